@@ -1,0 +1,47 @@
+cmake_minimum_required(VERSION 3.22)
+project(ostend VERSION 0.1.0 DESCRIPTION "Finds programs from examples" LANGUAGES CXX)
+
+option(OSTEND_DEVELOP "Build the tests, examples and benchmarks, with warnings as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+
+include(cmake/dependencies.cmake)
+
+if(OSTEND_DEVELOP)
+  # GCC 12 reports overlaps and overruns that are not there, inside std::string and std::vector.
+  add_compile_options(-Wall -Wextra -Wshadow -Werror -Wno-missing-field-initializers
+    "$<$<CXX_COMPILER_ID:GNU>:-Wno-restrict;-Wno-stringop-overflow;-Wno-array-bounds>")
+endif()
+
+file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.cpp)
+add_library(ostend_library STATIC ${library_sources})
+add_library(ostend::ostend ALIAS ostend_library)
+set_target_properties(ostend_library PROPERTIES OUTPUT_NAME ostend EXPORT_NAME ostend)
+target_compile_features(ostend_library PUBLIC cxx_std_20)
+target_include_directories(ostend_library
+  PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>
+  PRIVATE src)
+target_link_libraries(ostend_library PRIVATE ${ostend_dependencies})
+set_property(SOURCE src/api/version.cpp PROPERTY COMPILE_DEFINITIONS
+  OSTEND_VERSION="${PROJECT_VERSION}")
+
+# For the project's own programs, which may also use the headers under src/.
+add_library(ostend_internals INTERFACE)
+target_include_directories(ostend_internals INTERFACE src)
+target_link_libraries(ostend_internals INTERFACE ostend_library ${ostend_dependencies})
+
+file(GLOB command_sources CONFIGURE_DEPENDS cli/*.cpp)
+add_executable(ostend ${command_sources})
+target_link_libraries(ostend PRIVATE ostend_internals CLI11::CLI11)
+
+if(OSTEND_DEVELOP)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

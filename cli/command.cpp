@@ -1,0 +1,49 @@
+#include "command.hpp"
+
+#include <fmt/core.h>
+
+#include "core/messages.hpp"
+#include "core/parameters.hpp"
+#include "ostend/error.hpp"
+#include "terminal.hpp"
+
+namespace ostend::cli {
+namespace {
+
+std::string value_name(OptionInfo::Type type) {
+  using Type = OptionInfo::Type;
+  if (type == Type::word) return "NAME";
+  return type == Type::bytes ? "SIZE" : type == Type::number ? "SECONDS" : "N";
+}
+
+}  // namespace
+
+void add_search_arguments(Arguments& arguments, Options& options) {
+  options.interrupt = &interrupt_flag();
+  for (const OptionInfo& row : common_parameters) {
+    std::string help(row.help);
+    if (!row.fallback.empty()) help += fmt::format(" (default: {})", row.fallback);
+    arguments.push_back({fmt::format("--{}", row.name), value_name(row.type), help,
+                         [&](const std::string& value) { options.set(row.name, value); }});
+  }
+  arguments.push_back({"--set", "NAME=VALUE", "One parameter; `ostend options` lists them",
+                       [&](const std::string& setting) {
+                         const auto [name, value] = split_setting(setting);
+                         options.set(name, value);
+                       }});
+}
+
+std::pair<std::string, std::string> split_setting(const std::string& setting) {
+  const std::size_t equals = setting.find('=');
+  if (equals == std::string::npos) {
+    throw Error(fmt::format("--set takes NAME=VALUE, not {}", quote(setting)));
+  }
+  return {setting.substr(0, equals), setting.substr(equals + 1)};
+}
+
+Exit exit_for(const Outcome& outcome) {
+  if (outcome.stop == Stop::interrupted) return Exit::interrupted;
+  return outcome.status == Status::solved ? Exit::done : Exit::unfinished;
+}
+
+}  // namespace ostend::cli

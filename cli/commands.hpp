@@ -1,0 +1,14 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "command.hpp"
+
+namespace ostend::cli {
+
+std::unique_ptr<Command> solve_command();
+std::unique_ptr<Command> fill_command();
+std::unique_ptr<Command> options_command();
+
+}  // namespace ostend::cli

@@ -1,0 +1,7 @@
+#include "ostend/outcome.hpp"
+
+namespace ostend {
+
+std::string_view version() { return OSTEND_VERSION; }
+
+}  // namespace ostend

@@ -1,0 +1,159 @@
+#include "core/files.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <filesystem>
+#include <random>
+#include <system_error>
+#include <tuple>
+#include <utility>
+
+#include "core/utf8.hpp"
+#include "ostend/error.hpp"
+
+namespace ostend {
+namespace {
+
+namespace fs = std::filesystem;
+
+[[noreturn]] void fail(const std::string& name, std::string_view verb) {
+  const std::string cause = std::generic_category().message(errno);
+  throw Error({name}, fmt::format("cannot {}: {}", verb, cause));
+}
+
+}  // namespace
+
+std::string input_name(const std::string& path) { return path == "-" ? "standard input" : path; }
+
+File File::open(const std::string& path) {
+  const int opened = path == "-" ? dup(STDIN_FILENO) : ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  if (opened < 0) fail(input_name(path), "read");
+  return {opened, input_name(path)};
+}
+
+File File::temporary() {
+  const char* folder = std::getenv("TMPDIR");
+  const std::string name = folder != nullptr && *folder != 0 ? folder : "/tmp";
+  std::string path = name + "/ostend-XXXXXX";
+  const int opened = mkostemp(path.data(), O_CLOEXEC);
+  if (opened < 0) fail(name, "make a temporary file");
+  unlink(path.c_str());
+  return {opened, "a temporary file in " + name};
+}
+
+File::File(File&& other) noexcept
+    : descriptor_(std::exchange(other.descriptor_, -1)), name_(std::move(other.name_)) {}
+
+File& File::operator=(File&& other) noexcept {
+  std::swap(descriptor_, other.descriptor_);
+  std::swap(name_, other.name_);
+  return *this;
+}
+
+File::~File() {
+  if (descriptor_ >= 0) close(descriptor_);
+}
+
+long long File::size() const {
+  struct stat status{};
+  return fstat(descriptor_, &status) == 0 && S_ISREG(status.st_mode) ? status.st_size : -1;
+}
+
+bool File::read(std::string& bytes, std::size_t count) {
+  const std::size_t had = bytes.size();
+  bytes.resize(had + count);
+  const ssize_t got = ::read(descriptor_, bytes.data() + had, count);
+  if (got < 0) fail(name_, "read");
+  bytes.resize(had + got);
+  return got > 0;
+}
+
+void File::write(std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t written = ::write(descriptor_, bytes.data(), bytes.size());
+    if (written < 0 && errno != EINTR) fail(name_, "write");
+    bytes.remove_prefix(std::max<ssize_t>(written, 0));
+  }
+}
+
+void File::seek(long long offset) {
+  if (lseek(descriptor_, offset, SEEK_SET) < 0) fail(name_, "read again");
+}
+
+std::string read_text(const std::string& path, std::size_t limit) {
+  File file = File::open(path);
+  std::string text;
+  const auto too_long = [&] { return std::cmp_greater(file.size(), limit) || text.size() > limit; };
+  while (!too_long() && file.read(text, 1 << 16)) {
+  }
+  if (too_long()) {
+    throw Error({file.name()}, fmt::format("the file is over the limit of {} MiB", limit >> 20));
+  }
+  if (const std::size_t at = std::min(find_invalid_utf8(text), text.find('\0'));
+      at != std::string::npos) {
+    const std::size_t line = 1 + std::count(text.begin(), text.begin() + at, '\n');
+    throw Error({file.name(), line}, "this is not UTF-8 text; save the file as UTF-8");
+  }
+  if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
+  return text;
+}
+
+OutputFile::OutputFile(const std::string& path) : file_(-1, path) {
+  struct stat old{};
+  const bool exists = stat(path.c_str(), &old) == 0;
+  if (path == "-") {
+    file_ = {dup(STDOUT_FILENO), "standard output"};
+  } else if (exists && !S_ISREG(old.st_mode)) {
+    file_ = {::open(path.c_str(), O_WRONLY | O_CLOEXEC), path};
+  } else if (!path.empty() && (!exists || access(path.c_str(), W_OK) == 0)) {
+    std::error_code unresolved;
+    const fs::path target = fs::weakly_canonical(fs::absolute(path), unresolved);
+    target_ = target;
+    draft_ = target.parent_path() / fmt::format(".ostend-{:08x}", std::random_device()());
+    const mode_t mode = exists ? 0600 : 0666;
+    // A draft with no name leaves nothing behind after a kill. Network file systems have none.
+    int opened = ::open(target.parent_path().c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, mode);
+    if (opened < 0 && errno == EOPNOTSUPP) {
+      opened = ::open(draft_.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, mode);
+      draft_has_name_ = opened >= 0;
+    }
+    if (opened >= 0 && exists) {
+      // Only root may give a file away; others can at least keep its group.
+      if (fchown(opened, old.st_uid, old.st_gid) != 0) std::ignore = fchown(opened, -1, old.st_gid);
+      fchmod(opened, old.st_mode & 07777);
+    }
+    file_ = {opened, path};
+  }
+  if (file_.descriptor() < 0) fail(path, "write");
+}
+
+OutputFile::~OutputFile() {
+  if (draft_has_name_) unlink(draft_.c_str());
+}
+
+void OutputFile::commit() {
+  if (target_.empty()) return;
+  if (fsync(file_.descriptor()) != 0) fail(file_.name(), "write");
+  if (!draft_has_name_) {
+    const std::string self = fmt::format("/proc/self/fd/{}", file_.descriptor());
+    if (linkat(AT_FDCWD, self.c_str(), AT_FDCWD, draft_.c_str(), AT_SYMLINK_FOLLOW) != 0) {
+      fail(file_.name(), "write");
+    }
+    draft_has_name_ = true;
+  }
+  if (rename(draft_.c_str(), target_.c_str()) != 0) fail(file_.name(), "write");
+  draft_has_name_ = false;
+}
+
+void write_file(const std::string& path, std::string_view bytes) {
+  OutputFile file(path);
+  file.write(bytes);
+  file.commit();
+}
+
+}  // namespace ostend

@@ -1,0 +1,66 @@
+// Reading and writing the user's files. Everywhere, the path "-" is standard input or output.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+namespace ostend {
+
+/// The path as messages name it.
+std::string input_name(const std::string& path);
+
+/// An open file descriptor.
+class File {
+ public:
+  static File open(const std::string& path);
+
+  /// A private file that has no name and vanishes when it is closed.
+  static File temporary();
+
+  File(int descriptor, std::string name) : descriptor_(descriptor), name_(std::move(name)) {}
+  File(File&& other) noexcept;
+  File& operator=(File&& other) noexcept;
+  ~File();
+
+  int descriptor() const { return descriptor_; }
+  const std::string& name() const { return name_; }
+
+  /// The length of a regular file; negative for a pipe or a terminal.
+  long long size() const;
+
+  /// Appends up to `count` bytes to `bytes`. False at the end of the file.
+  bool read(std::string& bytes, std::size_t count);
+  void write(std::string_view bytes);
+  void seek(long long offset);
+
+ private:
+  int descriptor_;
+  std::string name_;
+};
+
+/// A whole UTF-8 file, less its byte order mark. Refuses one of more than `limit` bytes.
+std::string read_text(const std::string& path, std::size_t limit);
+
+/// A file that is written whole or not at all: nothing shows at the path until `commit`.
+/// A file that is replaced keeps its permissions, and a link to it stays a link.
+class OutputFile {
+ public:
+  explicit OutputFile(const std::string& path);
+  OutputFile(const OutputFile&) = delete;
+  OutputFile& operator=(const OutputFile&) = delete;
+  ~OutputFile();
+
+  void write(std::string_view bytes) { file_.write(bytes); }
+  void commit();
+
+ private:
+  std::string target_;  ///< Empty for a stream, which cannot be replaced.
+  std::string draft_;
+  bool draft_has_name_ = false;
+  File file_;
+};
+
+void write_file(const std::string& path, std::string_view bytes);
+
+}  // namespace ostend

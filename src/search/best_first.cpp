@@ -1,0 +1,170 @@
+#include "search/best_first.hpp"
+
+#include <algorithm>
+#include <tuple>
+#include <utility>
+
+namespace ostend::search {
+namespace {
+
+/// Past this many nodes, growing a table would pause the search for longer than its time limit
+/// allows, and most lookups would miss the cache.
+constexpr std::size_t most_nodes = 3'000'000;
+
+/// Pruning keeps the paths to the best open nodes, up to this share of all nodes.
+constexpr std::size_t pruned_share = 32;
+
+}  // namespace
+
+// The standard heap keeps its greatest on top, so a lower priority counts as greater.
+bool BestFirst::Open::operator<(const Open& other) const {
+  return std::tie(priority, tie, node) > std::tie(other.priority, other.tie, other.node);
+}
+
+BestFirst::BestFirst(Tree& tree, const Context& context, double size_weight, unsigned answers)
+    : tree_(tree),
+      worker_(context.worker),
+      size_weight_(size_weight),
+      wanted_(answers),
+      share_(context.share),
+      shares_(context.shares),
+      memory_(context.memory) {
+  open({none, 0, start_state, 0});
+}
+
+bool BestFirst::step() {
+  if (full()) prune();
+  if (open_.empty()) return false;
+  std::pop_heap(open_.begin(), open_.end());
+  const Open top = open_.back();
+  open_.pop_back();
+  const Node node = nodes_[top.node];
+  if (superseded(node)) return true;
+
+  // The start's priority says nothing about the paths that this worker has its share of.
+  if (size_weight_ > 0 && shares_ > 1 && node.parent != none) worker_.reach(top.priority);
+  if (tree_.cost(node.state, 0) == 0) {
+    answers_.push_back(path(node));
+  } else {
+    expand(top.node);
+  }
+  return true;
+}
+
+void BestFirst::expand(Index index) {
+  const Node node = nodes_[index];
+  const auto alphabet = tree_.alphabet();
+  const auto choices = tree_.choices(node.state);
+  const bool first = node.parent == none;
+  const Size too_large = wanted_ == 1 && worker_.solved() ? worker_.best().size : infinite;
+  for (std::size_t i = 0; i < choices.size(); ++i) {
+    const auto size = static_cast<float>(node.size + alphabet[choices[i]].size);
+    if (size >= too_large) continue;
+    if (!worker_.spend()) return;
+    const Node child{index, choices[i], tree_.step(node.state, choices[i]), size};
+    if (child.state == dead_state || child.state == node.state) continue;
+    // Every worker numbers the first states alike, and leaves those of the others closed.
+    if (first && child.state % shares_ != share_) {
+      claim(child);
+    } else {
+      open(child);
+    }
+    if (i % 16 == 0 && tree_.bytes() > memory_) return;
+  }
+}
+
+void BestFirst::open(const Node& node) {
+  if (!claim(node)) return;
+  const Grade grade{tree_.cost(node.state, infinite), node.size};
+  if (grade.cost == infinite) return;
+  if (worker_.improves(grade)) worker_.offer(path(node), grade);
+  const double priority = size_weight_ * grade.size + (1 - size_weight_) * grade.cost;
+  const double tie = size_weight_ > 0 ? grade.cost : grade.size;
+  open_.push_back(
+      {static_cast<float>(priority), static_cast<float>(tie), static_cast<Index>(nodes_.size())});
+  std::push_heap(open_.begin(), open_.end());
+  nodes_.push_back(node);
+}
+
+/// Enters the node among the smallest paths to its state, if it is one of them.
+bool BestFirst::claim(const Node& node) {
+  const std::size_t begin = std::size_t{node.state} * wanted_;
+  if (begin >= smallest_.size()) smallest_.resize(begin + 256 * wanted_, infinite);
+  const std::span sizes(&smallest_[begin], wanted_);
+  if (node.size >= sizes.back()) return false;
+  // Without a weight on size, a smaller path would only repeat the work done below the state.
+  if (size_weight_ == 0 && sizes.back() < infinite) return false;
+  sizes.back() = node.size;
+  std::rotate(std::upper_bound(sizes.begin(), sizes.end() - 1, node.size), sizes.end() - 1,
+              sizes.end());
+  return true;
+}
+
+bool BestFirst::superseded(const Node& node) const {
+  return node.size > smallest_[(std::size_t{node.state} + 1) * wanted_ - 1];
+}
+
+Candidate BestFirst::path(Node node) const {
+  Candidate choices;
+  for (; node.parent != none; node = nodes_[node.parent]) choices.push_back(node.choice);
+  std::ranges::reverse(choices);
+  return choices;
+}
+
+bool BestFirst::full() const {
+  // A vector that doubles holds its old items and their copies for a moment.
+  const std::size_t own =
+      2 * (nodes_.size() * (sizeof(Node) + sizeof(Open)) + smallest_.size() * sizeof(float));
+  return tree_.state_count() > most_nodes || nodes_.size() > most_nodes ||
+         own + tree_.bytes() > memory_ / 8 * 7;
+}
+
+/// Keeps the best open nodes and their ancestors, and replays them on an emptied tree.
+void BestFirst::prune() {
+  const std::size_t room = nodes_.size() / pruned_share;
+  std::vector<bool> kept(nodes_.size());
+  std::vector<Open> survivors;
+  for (std::size_t count = 0; count <= room && !open_.empty(); open_.pop_back()) {
+    std::pop_heap(open_.begin(), open_.end());
+    survivors.push_back(open_.back());
+    for (Index at = open_.back().node; at != none && !kept[at]; at = nodes_[at].parent, ++count) {
+      kept[at] = true;
+    }
+  }
+
+  tree_.clear();
+  smallest_.clear();
+  std::vector<Index> moved_to(nodes_.size());
+  Index count = 0;
+  for (Index at = 0; at < nodes_.size(); ++at) {
+    if (!kept[at]) continue;
+    if (!worker_.poll()) break;
+    Node node = nodes_[at];
+    if (node.parent != none) {
+      node.parent = moved_to[node.parent];
+      node.state = tree_.step(nodes_[node.parent].state, node.choice);
+    }
+    claim(node);
+    moved_to[at] = count;
+    nodes_[count++] = node;
+  }
+  nodes_.resize(count);
+  for (Open& survivor : survivors) survivor.node = moved_to[survivor.node];
+  open_.assign(survivors.begin(), survivors.end());  // In order, and so a heap.
+  if (full()) worker_.give_up(Stop::memory);
+  if (!worker_.running()) open_.clear();
+}
+
+std::unique_ptr<Search> brute(Tree& tree, const Context& context) {
+  return std::make_unique<BestFirst>(tree, context, 0);
+}
+
+std::unique_ptr<Search> astar(Tree& tree, const Context& context) {
+  const Options& options = context.options;
+  const double price = tree.size_price();
+  const double weight =
+      options.given("astar.weight") ? options.number("astar.weight") : price / (1 + price);
+  return std::make_unique<BestFirst>(tree, context, weight);
+}
+
+}  // namespace ostend::search

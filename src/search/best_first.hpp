@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "search/search.hpp"
+
+namespace ostend::search {
+
+/// Expands the open path of lowest priority, `size_weight` * size + (1 - `size_weight`) * cost.
+/// With no weight on size this is Brute (Cropper and Dumančić, 2020); with some, weighted A*.
+///
+/// A state keeps only its `answers` smallest paths, which is all that the `answers` best solutions
+/// can use. With one answer, repeated states are dropped.
+class BestFirst final : public Search {
+ public:
+  BestFirst(Tree& tree, const Context& context, double size_weight, unsigned answers = 1);
+
+  bool step() override;
+  bool satisfied() const override { return size_weight_ == 0 || answers_.size() >= wanted_; }
+
+  /// The solutions in the order in which they came up: by size, if the cost is admissible.
+  const std::vector<Candidate>& answers() const { return answers_; }
+
+ private:
+  using Index = std::uint32_t;
+  static constexpr Index none = ~Index{0};
+
+  struct Node {
+    Index parent;
+    Choice choice;
+    State state;
+    float size;
+  };
+  struct Open {
+    float priority;
+    float tie;
+    Index node;
+    bool operator<(const Open& other) const;
+  };
+
+  void expand(Index index);
+  void open(const Node& node);
+  bool claim(const Node& node);
+  bool superseded(const Node& node) const;
+  Candidate path(Node node) const;
+  bool full() const;
+  void prune();
+
+  Tree& tree_;
+  Worker& worker_;
+  double size_weight_;
+  unsigned wanted_;
+  unsigned share_;
+  unsigned shares_;
+  std::size_t memory_;
+
+  std::vector<Node> nodes_;
+  std::vector<Open> open_;       ///< A heap.
+  std::vector<float> smallest_;  ///< For each state, the sizes of its `wanted_` smallest paths.
+  std::vector<Candidate> answers_;
+};
+
+}  // namespace ostend::search

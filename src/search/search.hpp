@@ -1,0 +1,71 @@
+// The one interface of all searches, and their registry.
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "search/landscape.hpp"
+#include "search/tree.hpp"
+#include "search/worker.hpp"
+
+namespace ostend::search {
+
+/// A search that goes a little at a time, so that a portfolio can interleave several. It spends
+/// from its worker and offers it each candidate that may be the best.
+class Search {
+ public:
+  virtual ~Search() = default;
+
+  /// False once there is nothing left to try.
+  virtual bool step() = 0;
+
+  /// Whether a candidate that fits, once the worker has one, is this search's last word.
+  virtual bool satisfied() const { return true; }
+};
+
+/// Steps the search until it has its answer or meets a limit.
+void run(Search& search, Worker& worker);
+
+/// What a search works with, beside its problem. A portfolio gives each member its own.
+struct Context {
+  Worker& worker;
+  const Options& options = worker.options();
+  std::size_t memory = worker.memory();
+
+  /// A search without random numbers takes only its share of the first choices.
+  unsigned share = worker.index();
+  unsigned shares = worker.count();
+};
+
+/// A search takes a tree or a landscape; the other function is null.
+struct SearchInfo {
+  std::string_view name;
+  std::string_view help;
+  std::unique_ptr<Search> (*on_tree)(Tree&, const Context&);
+  std::unique_ptr<Search> (*on_landscape)(Landscape&, const Context&);
+};
+
+std::span<const SearchInfo> searches();
+
+/// Null if there is none of that name.
+const SearchInfo* find_search(std::string_view name);
+
+/// "auto", then the names of all searches.
+std::vector<std::string_view> search_names();
+
+/// Throws an Error that lists the `known` names, unless `name` is one of them.
+void require_search(std::string_view name, std::span<const std::string_view> known);
+
+/// Starts any search on a tree. One for landscapes sees the tree's paths as its candidates.
+std::unique_ptr<Search> start(const SearchInfo& info, Tree& tree, const Context& context);
+
+std::unique_ptr<Search> brute(Tree& tree, const Context& context);
+std::unique_ptr<Search> astar(Tree& tree, const Context& context);
+std::unique_ptr<Search> mcts(Tree& tree, const Context& context);
+std::unique_ptr<Search> metropolis(Landscape& landscape, const Context& context);
+std::unique_ptr<Search> vlns(Landscape& landscape, const Context& context);
+std::unique_ptr<Search> genetic(Landscape& landscape, const Context& context);
+
+}  // namespace ostend::search

@@ -1,0 +1,78 @@
+// Very large-scale neighbourhood search: destroy a part of the candidate, repair it by a small
+// search, and accept the result as simulated annealing does. While nothing improves, the part that
+// is destroyed grows; when the largest does not help either, the search starts afresh.
+#include <algorithm>
+
+#include "search/search.hpp"
+
+namespace ostend::search {
+namespace {
+
+class Vlns final : public Search {
+ public:
+  Vlns(Landscape& landscape, const Context& context)
+      : landscape_(landscape),
+        worker_(context.worker),
+        size_price_(context.options.number("vlns.parsimony") * landscape.size_price()),
+        first_temperature_(context.options.number("vlns.temperature")),
+        cooling_(context.options.number("vlns.cooling")),
+        first_depth_(context.options.integer("vlns.depth")),
+        last_depth_(first_depth_ + context.options.integer("vlns.growth")),
+        patience_(context.options.integer("vlns.patience")),
+        tries_(context.options.integer("vlns.tries")) {}
+
+  bool step() override {
+    if (energy_ == infinite) {
+      landscape_.propose_fresh(worker_.random());
+      temperature_ = first_temperature_;
+      lowest_ = infinite;
+      consider({});
+      return true;
+    }
+    const Bound bound{energy_ + temperature_ * worker_.random().exponential(), size_price_};
+    landscape_.propose_repair(depth_, tries_, bound, worker_);
+    consider(bound);
+    temperature_ *= cooling_;
+    if (patience_ > 0 && ++stagnation_ >= patience_) {
+      stagnation_ = 0;
+      if (++depth_ > last_depth_) energy_ = infinite;
+    }
+    return true;
+  }
+
+ private:
+  void consider(Bound bound) {
+    const auto grade = settle(landscape_, bound, worker_);
+    if (!grade) return;
+    energy_ = grade->energy(size_price_);
+    if (energy_ < lowest_) {
+      lowest_ = energy_;
+      depth_ = first_depth_;
+      stagnation_ = 0;
+    }
+  }
+
+  Landscape& landscape_;
+  Worker& worker_;
+  double size_price_;
+  double first_temperature_;
+  double cooling_;
+  std::size_t first_depth_;
+  std::size_t last_depth_;
+  std::size_t patience_;
+  std::size_t tries_;
+
+  double energy_ = infinite;  ///< Infinite when a fresh start is due.
+  double lowest_ = infinite;  ///< Since the last fresh start.
+  double temperature_ = 0;
+  std::size_t depth_ = 0;
+  std::size_t stagnation_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Search> vlns(Landscape& landscape, const Context& context) {
+  return std::make_unique<Vlns>(landscape, context);
+}
+
+}  // namespace ostend::search

@@ -1,0 +1,109 @@
+// Threads that search side by side, and the race that makes their answer repeatable.
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include "core/budget.hpp"
+#include "core/random.hpp"
+#include "search/candidate.hpp"
+
+namespace ostend::search {
+
+/// The best candidate of a race, and why the race ended. The cost is infinite if there is none.
+struct Best {
+  Candidate candidate;
+  Grade grade;
+  Stop stop = Stop::exhausted;
+};
+
+/// Runs `work` on `workers` threads, the first of them the caller's, and charges the budget.
+/// An exception in any of them stops all, and is thrown again here.
+///
+/// Workers are ordered by their own counts of work, not by the clock. When one finishes, the others
+/// go on until they have done as much, and what they found later is left out. So the same seed and
+/// number of workers give the same answer on any machine, unless the clock cuts in.
+Best race(Budget& budget, unsigned workers, const std::function<void(class Worker&)>& work);
+
+/// One thread's share of a run: its random numbers, its limits and its best candidate.
+class alignas(64) Worker {
+ public:
+  struct Shared;
+
+  Worker(Shared& shared, unsigned index, unsigned count);
+
+  const Options& options() const;
+  const Budget& budget() const;
+  unsigned index() const { return index_; }
+  unsigned count() const { return count_; }
+  std::size_t memory() const;
+  Random& random() { return random_; }
+
+  std::uint64_t evaluations() const { return now_.evaluations; }
+  bool running() const { return !stop_; }
+
+  /// Asks for leave to try `count` more candidates. False once the worker has to stop.
+  bool spend(std::uint64_t count = 1) {
+    if (now_.evaluations + count > next_poll_ && !poll(count)) return false;
+    now_.evaluations += count;
+    return true;
+  }
+
+  /// Checks the limits at once: for steps that take long and count as little.
+  bool poll(std::uint64_t wanted = 0);
+
+  const Grade& best() const { return best_grade_; }
+  const Candidate& best_candidate() const { return best_; }
+  bool solved() const { return best_grade_.cost == 0; }
+  bool improves(Grade grade) const { return grade.cost < infinite && grade < best_grade_; }
+
+  /// Keeps the candidate if it is the best so far.
+  void offer(const Candidate& candidate, Grade grade);
+
+  /// Ends the race: this worker has the answer, or the proof that there is none.
+  void finish();
+
+  /// Ends this worker alone.
+  void give_up(Stop reason);
+
+  /// For a search whose answer is right only once every worker is past a priority, as A*'s is:
+  /// workers are ordered by the highest level that they have reached, and only then by their work.
+  void reach(double level);
+
+ private:
+  friend Best race(Budget&, unsigned, const std::function<void(Worker&)>&);
+
+  struct Moment {
+    double level = 0;
+    std::uint64_t evaluations = 0;
+    auto operator<=>(const Moment&) const = default;
+  };
+  struct Solution {
+    Moment found;
+    Candidate candidate;
+    Grade grade;
+  };
+
+  Shared& shared_;
+  unsigned index_;
+  unsigned count_;
+  Random random_;
+
+  Moment now_;
+  std::uint64_t quota_;
+  std::uint64_t next_poll_ = 0;
+  std::uint64_t stride_ = 1;
+  double last_poll_ = 0;
+  std::optional<Stop> stop_;
+
+  Candidate best_;
+  Grade best_grade_;
+  std::vector<Solution> solutions_;
+  std::vector<Progress> history_;
+};
+
+}  // namespace ostend::search

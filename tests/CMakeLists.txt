@@ -1,0 +1,15 @@
+find_package(GTest REQUIRED)
+
+# One program for each folder that holds C++ tests.
+file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*_test.cpp)
+list(TRANSFORM sources REPLACE "/.*" "" OUTPUT_VARIABLE folders)
+list(REMOVE_DUPLICATES folders)
+foreach(folder ${folders})
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  add_executable(${folder}_test ${sources})
+  target_link_libraries(${folder}_test PRIVATE ostend_internals GTest::gmock GTest::gtest_main)
+  target_compile_definitions(${folder}_test PRIVATE OSTEND_ROOT="${PROJECT_SOURCE_DIR}")
+  # The library under test stays optimised; the tests themselves compile in a third of the time.
+  target_compile_options(${folder}_test PRIVATE -O0)
+  add_test(NAME ${folder} COMMAND ${folder}_test --gtest_brief=1)
+endforeach()
