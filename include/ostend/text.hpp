@@ -1,0 +1,181 @@
+// The text domain: learning a rule that computes one column of a table from the others.
+// All text is UTF-8. docs/rules.md describes the notation, the ranking and the doubts.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "ostend/options.hpp"
+#include "ostend/outcome.hpp"
+
+namespace ostend {
+
+namespace text {
+class Evidence;
+class Judge;
+struct Model;
+}  // namespace text
+
+/// The input cells of one row.
+using Cells = std::span<const std::string_view>;
+
+/// What the rows to fill say about their columns, in flat memory: every row counts towards
+/// day-month order and decimal marks, and a bounded, varied sample serves the ranking.
+/// Give each thread a survey of its own and merge them; the result does not depend on the split.
+class Survey {
+ public:
+  explicit Survey(std::size_t columns = 0);
+  Survey(Survey&&) noexcept;
+  Survey& operator=(Survey&&) noexcept;
+  ~Survey();
+
+  /// `row` is any number that no other row has; messages cite it. One cell for each column.
+  void add(std::uint64_t row, Cells cells);
+  void merge(const Survey& other);
+
+  const text::Evidence& evidence() const { return *evidence_; }
+
+ private:
+  std::unique_ptr<text::Evidence> evidence_;
+};
+
+/// A rule with all that it needs to doubt its own results. Immutable, and cheap to copy.
+class Rule {
+ public:
+  explicit Rule(std::shared_ptr<const text::Model> model) : model_(std::move(model)) {}
+
+  /// A rule written by hand: it has no rivals and accepts inputs of any shape. Throws an Error.
+  static Rule parse(std::string_view notation, const std::string& file = "");
+
+  /// Reads what `save` wrote. Throws an Error that names `file`.
+  static Rule load(std::string_view saved, const std::string& file = "");
+  std::string save() const;
+
+  std::string notation() const;
+
+  /// The columns whose cells a `RuleRunner` and `settled` take, in that order. Beside those in the
+  /// notation, there may be some that only the rule's rivals read.
+  std::span<const std::string> columns() const;
+
+  /// The columns that the notation names.
+  std::vector<std::string> columns_in_notation() const;
+
+  /// The column that the rule was learned to fill; empty for a rule written by hand.
+  const std::string& target() const;
+
+  /// Whether `settled` can change anything: the rule reads dates or numbers with two readings.
+  bool needs_survey() const;
+
+  /// The rule for another table, given a survey of that table's `columns()`. Where its rows
+  /// contradict the day-month order or the decimal mark, no row with two readings is sure.
+  Rule settled(const Survey& survey) const;
+
+  const text::Model& model() const { return *model_; }
+
+ private:
+  std::shared_ptr<const text::Model> model_;
+};
+
+/// Why a row is not sure.
+enum class Doubt : std::uint8_t {
+  none,
+  cut_short,     ///< Learning was stopped by the clock or an interrupt.
+  unfit,         ///< The rule does not fit all the examples.
+  no_result,     ///< The rule finds nothing to work on in this row.
+  blank,         ///< A cell is blank in a column where no example had a blank.
+  unseen_key,    ///< The rule looks up a value that no example had.
+  date_order,    ///< Day and month could be either way round.
+  decimal_mark,  ///< A comma or a point could mark decimals or thousands.
+  rivals,        ///< Another rule that fits the examples gives something else.
+  unfamiliar,    ///< The row is unlike every example in a way that the rule relies on.
+  formula,       ///< A spreadsheet would run the result as a formula.
+};
+
+/// A word for scripts, such as "date_order".
+std::string_view name(Doubt doubt);
+
+/// What a rule makes of a row.
+struct Guess {
+  std::optional<std::string_view> value;  ///< Lasts until the runner's next call, and the cells'.
+  Doubt doubt = Doubt::none;
+
+  /// Rows with the same cause are doubted for the same reason, and one answer is likely to settle
+  /// them all. Zero when sure. It depends on nothing but the rule and the row.
+  std::uint32_t cause = 0;
+
+  bool sure() const { return doubt == Doubt::none; }
+};
+
+/// A doubt, for people.
+struct Explanation {
+  std::string reason;                   ///< Printable; empty if the row is sure.
+  std::vector<std::string> candidates;  ///< Distinct answers, the best guess first.
+};
+
+/// Applies a rule to row after row without allocating. One for each thread.
+class RuleRunner {
+ public:
+  explicit RuleRunner(const Rule& rule);
+  RuleRunner(RuleRunner&&) noexcept;
+  RuleRunner& operator=(RuleRunner&&) noexcept;
+  ~RuleRunner();
+
+  /// Takes one cell for each of the rule's `columns()`. The cells' contents never make it throw.
+  Guess apply(Cells cells);
+
+  /// Far slower than `apply`.
+  Explanation explain(Cells cells);
+
+ private:
+  std::unique_ptr<text::Judge> judge_;
+};
+
+struct TextExample {
+  std::vector<std::string> inputs;  ///< One for each column.
+  std::string output;
+  bool trusted = false;  ///< Never taken for a typo: the rule must meet it.
+};
+
+struct TextTask {
+  std::vector<std::string> columns;  ///< The inputs' names, all different.
+  std::string target = "output";     ///< The name of the column to fill.
+  std::vector<TextExample> examples;
+};
+
+/// An example that the rule does not meet.
+struct Disagreement {
+  std::size_t example = 0;             ///< Its index in the task.
+  std::optional<std::string> implied;  ///< What the rule gives in its place.
+  bool typo = false;                   ///< Taken for a mistake, so the task still counts as solved.
+};
+
+/// Why no rule fits.
+struct Obstacle {
+  std::size_t example = 0;  ///< The index of the example that is in the way.
+  std::size_t begin = 0;    ///< The bytes of its output that nothing accounts for.
+  std::size_t end = 0;
+  std::optional<std::size_t> contradicts;  ///< An example with the same inputs and another output.
+  std::string reason;  ///< Printable. It quotes the part, and leaves naming the row to the caller.
+};
+
+struct LearnedRule {
+  Outcome outcome;           ///< Solved if the rule meets every example but those taken for typos.
+  std::optional<Rule> rule;  ///< The best so far, settled against the survey.
+  double cost = 0;           ///< The rule's description length, in bits.
+  std::vector<Disagreement> disagreements;  ///< In the examples' order.
+  std::optional<Obstacle> obstacle;
+};
+
+/// Learns a rule from any number of examples. `rows` surveys the task's columns in the rows still
+/// to fill, if there are any. The answer does not depend on the number of threads or the machine's
+/// load, unless the clock cuts in. Throws an Error for a task without examples or past a limit.
+LearnedRule learn_rule(const TextTask& task, const Survey& rows = Survey(),
+                       const Options& options = {});
+
+}  // namespace ostend
