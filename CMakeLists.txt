@@ -14,6 +14,11 @@ set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 
 include(cmake/dependencies.cmake)
 
+# Every x86-64 processor since 2008 counts bits in one instruction.
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  add_compile_options(-mpopcnt)
+endif()
+
 if(OSTEND_DEVELOP)
   # GCC 12 reports overlaps and overruns that are not there, inside std::string and std::vector.
   add_compile_options(-Wall -Wextra -Wshadow -Werror -Wno-missing-field-initializers
@@ -32,6 +37,8 @@ target_link_libraries(ostend_library PRIVATE ${ostend_dependencies})
 set_property(SOURCE src/api/version.cpp PROPERTY COMPILE_DEFINITIONS
   OSTEND_VERSION="${PROJECT_VERSION}")
 
+include(cmake/compare.cmake)
+
 # For the project's own programs, which may also use the headers under src/.
 add_library(ostend_internals INTERFACE)
 target_include_directories(ostend_internals INTERFACE src)
@@ -43,5 +50,6 @@ target_link_libraries(ostend PRIVATE ostend_internals CLI11::CLI11)
 
 if(OSTEND_DEVELOP)
   enable_testing()
+  add_subdirectory(examples)
   add_subdirectory(tests)
 endif()

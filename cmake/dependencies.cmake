@@ -32,7 +32,6 @@ ostend_require(ICU_FOUND libicu-dev)
 find_package(nlohmann_json QUIET)
 ostend_require(nlohmann_json_FOUND nlohmann-json3-dev)
 ostend_import(cadical cadical.hpp cadical libcadical-dev)
-ostend_import(csv csv.h csv libcsv-dev)
 
 if(ostend_missing)
   list(JOIN ostend_missing " " ostend_missing)
@@ -43,4 +42,4 @@ endif()
 set(ostend_dependencies
   absl::flat_hash_map absl::flat_hash_set absl::inlined_vector absl::strings absl::int128
   fmt::fmt ICU::i18n ICU::uc ICU::data nlohmann_json::nlohmann_json
-  ostend::cadical ostend::csv Threads::Threads)
+  ostend::cadical Threads::Threads)

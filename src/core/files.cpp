@@ -2,10 +2,12 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/socket.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <cerrno>
 #include <filesystem>
 #include <random>
@@ -71,6 +73,21 @@ bool File::read(std::string& bytes, std::size_t count) {
   if (got < 0) fail(name_, "read");
   bytes.resize(had + got);
   return got > 0;
+}
+
+std::string File::peek(std::size_t count) {
+  std::string bytes(count, '\0');
+  ssize_t got = pread(descriptor_, bytes.data(), count, lseek(descriptor_, 0, SEEK_CUR));
+  // tee(2) copies what is in one pipe to another, without taking it out.
+  if (std::array<int, 2> ends{}; got < 0 && pipe2(ends.data(), O_CLOEXEC) == 0) {
+    const File reading(ends[0], name_);
+    const File writing(ends[1], name_);
+    got = tee(descriptor_, ends[1], count, 0);
+    if (got > 0) got = ::read(ends[0], bytes.data(), count);
+    if (got < 0) got = recv(descriptor_, bytes.data(), count, MSG_PEEK);
+  }
+  bytes.resize(std::max<ssize_t>(got, 0));
+  return bytes;
 }
 
 void File::write(std::string_view bytes) {
@@ -148,6 +165,19 @@ void OutputFile::commit() {
   }
   if (rename(draft_.c_str(), target_.c_str()) != 0) fail(file_.name(), "write");
   draft_has_name_ = false;
+}
+
+void require_other_file(const std::string& path, std::string_view option,
+                        const std::string& other) {
+  if (path.empty() || path == "-" || other.empty()) return;
+  std::error_code missing;
+  const fs::path theirs = other == "-" ? "/dev/stdin" : other;
+  if (fs::exists(path, missing) && !fs::is_regular_file(path, missing)) return;
+  if (fs::weakly_canonical(fs::absolute(path), missing) ==
+      fs::weakly_canonical(fs::absolute(theirs), missing)) {
+    throw Error({path},
+                fmt::format("{} would overwrite a file that this command also uses", option));
+  }
 }
 
 void write_file(const std::string& path, std::string_view bytes) {

@@ -31,6 +31,10 @@ class File {
 
   /// Appends up to `count` bytes to `bytes`. False at the end of the file.
   bool read(std::string& bytes, std::size_t count);
+
+  /// Up to `count` of the next bytes, left in place for the next read. Empty for a terminal.
+  std::string peek(std::size_t count);
+
   void write(std::string_view bytes);
   void seek(long long offset);
 
@@ -62,5 +66,8 @@ class OutputFile {
 };
 
 void write_file(const std::string& path, std::string_view bytes);
+
+/// Throws an Error if writing `path`, which the option `option` names, would replace `other`.
+void require_other_file(const std::string& path, std::string_view option, const std::string& other);
 
 }  // namespace ostend

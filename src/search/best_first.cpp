@@ -28,6 +28,7 @@ BestFirst::BestFirst(Tree& tree, const Context& context, double size_weight, uns
       wanted_(answers),
       share_(context.share),
       shares_(context.shares),
+      sets_pace_(context.sets_pace && context.shares > 1 && size_weight > 0),
       memory_(context.memory) {
   open({none, 0, start_state, 0});
 }
@@ -42,7 +43,7 @@ bool BestFirst::step() {
   if (superseded(node)) return true;
 
   // The start's priority says nothing about the paths that this worker has its share of.
-  if (size_weight_ > 0 && shares_ > 1 && node.parent != none) worker_.reach(top.priority);
+  if (sets_pace_ && node.parent != none) worker_.reach(top.priority);
   if (tree_.cost(node.state, 0) == 0) {
     answers_.push_back(path(node));
   } else {

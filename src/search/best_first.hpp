@@ -54,6 +54,7 @@ class BestFirst final : public Search {
   unsigned wanted_;
   unsigned share_;
   unsigned shares_;
+  bool sets_pace_;
   std::size_t memory_;
 
   std::vector<Node> nodes_;

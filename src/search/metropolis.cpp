@@ -18,8 +18,11 @@ class Metropolis final : public Search {
   Metropolis(Landscape& landscape, const Context& context)
       : landscape_(landscape),
         worker_(context.worker),
-        size_price_(context.options.number("metropolis.parsimony") * landscape.size_price()),
         corrected_(context.options.word("metropolis.ratio") == "hastings") {
+    // The exact chain is for sampling exp(-alpha * cost), so size counts only if it is asked for.
+    if (!corrected_ || context.options.given("metropolis.parsimony")) {
+      size_price_ = context.options.number("metropolis.parsimony") * landscape.size_price();
+    }
     double alpha = context.options.number("metropolis.alpha");
     for (auto count = context.options.integer("metropolis.replicas"); count > 0; --count) {
       replicas_.push_back({alpha});
@@ -81,8 +84,8 @@ class Metropolis final : public Search {
 
   Landscape& landscape_;
   Worker& worker_;
-  double size_price_;
   bool corrected_;
+  double size_price_ = 0;
   std::vector<Replica> replicas_;  ///< From the coldest to the hottest.
   std::size_t turn_ = 0;
 };

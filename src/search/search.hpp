@@ -37,6 +37,9 @@ struct Context {
   /// A search without random numbers takes only its share of the first choices.
   unsigned share = worker.index();
   unsigned shares = worker.count();
+
+  /// Whether all workers run this one search, so that its priorities can order them.
+  bool sets_pace = true;
 };
 
 /// A search takes a tree or a landscape; the other function is null.

@@ -94,8 +94,8 @@ void Worker::offer(const Candidate& candidate, Grade grade) {
   if (solved()) solutions_.push_back({now_, candidate, grade});
 }
 
-void Worker::finish() {
-  shared_.finish_at(now_);
+void Worker::finish(std::uint64_t grace) {
+  shared_.finish_at({now_.level, now_.evaluations + grace});
   give_up(Stop::finished);
 }
 

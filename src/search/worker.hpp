@@ -64,8 +64,9 @@ class alignas(64) Worker {
   /// Keeps the candidate if it is the best so far.
   void offer(const Candidate& candidate, Grade grade);
 
-  /// Ends the race: this worker has the answer, or the proof that there is none.
-  void finish();
+  /// Ends the race: this worker has the answer, or the proof that there is none. The others may
+  /// go on until they have done `grace` evaluations more than it has.
+  void finish(std::uint64_t grace = 0);
 
   /// Ends this worker alone.
   void give_up(Stop reason);

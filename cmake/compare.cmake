@@ -1,0 +1,1 @@
+# What comparisons take from the build.

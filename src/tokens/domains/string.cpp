@@ -1,0 +1,93 @@
+// A cursor moves over a string, drops characters and changes their case.
+#include <fmt/core.h>
+
+#include "core/utf8.hpp"
+#include "ostend/domain.hpp"
+#include "tokens/domains/packed_string.hpp"
+#include "tokens/domains/registry.hpp"
+
+namespace ostend {
+namespace tokens {
+namespace {
+
+constexpr std::size_t longest_string = 10'240;
+
+std::shared_ptr<const Vocabulary> vocabulary() {
+  static const auto words = std::make_shared<const Vocabulary>(Vocabulary{
+      "string",
+      {"MoveRight", "MoveLeft", "MakeUppercase", "MakeLowercase", "Drop"},
+      {"AtStart", "AtEnd", "IsLetter", "IsUppercase", "IsLowercase", "IsNumber", "IsSpace"},
+      {{"alignment", 1}, {"levenshtein", 1}},
+      // Ends and spaces are the usual landmarks; a letter's case is the least usual.
+      {{0, 0}, {0, 0}, {0.2, 0.5}, {0.5, 0.8}, {0.5, 0.8}, {0.2, 0.5}, {0, 0}}});
+  return words;
+}
+
+/// Runs programs on the plain form, and searches on the smallest packed one that holds the inputs.
+class StringTask final : public TaskOf<PlainString> {
+ public:
+  explicit StringTask(std::vector<PlainString> examples)
+      : TaskOf(tokens::vocabulary(), std::move(examples)) {}
+
+  std::unique_ptr<detail::Machine> machine(std::span<const std::size_t> chosen,
+                                           std::size_t cost) const override {
+    std::size_t longest = 0;
+    for (const std::size_t example : chosen) {
+      const std::u32string& input = examples()[example].start.codes;
+      if (!std::ranges::all_of(input, cell::is_regular)) return TaskOf::machine(chosen, cost);
+      longest = std::max(longest, input.size());
+    }
+    const bool prune = cost == PlainString::alignment;
+    if (longest <= Bits<1>::capacity) return machine_of<PackedString<1>>(chosen, cost, prune);
+    if (longest <= Bits<2>::capacity) return machine_of<PackedString<2>>(chosen, cost, prune);
+    if (longest <= Bits<16>::capacity) return machine_of<PackedString<16>>(chosen, cost, prune);
+    return machine_of<PackedString<longest_string / 64>>(chosen, cost, prune);
+  }
+};
+
+PlainString make_example(std::u32string input, std::u32string output, const Place& place) {
+  if (const std::size_t length = std::max(input.size(), output.size()); length > longest_string) {
+    throw Error(place, fmt::format("a string of {} characters is over the limit of {}", length,
+                                   longest_string));
+  }
+  return {{0, std::move(input)}, std::move(output)};
+}
+
+std::unique_ptr<Task> read(std::span<const Fact> facts) {
+  std::vector<PlainString> examples;
+  for (const Fact& fact : facts) {
+    examples.push_back(make_example(*fact.input.list, *fact.output.list, fact.place));
+    for (const Term* term : {&fact.input, &fact.output}) {
+      const int length = static_cast<int>(term->list->size());
+      fact.number(*term, 1, "the length must match the list: it", length, length, length);
+    }
+    const int last = std::max(static_cast<int>(fact.input.list->size()), 1);
+    examples.back().start.cursor =
+        fact.number(fact.input, 0, "the cursor is off the string: it", 1, last, 1) - 1;
+  }
+  return std::make_unique<StringTask>(std::move(examples));
+}
+
+}  // namespace
+
+DomainInfo string_domain() { return {vocabulary, "w(cursor,length,[characters])", 2, true, read}; }
+
+}  // namespace tokens
+
+std::unique_ptr<Task> string_task(const StringExamples& examples, const std::string& file,
+                                  std::vector<std::size_t> lines) {
+  std::vector<tokens::PlainString> plain;
+  for (const auto& [input, output] : examples) {
+    const Place place{file, plain.size() < lines.size() ? lines[plain.size()] : 0};
+    if (std::min(find_invalid_utf8(input), find_invalid_utf8(output)) != std::string::npos) {
+      throw Error(place, "an example is not UTF-8 text");
+    }
+    plain.push_back(tokens::make_example(from_utf8(input), from_utf8(output), place));
+  }
+  auto task = std::make_unique<tokens::StringTask>(std::move(plain));
+  task->file = file;
+  task->lines = std::move(lines);
+  return task;
+}
+
+}  // namespace ostend

@@ -1,0 +1,62 @@
+"""Tests of the built command. OSTEND names another binary than build/ostend."""
+
+import json
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+BINARY = Path(os.environ.get("OSTEND", ROOT / "build" / "ostend")).resolve()
+
+
+class Ostend:
+    """Runs the command in a scratch folder: `ostend("learn", "task.pl")`."""
+
+    root = ROOT
+    binary = BINARY
+    examples = ROOT / "examples"
+
+    def __init__(self, folder):
+        self.folder = folder
+
+    def __call__(self, *args, stdin="", code=None, **extra):
+        """The finished process, with text streams. `code` is the exit code that it must have."""
+        done = subprocess.run(
+            [BINARY, *map(str, args)],
+            input=stdin if isinstance(stdin, bytes) else stdin.encode(),
+            cwd=self.folder,
+            capture_output=True,
+            timeout=120,
+            check=False,
+            **extra,
+        )
+        done.stdout = done.stdout.decode(errors="surrogateescape")
+        done.stderr = done.stderr.decode()
+        assert code is None or done.returncode == code, done.stderr
+        return done
+
+    def json(self, *args, **extra):
+        return json.loads(self(*args, "--json", **extra).stdout)
+
+    def error(self, *args, **extra):
+        """The message of a call that must be refused."""
+        return self(*args, code=2, **extra).stderr
+
+    def start(self, *args, **extra):
+        streams = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+        return subprocess.Popen([BINARY, *map(str, args)], cwd=self.folder, **streams | extra)
+
+    def write(self, name, content):
+        path = self.folder / name
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    def read(self, name):
+        return (self.folder / name).read_bytes().decode()
+
+
+@pytest.fixture
+def ostend(tmp_path):
+    return Ostend(tmp_path)

@@ -1,0 +1,149 @@
+#include <gmock/gmock.h>
+
+#include <set>
+
+#include "drawing.hpp"
+#include "search/search.hpp"
+#include "tokens/library.hpp"
+#include "tokens/simplify.hpp"
+
+namespace ostend {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+Options with_search(std::string_view name) {
+  return Options().set("search", name).set("time", 100);
+}
+
+TEST(Learn, EverySearchSolvesEveryDomain) {
+  Random random(1);
+  const std::string robot = drawing::robot(random, 9);
+  const std::string blank = drawing::picture(random, 8, 6, 0);
+  const std::array tasks{
+      parse_facts(drawing::fact(robot, drawing::robot(random, 9))),
+      parse_facts(drawing::fact(blank, drawing::picture(random, 8, 6, 0.4))),
+      parse_facts(
+          drawing::fact(drawing::picture(random, 3, 3, 1), "w(_,_,3,3,[1,0,1,0,1,0,1,0,1])")),
+      string_task({{"12 otters", "Otters"}, {"7 ёжиков", "Ёжиков"}, {"1024 bats", "Bats"}})};
+  for (const std::string_view name : search::search_names()) {
+    for (const auto& task : tasks) {
+      const Learned learned = learn(*task, with_search(name));
+      EXPECT_EQ(learned.outcome.status, Status::solved) << name << task->vocabulary->domain;
+      EXPECT_EQ(learned.cost, 0);
+    }
+  }
+}
+
+TEST(Learn, TheSameSeedAndEvaluationsGiveTheSameAnswer) {
+  const auto task = string_task({{"Mr Abel Tasman, 1603", "ATasman3"},
+                                 {"Dame Jo Eve Brand, 57", "JBrand7"},
+                                 {"Sir Wil Yu, 99810", "WYu0"}});
+  for (const std::string_view name : search::search_names()) {
+    for (const int threads : {1, 3}) {
+      Options options = with_search(name).set("threads", threads).set("evaluations", 150'000);
+      const Learned first = learn(*task, options.set("seed", 7));
+      for (int again = 0; again < 3; ++again) {
+        const Learned second = learn(*task, options);
+        EXPECT_EQ(second.program.text(), first.program.text()) << name << threads;
+        EXPECT_EQ(second.outcome.status, first.outcome.status) << name << threads;
+      }
+    }
+  }
+}
+
+TEST(Learn, ExamplesOfARandomProgramAreNeverImpossible) {
+  Random random(2);
+  int solved = 0;
+  for (int trial = 0; trial < 60; ++trial) {
+    const Program hidden = drawing::program("string", random, 4, 1);
+    StringExamples examples;
+    for (int count = 0; count < 4; ++count) {
+      const std::string input =
+          to_utf8(drawing::text(random, random.between(1, 12), trial % 6 == 0));
+      const Replay replay = string_task({{input, ""}})->replay(hidden, 0);
+      if (replay.failure.empty()) examples.emplace_back(input, replay.result);
+    }
+    if (examples.empty()) examples.emplace_back("a", "a");
+    const auto task = string_task(examples);
+    const Learned learned = learn(*task, with_search("auto").set("evaluations", 400'000));
+    ASSERT_NE(learned.outcome.status, Status::impossible) << hidden.text();
+    EXPECT_EQ(score(Program::load(learned.program.saved()), *task).perfect(),
+              learned.outcome.status == Status::solved);
+    solved += learned.outcome.status == Status::solved ? 1 : 0;
+  }
+  EXPECT_GE(solved, 58);
+}
+
+TEST(Learn, NamesWhatCannotFitAndFitsTheRest) {
+  const Learned learned = learn(
+      *string_task({{"#one", "one"}, {"#two", "too"}, {"#six", "six"}, {"#six", "si"}, {"", ""}}));
+  EXPECT_EQ(learned.outcome.status, Status::impossible);
+  EXPECT_EQ(learned.program.text(), "[Drop]");
+  EXPECT_EQ(learned.train.correct, 2);
+  EXPECT_THAT(learned.obstacles,
+              ElementsAre(HasSubstr("example 2: 'too' is not a subsequence"),
+                          HasSubstr("example 4: it has the same input as example 3"),
+                          HasSubstr("example 5: every token fails")));
+}
+
+TEST(Learn, CharactersWithoutAOneToOneCaseWork) {
+  const Learned learned =
+      learn(*string_task({{"straße", "STRASSE"}, {"λόγος", "ΛΌΓΟΣ"}, {"ılık su", "ILIK SU"}}));
+  EXPECT_EQ(learned.outcome.status, Status::solved);
+  EXPECT_TRUE(
+      score(learned.program, *string_task({{"weiß und grün", "WEISS UND GRÜN"}})).perfect());
+}
+
+TEST(Learn, SizesBeyondTheFastCaseWork) {
+  Random random(3);
+  StringExamples long_strings;
+  for (int count = 0; count < 100; ++count) {
+    const std::string tail = "a" + to_utf8(drawing::text(random, 900));
+    long_strings.emplace_back(std::string(random.between(1, 99), '7') + tail, "A" + tail.substr(1));
+  }
+  const std::string blank = drawing::picture(random, 64, 64, 0);
+  for (const auto& task :
+       {string_task(long_strings),
+        parse_facts("pos(w(3,996,871,40,0,1000),w(500,500,13,620,0,1000))."),
+        parse_facts(drawing::fact(blank, drawing::picture(random, 64, 64, 0.4)))}) {
+    EXPECT_EQ(learn(*task, with_search("auto")).outcome.status, Status::solved);
+  }
+}
+
+TEST(Invention, LeavesOutUselessAndEquivalentTokens) {
+  const auto task = string_task({{"Ada King, 36 years", "ADA"}, {"J. von Neumann 53", "J"}});
+  const std::array<std::size_t, 2> examples{0, 1};
+  const Budget budget(Options().set("tokens.sequence", 3), 100);
+  const tokens::Library library = tokens::invent(*task, examples, 2, budget);
+  std::set<std::string> texts;
+  for (search::Choice choice = 0; choice < library.alphabet(2).size(); ++choice) {
+    texts.insert(Program(task->vocabulary, library.assemble({choice})).text());
+  }
+  for (const char* kept : {"[Drop, MoveRight, Drop]", "[LoopWhile(IsNotSpace [Drop])]",
+                           "[If(IsSpace [Drop] [MoveRight])]",
+                           "[LoopWhile(NotAtEnd [If(IsUppercase [MoveRight] [Drop])])]"}) {
+    EXPECT_TRUE(texts.contains(kept)) << kept;
+  }
+  for (const char* gone :
+       {"[MoveRight, MoveLeft]", "[MakeUppercase, Drop]", "[LoopWhile(AtEnd [MoveRight])]",
+        "[LoopWhile(IsSpace [MakeUppercase])]", "[If(IsLowercase [MakeUppercase] [])]"}) {
+    EXPECT_FALSE(texts.contains(gone)) << gone;
+  }
+}
+
+TEST(Simplify, TakesOutNeedlessTokensAtAnyDepth) {
+  const auto task = string_task({{"12abc", "abc"}, {"7de", "de"}});
+  const Program padded = Program::parse(
+      "[MoveRight, MoveLeft, If(AtStart [LoopWhile(IsNumber [MakeUppercase, Drop])] [Drop]),"
+      " If(IsSpace [Drop] []), MoveRight]",
+      task->vocabulary);
+  const std::array<std::size_t, 2> examples{0, 1};
+  const auto simple = tokens::simplify({padded.code().begin(), padded.code().end()},
+                                       *task->machine(examples, 0), Budget(Options(), 100));
+  EXPECT_EQ(Program(task->vocabulary, simple).text(), "[LoopWhile(IsNumber [Drop])]");
+}
+
+}  // namespace
+}  // namespace ostend
