@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace ostend {
+
+/// What to take as given about a table's file. The rest is found from the file itself.
+struct TableFormat {
+  std::optional<char> delimiter;
+  std::optional<std::size_t> header_row;  ///< The header's line, from 1.
+  std::string encoding;                   ///< Any name that ICU knows; UTF-8 if empty.
+};
+
+/// The names of a table's columns.
+struct Header {
+  std::string file;
+  std::size_t line = 0;
+  std::vector<std::string> names;
+
+  /// The column of exactly that name, or else the one that differs only in case and outer spaces.
+  /// Throws an Error if there are several.
+  std::optional<std::size_t> find(std::string_view name) const;
+
+  /// As `find`, but a missing column is an Error that lists those there are.
+  std::size_t require(std::string_view name) const;
+};
+
+/// A whole table in memory, for examples. Every row has a cell for each column.
+struct Table {
+  Header header;
+  std::vector<std::vector<std::string>> rows;
+  std::vector<std::size_t> lines;
+};
+
+/// A table that lives elsewhere in memory, such as a data frame.
+class Frame {
+ public:
+  virtual ~Frame() = default;
+
+  virtual std::vector<std::string> names() const = 0;
+  virtual std::size_t rows() const = 0;
+
+  /// UTF-8 that lasts as long as the frame; empty for a missing value.
+  virtual std::string_view cell(std::size_t row, std::size_t column) const = 0;
+};
+
+/// Reads comma-, semicolon- or tab-separated text, leaving out its empty rows. `expected` are names
+/// of columns that would mark the header.
+Table read_table(const std::string& path, const TableFormat& format = {},
+                 std::span<const std::string> expected = {});
+
+}  // namespace ostend

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "ostend/table.hpp"
+
+namespace ostend::table {
+
+/// How a file lays out its table.
+struct Layout {
+  char delimiter = ',';
+  Header header;
+  std::string preamble;     ///< What stands above the header, as written.
+  std::string header_text;  ///< Without its line end.
+  std::string line_end;     ///< The header's; empty if the file ends there.
+  std::size_t first_data_line = 0;
+
+  std::size_t length() const { return preamble.size() + header_text.size() + line_end.size(); }
+};
+
+/// Finds the separator and the header in the start of a file, or throws an Error if they are
+/// unclear. `whole` says that there is no more of the file.
+Layout find_layout(std::string_view sample, bool whole, const std::string& file,
+                   const TableFormat& format, std::span<const std::string> expected);
+
+[[noreturn]] void fail_on_quote(const std::string& file, std::size_t line);
+
+}  // namespace ostend::table
