@@ -9,6 +9,8 @@ namespace ostend::cli {
 
 std::unique_ptr<Command> solve_command();
 std::unique_ptr<Command> fill_command();
+std::unique_ptr<Command> compare_command();
+std::unique_ptr<Command> report_command();
 std::unique_ptr<Command> options_command();
 
 }  // namespace ostend::cli

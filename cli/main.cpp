@@ -19,6 +19,8 @@ struct CommandInfo {
 constexpr auto commands = std::to_array<CommandInfo>({
     {"fill", "Fill a table's column from the cells that are filled in", fill_command},
     {"solve", "Fill the holes of a TerpreT sketch", solve_command},
+    {"compare", "Run searches side by side on many tasks", compare_command},
+    {"report", "Merge the results of comparisons into a report", report_command},
     {"options", "List the parameters that --set takes", options_command},
 });
 

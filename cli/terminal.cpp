@@ -39,6 +39,8 @@ void print_json(const Json& answer) {
   print(answer.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n");
 }
 
+bool output_is_terminal() { return isatty(STDOUT_FILENO) != 0; }
+
 void remark(std::string_view line) { write_to_stderr(fmt::format("{}\n", line)); }
 
 std::atomic<bool>& interrupt_flag() { return interrupted; }
@@ -47,7 +49,10 @@ InterruptGuard::InterruptGuard() : outer_(guarded.exchange(true)) {}
 InterruptGuard::~InterruptGuard() { guarded = outer_; }
 
 void handle_signals() {
-  std::signal(SIGINT, on_interrupt);
+  // Without SA_RESTART, so that Ctrl-C also ends a wait for input.
+  struct sigaction action{};
+  action.sa_handler = on_interrupt;
+  sigaction(SIGINT, &action, nullptr);
   // A closed pipe and a file over its size limit are then failed writes like any other.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);

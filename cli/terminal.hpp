@@ -14,6 +14,8 @@ namespace ostend::cli {
 void print(std::string_view text);
 void print_json(const Json& answer);
 
+bool output_is_terminal();
+
 /// Writes a line for the person watching.
 void remark(std::string_view line);
 

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+
+#include "command.hpp"
+#include "ostend/table.hpp"
+
+namespace ostend::cli {
+
+/// `--delimiter`, `--header-row` and `--encoding`, for whatever reads a table.
+void add_table_arguments(Arguments& arguments, TableFormat& format);
+
+/// "a,b" as its names.
+std::vector<std::string> split_names(const std::string& list);
+
+}  // namespace ostend::cli
