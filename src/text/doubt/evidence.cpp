@@ -1,0 +1,113 @@
+#include "text/doubt/evidence.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "core/random.hpp"
+#include "ostend/error.hpp"
+#include "text/doubt/shape.hpp"
+#include "text/values/dates.hpp"
+#include "text/values/numbers.hpp"
+#include "text/values/unicode.hpp"
+
+namespace ostend::text {
+namespace {
+
+/// Longer rows count for the customs, but stay out of the sample.
+constexpr std::size_t longest_sampled_row = 16 << 10;
+
+/// Calls `found` with each custom that some date or number in the cell leaves no doubt about.
+void find_customs(std::string_view cell, auto found) {
+  for (std::size_t at = 0; at < cell.size(); ++at) {
+    if (!is_digit(cell[at])) continue;
+    const bool continues = at > 1 && is_digit(cell[at - 2]) &&
+                           (cell[at - 1] == '/' || cell[at - 1] == '-' || cell[at - 1] == ':');
+    if (const auto order = continues ? std::nullopt : order_shown(cell, at)) {
+      found(order == DateOrder::day_first ? Custom::day_first : Custom::month_first);
+    }
+    const Numeral numeral = scan_numeral(cell, at, false);
+    if (numeral.marks == Numeral::Marks::point) found(Custom::decimal_point);
+    if (numeral.marks == Numeral::Marks::comma) found(Custom::decimal_comma);
+    at = numeral.end;
+  }
+}
+
+void require_columns(std::size_t given, std::size_t surveyed) {
+  if (given == surveyed) return;
+  throw Error(fmt::format("this survey is of {} columns, not {}", surveyed, given));
+}
+
+}  // namespace
+
+void Evidence::Draw::offer(std::uint64_t key, std::uint64_t row, const auto& cells) {
+  if (key > cutoff_) return;
+  const auto held = rows_.find(key);
+  if (held != rows_.end() && held->second.number <= row) return;
+  rows_[key] = {row, {cells.begin(), cells.end()}};
+  if (rows_.size() <= size_) return;
+  const auto highest =
+      std::ranges::max_element(rows_, {}, [](const auto& entry) { return entry.first; });
+  cutoff_ = highest->first - 1;
+  rows_.erase(highest);
+}
+
+void Evidence::Draw::merge(const Draw& other) {
+  for (const auto& [key, row] : other.rows_) offer(key, row.number, row.cells);
+}
+
+std::vector<const Evidence::Row*> Evidence::Draw::rows() const {
+  std::map<std::uint64_t, const Row*> by_key;
+  for (const auto& [key, row] : rows_) by_key[key] = &row;
+  std::vector<const Row*> sorted;
+  sorted.reserve(by_key.size());
+  for (const auto& [key, row] : by_key) sorted.push_back(row);
+  return sorted;
+}
+
+Evidence::Evidence(std::size_t columns) : witnesses_(columns, {no_row, no_row, no_row, no_row}) {}
+
+void Evidence::add(std::uint64_t row, Cells cells) {
+  require_columns(cells.size(), columns());
+  std::size_t bytes = 0;
+  for (std::size_t column = 0; column < cells.size(); ++column) {
+    bytes += cells[column].size();
+    find_customs(cells[column], [&](Custom custom) {
+      std::uint64_t& witness = witnesses_[column][static_cast<int>(custom)];
+      witness = std::min(witness, row);
+    });
+  }
+  if (bytes > longest_sampled_row) return;
+  typical_.offer(Random(row).bits(), row, cells);
+  varied_.offer(shape_hash(cells), row, cells);
+}
+
+void Evidence::merge(const Evidence& other) {
+  require_columns(other.columns(), columns());
+  for (std::size_t column = 0; column < columns(); ++column) {
+    std::ranges::transform(witnesses_[column], other.witnesses_[column], witnesses_[column].begin(),
+                           std::ranges::min);
+  }
+  typical_.merge(other.typical_);
+  varied_.merge(other.varied_);
+}
+
+std::vector<const Evidence::Row*> Evidence::sample() const {
+  const std::vector<const Row*> typical = typical_.rows();
+  const std::vector<const Row*> varied = varied_.rows();
+  std::vector<const Row*> rows;
+  const auto take = [&](const std::vector<const Row*>& from, std::size_t index) {
+    if (index < from.size() && std::ranges::count(rows, from[index]->number, &Row::number) == 0) {
+      rows.push_back(from[index]);
+    }
+  };
+  for (std::size_t i = 0; i < std::max(typical.size(), varied.size()); ++i) {
+    take(typical, 2 * i);
+    take(typical, 2 * i + 1);
+    take(varied, i);
+  }
+  return rows;
+}
+
+}  // namespace ostend::text

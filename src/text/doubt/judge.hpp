@@ -1,0 +1,46 @@
+#pragma once
+
+#include <absl/container/flat_hash_set.h>
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+
+#include "ostend/text.hpp"
+#include "text/doubt/model.hpp"
+#include "text/language/machine.hpp"
+
+namespace ostend::text {
+
+/// What lies behind a `RuleRunner`: runs a model's program, and decides whether to trust it.
+class Judge {
+ public:
+  explicit Judge(Rule rule);
+
+  Guess apply(Cells cells);
+  Explanation explain(Cells cells);
+
+ private:
+  /// A doubt, and which column, rival or trait it is about.
+  struct Finding {
+    Doubt doubt = Doubt::none;
+    std::size_t subject = 0;
+  };
+
+  Finding examine(Cells cells, const std::optional<std::string_view>& value);
+  Finding compare(Cells cells, std::string_view value);
+  std::string reason(const Finding& finding) const;
+  std::string custom_reason(bool date_order, Notes notes) const;
+
+  Rule rule_;
+  const Model* model_ = &rule_.model();
+  Machine machine_;
+  absl::flat_hash_set<std::uint64_t> shapes_;
+  Notes doubted_ = 0;  ///< Those that make a row's reading doubtful.
+  Notes noted_ = 0;    ///< By the program, on the last row.
+};
+
+/// The program with each step that reads by one of the two customs reading by the other.
+Program with_opposite(const Program& program, const Assumption& assumption);
+
+}  // namespace ostend::text

@@ -1,0 +1,20 @@
+// The shape of text: "Ada Lovelace, 1815" is "Aa Aa, 9999". Picks treat all texts of one shape
+// alike, so that what holds for one row of a shape holds for the others.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "ostend/text.hpp"
+
+namespace ostend::text {
+
+/// The cells' shapes, with a unit separator after each.
+std::string shape_of(Cells cells);
+
+/// The same as `hash_of_shape(shape_of(cells))`, and much quicker.
+std::uint64_t shape_hash(Cells cells);
+std::uint64_t hash_of_shape(std::string_view shape);
+
+}  // namespace ostend::text

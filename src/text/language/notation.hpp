@@ -1,0 +1,37 @@
+// Rules as text, both ways. docs/rules.md gives the grammar.
+#pragma once
+
+#include <array>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "text/language/program.hpp"
+
+namespace ostend::text {
+
+using ColumnNames = std::span<const std::string>;
+
+std::string print(const Program& program, ColumnNames columns);
+std::string print(const Piece& piece, ColumnNames columns);
+
+/// Adds the names that it has not seen to `columns`. Throws an Error with the line and column.
+Program parse(std::string_view notation, std::vector<std::string>& columns,
+              const std::string& file);
+
+// The words that printing and parsing share.
+
+inline constexpr auto keywords =
+    std::to_array<std::string_view>({"if", "not", "then", "else", "or"});
+
+inline constexpr auto order_words = std::to_array<std::string_view>({"month", "day", "year"});
+
+inline constexpr auto unit_words = std::to_array<std::pair<std::string_view, int>>(
+    {{"day", seconds_a_day}, {"hour", 3600}, {"minute", 60}, {"second", 1}});
+
+/// The end of the name that begins at `at`: letters, digits and underscores.
+std::size_t name_end(std::string_view text, std::size_t at);
+
+}  // namespace ostend::text

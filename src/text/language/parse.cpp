@@ -1,0 +1,347 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+
+#include "core/messages.hpp"
+#include "core/utf8.hpp"
+#include "ostend/error.hpp"
+#include "text/language/limits.hpp"
+#include "text/language/notation.hpp"
+#include "text/language/operators.hpp"
+
+namespace ostend::text {
+namespace {
+
+using std::size_t;
+using std::string;
+using std::string_view;
+
+string_view type_name(Type type) {
+  return std::array{"text", "a number", "a date or time"}[static_cast<int>(type)];
+}
+
+template <class Rows, class Row>
+string suggestion(string_view name, const Rows& rows, string_view Row::* member) {
+  std::vector<string_view> names;
+  for (const Row& row : rows) names.push_back(row.*member);
+  return did_you_mean(name.substr(0, 40), names);
+}
+
+class Parser {
+ public:
+  Parser(string_view text, std::vector<string>& columns, const string& file)
+      : text_(text), columns_(columns), file_(file) {}
+
+  Program program() {
+    if (text_.size() > limits::notation) past_limit(limits::notation, "bytes in a rule");
+    Program branches;
+    do {
+      Branch& branch = branches.emplace_back();
+      if (accept("if")) {
+        const bool negated = accept("not");
+        branch.condition = {piece({}), negated};
+        expect("then");
+      }
+      do {
+        append(branch.pieces, piece(Type::text));
+      } while (accept("+"));
+    } while (accept(branches.back().condition ? "else" : "or"));
+    if (!peek().empty()) expected("the end of the rule");
+    return branches;
+  }
+
+ private:
+  [[noreturn]] void fail(string_view cause) const {
+    const string_view before = text_.substr(0, at_);
+    const size_t line = 1 + std::ranges::count(before, '\n');
+    throw Error({file_, line, 1 + count_characters(before.substr(before.rfind('\n') + 1))}, cause);
+  }
+
+  [[noreturn]] void expected(string_view what) {
+    const string_view found = peek();
+    fail(fmt::format("expected {}, not {}", what, found.empty() ? "the end" : quote(found)));
+  }
+
+  [[noreturn]] void past_limit(size_t limit, string_view what) const {
+    fail(fmt::format("past the limit of {} {}", limit, what));
+  }
+
+  /// The next name or other character.
+  string_view peek() {
+    at_ = skip(text_, at_, kind::space);
+    if (at_ == text_.size()) return {};
+    return text_.substr(at_, std::max(name_end(text_, at_) - at_, size_t{1}));
+  }
+
+  bool accept(string_view token) {
+    const bool found = peek() == token;
+    if (found) at_ += token.size();
+    return found;
+  }
+
+  void expect(string_view token) {
+    if (!accept(token)) expected(quote(token));
+  }
+
+  void append_escape(string& out) {
+    const char letter = text_[at_++];
+    const size_t digits = letter == 'x' ? 2 : letter == 'u' ? 4 : 0;
+    if (digits == 0) {
+      const size_t index = string_view("nrt\\\"`").find(letter);
+      if (index == npos) fail(R"(a backslash goes before n, r, t, x, u, a quote or a backslash)");
+      out += "\n\r\t\\\"`"[index];
+      return;
+    }
+    const string_view hex = text_.substr(at_, digits);
+    unsigned code = 0;
+    if (std::from_chars(hex.begin(), hex.end(), code, 16).ptr != hex.end() || hex.size() < digits) {
+      fail(fmt::format("expected {} hexadecimal digits", digits));
+    }
+    at_ += hex.size();
+    out += letter == 'x' ? string(1, static_cast<char>(code)) : to_utf8(std::u32string(1, code));
+  }
+
+  string quoted(string_view quote = "\"") {
+    if (!accept(quote)) expected("text in double quotes");
+    const size_t start = at_ - 1;
+    string out;
+    while (at_ < text_.size()) {
+      const char c = text_[at_++];
+      if (c == quote[0]) return out;
+      if (c == '\\' && at_ < text_.size()) {
+        append_escape(out);
+      } else {
+        out += c;
+      }
+    }
+    at_ = start;
+    fail("this quote is never closed");
+  }
+
+  size_t column() {
+    string name(peek());
+    if (name == "`") {
+      name = quoted("`");
+    } else if (name_end(name, 0) == 0 || is_digit(name[0]) || std::ranges::count(keywords, name)) {
+      expected("a column or text in double quotes");
+    } else {
+      at_ += name.size();
+    }
+    const size_t index = std::ranges::find(columns_, name) - columns_.begin();
+    if (index == limits::columns) past_limit(limits::columns, "columns");
+    if (index == columns_.size()) columns_.push_back(name);
+    return index;
+  }
+
+  /// A piece that gives the `wanted` type, or any.
+  Piece piece(std::optional<Type> wanted) {
+    count_step();
+    if (peek() == "\"" && wanted == Type::text) return {.constant = quoted()};
+    Piece piece;
+    const bool bracketed = accept("[");
+    do {
+      piece.columns.push_back(column());
+    } while (bracketed && accept(","));
+    if (bracketed) expect("]");
+
+    Type type = Type::text;
+    bool in_list = piece.columns.size() > 1;
+    bool in_place = false;
+    while (accept(".")) {
+      const Operator& next = next_operator(type);
+      if (next.role == Role::spread && in_list) fail("a list cannot start inside another");
+      if (next.role == Role::gather && !in_list) fail("there is no list here to end");
+      if (next.name == "put_back" && !in_place) fail("put_back needs a list made from one text");
+      in_place |= next.role == Role::spread;
+      in_list = next.role == Role::spread || (in_list && next.role != Role::gather);
+      piece.steps.push_back(share(step(next)));
+      type = next.to;
+    }
+    if (in_list) expected("a step that ends the list, such as .join(\" \")");
+    if (wanted && type != *wanted) {
+      fail(fmt::format("this gives {} where {} is needed{}", type_name(type), type_name(*wanted),
+                       wanted == Type::text ? "; end it with .format(...)" : ""));
+    }
+    return piece;
+  }
+
+  void count_step() {
+    if (++steps_ > limits::steps) past_limit(limits::steps, "steps in a rule");
+  }
+
+  const Operator& next_operator(Type type) {
+    count_step();
+    const string_view name = peek();
+    if (const Operator* found = op(name, type)) return *found;
+    if (std::ranges::count(operators(), name, &Operator::name) > 0) {
+      fail(fmt::format("{} does not apply to {}", name, type_name(type)));
+    }
+    fail(fmt::format("there is no step {}{}", quote(name),
+                     suggestion(name, operators(), &Operator::name)));
+  }
+
+  Step step(const Operator& op) {
+    Step step{&op};
+    expect(op.name);
+    expect("(");
+    bool first = true;
+    for (const Slot slot : op.slots) {
+      const size_t start = at_;
+      const bool parted = first || accept(",");
+      if (slot == Slot::none || is_optional(slot)) {
+        if (!parted || !optional_argument(step, slot)) {
+          at_ = start;
+          continue;
+        }
+      } else {
+        if (!parted) expected("','");
+        argument(step, slot);
+      }
+      first = false;
+    }
+    expect(")");
+    return step;
+  }
+
+  static bool is_optional(Slot slot) {
+    return slot == Slot::origin || slot == Slot::mark || slot == Slot::language ||
+           slot == Slot::zone;
+  }
+
+  bool optional_argument(Step& step, Slot slot) {
+    if (slot == Slot::origin && accept("from")) {
+      step.origin = amount(step.op->from);
+    } else if (slot == Slot::mark && accept("decimal")) {
+      expect("comma");
+      step.mark = ',';
+    } else if (slot == Slot::language && accept("in")) {
+      step.reading.language = find_language(quoted());
+      if (step.reading.language == nullptr) {
+        fail("the language must be " + alternatives(language_codes()));
+      }
+    } else if (slot == Slot::zone && accept("to")) {
+      expect("utc");
+      step.reading.to_utc = true;
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  void argument(Step& step, Slot slot) {
+    if (slot == Slot::occurrence || slot == Slot::position) step.n = position();
+    if (slot == Slot::occurrence || slot == Slot::pattern) step.pattern = pattern();
+    if (slot == Slot::count) step.n = count(false);
+    if (slot == Slot::text) step.text = quoted();
+    if (step.text.size() > limits::count) past_limit(limits::count, "bytes in an argument");
+    if (slot == Slot::amount) step.amount = amount(step.op->from);
+    if (slot == Slot::order) step.reading.order = order();
+    if (slot == Slot::number_format) step.number_format = format<NumberFormat>("#,##0.00");
+    if (slot == Slot::layout) step.layout = format<Layout>("d MMM yyyy 'at' HH:mm");
+    if (slot == Slot::operand) step.operand = operand(step.op->from);
+    if (slot == Slot::table) table(step);
+  }
+
+  int count(bool ordinal) {
+    const string_view word = peek();
+    unsigned n = 0;
+    const auto [end, error] = std::from_chars(word.begin(), word.end(), n);
+    if (end == word.begin() || word.end() - end != (ordinal ? 2 : 0) ||
+        (ordinal && word[0] == '0')) {
+      expected(ordinal ? "a position such as 1st, last or 2nd last" : "a whole number");
+    }
+    if (error != std::errc{} || n > limits::count) past_limit(limits::count, "for a count");
+    at_ += word.size();
+    return static_cast<int>(n);
+  }
+
+  int position() {
+    if (accept("last")) return -1;
+    const int n = count(true);
+    return accept("last") ? -n : n;
+  }
+
+  Pattern pattern() {
+    Pattern pattern;
+    do {
+      count_step();
+      if (peek() == "\"") {
+        pattern.atoms.push_back({nullptr, quoted()});
+        if (pattern.atoms.back().literal.empty()) fail("there is no looking for empty text");
+      } else if (const TokenClass* type = find_class(peek())) {
+        pattern.atoms.push_back({type});
+        expect(type->name);
+      } else {
+        fail(fmt::format("expected text in double quotes or a class, not {}{}", quote(peek()),
+                         suggestion(peek(), token_classes(), &TokenClass::name)));
+      }
+    } while (peek() != "," && peek() != ")");
+    return pattern;
+  }
+
+  Decimal amount(Type type) {
+    peek();
+    const string_view digits =
+        text_.substr(at_, text_.find_first_not_of("-.0123456789", at_) - at_);
+    Notes notes = 0;
+    std::optional<Decimal> amount = read_number(digits, '.', notes);
+    if (!amount || (notes & note::other_mark) != 0) expected("a number");
+    at_ += digits.size();
+    if (type != Type::moment) return *amount;
+    for (const auto& [unit, seconds] : unit_words) {
+      if (!accept(unit) && !accept(string(unit) + "s")) continue;
+      amount = product(*amount, {seconds});
+      if (!amount) past_limit(Decimal::most_digits, "digits");
+      return *amount;
+    }
+    expected("days, hours, minutes or seconds");
+  }
+
+  DateOrder order() {
+    const auto* word = std::ranges::find(order_words, peek());
+    if (word == order_words.end()) expected("day first, month first or year first");
+    expect(*word);
+    expect("first");
+    return static_cast<DateOrder>(word - order_words.begin());
+  }
+
+  template <class Format>
+  Format format(string_view model) {
+    const string notation = quoted();
+    const std::optional<Format> format = Format::parse(notation);
+    if (!format) fail(fmt::format("{} is not a format like \"{}\"", quote(notation), model));
+    return *format;
+  }
+
+  std::shared_ptr<const Piece> operand(Type type) {
+    if (++depth_ > limits::nesting) past_limit(limits::nesting, "levels of nesting");
+    auto operand = std::make_shared<const Piece>(piece(type));
+    --depth_;
+    return operand;
+  }
+
+  void table(Step& step) {
+    do {
+      string key = quoted();
+      expect(":");
+      step.table.insert_or_assign(std::move(key), quoted());
+      if (step.table.size() > limits::lookup_keys) past_limit(limits::lookup_keys, "keys");
+    } while (accept(","));
+  }
+
+  string_view text_;
+  std::vector<string>& columns_;
+  const string& file_;
+  size_t at_ = 0;
+  size_t steps_ = 0;
+  int depth_ = 0;
+};
+
+}  // namespace
+
+Program parse(string_view notation, std::vector<string>& columns, const string& file) {
+  return Parser(notation, columns, file).program();
+}
+
+}  // namespace ostend::text

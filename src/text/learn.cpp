@@ -1,0 +1,284 @@
+// The outer loop of learning: learn from a few examples, check all, and add those that fail.
+#include <absl/container/flat_hash_set.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "core/messages.hpp"
+#include "core/utf8.hpp"
+#include "ostend/error.hpp"
+#include "ostend/text.hpp"
+#include "search/search.hpp"
+#include "text/doubt/shape.hpp"
+#include "text/language/limits.hpp"
+#include "text/language/operators.hpp"
+#include "text/learning/modelling.hpp"
+#include "text/learning/obstacle.hpp"
+#include "text/learning/round.hpp"
+
+namespace ostend::text {
+namespace {
+
+using std::size_t;
+
+constexpr double default_seconds = 10;
+
+constexpr size_t first_lesson = 8;
+constexpr size_t largest_lesson = 24;
+constexpr size_t added_in_a_round = 3;
+
+/// After this many have been looked at and taken for typos, others like them are taken so too.
+constexpr int typos_examined = 3;
+
+/// Doubt is modelled on so many examples, and as many again with shapes of their own.
+constexpr size_t modelled_examples = 1000;
+
+constexpr size_t most_overrides = 200;
+
+void check(const TextTask& task, const Survey& rows) {
+  if (task.examples.empty()) throw Error("there are no examples to learn from");
+  if (task.columns.empty()) throw Error("there is no input column to learn from");
+  if (task.columns.size() > limits::columns) {
+    throw Error(fmt::format("{} are past the limit of {}",
+                            counted(task.columns.size(), "input column"), limits::columns));
+  }
+  std::set<std::string_view> names;
+  for (const std::string& name : task.columns) {
+    if (!names.insert(name).second) throw Error("two columns are named " + quote(name));
+    if (find_invalid_utf8(name) != npos)
+      throw Error(fmt::format("the name {} is not UTF-8", quote(name)));
+  }
+  if (find_invalid_utf8(task.target) != npos)
+    throw Error("the name of the column to fill is not UTF-8");
+  const size_t surveyed = rows.evidence().columns();
+  if (surveyed != 0 && surveyed != task.columns.size()) {
+    throw Error(fmt::format("the survey has {}, and the task {}", counted(surveyed, "column"),
+                            task.columns.size()));
+  }
+  for (size_t index = 0; index < task.examples.size(); ++index) {
+    const TextExample& example = task.examples[index];
+    if (example.inputs.size() != task.columns.size()) {
+      throw Error(fmt::format("example {} has {} for {}", index + 1,
+                              counted(example.inputs.size(), "input"),
+                              counted(task.columns.size(), "column")));
+    }
+    if (example.output.size() > limits::example_cell) {
+      throw Error(fmt::format("the output of example {} is past the limit of {}", index + 1,
+                              counted(limits::example_cell, "byte")));
+    }
+  }
+}
+
+class Learner {
+ public:
+  Learner(const TextTask& task, const Evidence& evidence, const Options& options)
+      : task_(task), evidence_(evidence), budget_(options, default_seconds) {}
+
+  LearnedRule learn() {
+    Stop stop = Stop::finished;
+    try {
+      choose_first_lesson();
+      do {
+        checked_ = false;
+        learn_round(task_, lesson_, evidence_, effort_, best_);
+        check_all();
+      } while (extend_lesson());
+      override_trusted();
+    } catch (const Halt& halt) {
+      stop = halt.stop;
+    }
+    return conclude(stop);
+  }
+
+ private:
+  Cells cells_of(size_t index) {
+    const std::vector<std::string>& inputs = task_.examples[index].inputs;
+    cells_.assign(inputs.begin(), inputs.end());
+    return cells_;
+  }
+
+  bool add_to_lesson(size_t index) {
+    const TextExample& example = task_.examples[index];
+    const auto same = [&](size_t other) {
+      return task_.examples[other].inputs == example.inputs &&
+             task_.examples[other].output == example.output;
+    };
+    if (lesson_.size() == largest_lesson || std::ranges::any_of(lesson_, same)) return false;
+    lesson_.push_back(index);
+    return true;
+  }
+
+  /// Some of the trusted examples, then the first of the others.
+  void choose_first_lesson() {
+    for (const bool trusted_only : {true, false}) {
+      const size_t wanted = trusted_only ? first_lesson / 2 : first_lesson;
+      for (size_t index = 0; index < task_.examples.size() && lesson_.size() < wanted; ++index) {
+        effort_.tick();
+        if (task_.examples[index].trusted || !trusted_only) add_to_lesson(index);
+      }
+    }
+  }
+
+  void check_one(size_t index) {
+    const TextExample& example = task_.examples[index];
+    machine_.load(cells_of(index));
+    const std::optional<std::string_view> result = machine_.run(best_[0].program);
+    if (result != example.output) {
+      failures_.push_back({index, std::optional<std::string>(result)});
+    } else if (met_.size() < modelled_examples ||
+               (met_.size() < 2 * modelled_examples &&
+                shapes_met_.insert(shape_of_read_cells()).second)) {
+      met_.push_back(&example);
+    }
+  }
+
+  std::uint64_t shape_of_read_cells() const {
+    std::uint64_t hash = 0;
+    for (const size_t column : read_) hash = 31 * hash + shape_hash({&cells_[column], 1});
+    return hash;
+  }
+
+  void start_checking() {
+    failures_.clear();
+    met_.clear();
+    shapes_met_.clear();
+    read_ = columns_of(best_[0].program);
+  }
+
+  void check_all() {
+    if (best_.empty()) throw Halt{Stop::exhausted};
+    start_checking();
+    for (size_t index = 0; index < task_.examples.size(); ++index) {
+      check_one(index);
+      effort_.tick(read_.empty() ? 1 : 1 + cells_[read_[0]].size() / 64);
+    }
+    checked_ = true;
+  }
+
+  bool is_slip(const Disagreement& failure) const {
+    return failure.implied && slip(task_.examples[failure.example].output, *failure.implied);
+  }
+
+  /// Whether the failures are few enough to be mistakes. One that is no mere slip takes more
+  /// examples to outvote.
+  bool failures_are_typos() const {
+    const size_t count = task_.examples.size();
+    if (failures_.size() > (count < 20 ? (count + 1) / 4 : std::max<size_t>(5, count / 20)))
+      return false;
+    return std::ranges::none_of(failures_, [&](const Disagreement& failure) {
+      return task_.examples[failure.example].trusted ||
+             (count < 5 * failures_.size() && !is_slip(failure));
+    });
+  }
+
+  /// Adds failing examples: the trusted first, then those that look least like typos.
+  bool extend_lesson() {
+    const size_t size = lesson_.size();
+    const auto add_those = [&](auto test) {
+      for (const Disagreement& failure : failures_) {
+        if (lesson_.size() == size + added_in_a_round) break;
+        effort_.tick(8);
+        if (test(failure)) add_to_lesson(failure.example);
+      }
+    };
+    add_those([&](const Disagreement& failure) { return task_.examples[failure.example].trusted; });
+    const int mistakes = std::popcount(best_[0].mistakes);
+    const bool few = failures_are_typos();
+    if (!few || mistakes < 2 * typos_examined)
+      add_those([&](const Disagreement& failure) { return !is_slip(failure); });
+    if (!few || mistakes < typos_examined) add_those([](const Disagreement&) { return true; });
+    return lesson_.size() > size &&
+           !(lesson_.size() > first_lesson + added_in_a_round && memorises());
+  }
+
+  /// Trusted examples that no room in the lesson was left for get a branch each, as long as the
+  /// other examples bear out the rest of the rule.
+  void override_trusted() {
+    Program overrides;
+    for (const Disagreement& failure : failures_) {
+      const TextExample& example = task_.examples[failure.example];
+      if (!example.trusted || read_.empty() || example.inputs[read_[0]].empty()) continue;
+      const Step test{.op = op("is"), .pattern = Pattern::literal(example.inputs[read_[0]])};
+      overrides.push_back({Condition{{{read_[0]}, {share(test)}}}, {{.constant = example.output}}});
+      if (overrides.size() > std::min(most_overrides, task_.examples.size() / 3)) return;
+    }
+    if (overrides.empty()) return;
+    for (Candidate& candidate : best_) {
+      candidate.program.insert(candidate.program.begin(), overrides.begin(), overrides.end());
+    }
+    checked_ = false;
+    check_all();
+  }
+
+  /// A rule that spells out many of its examples has learned nothing from them.
+  bool memorises() const {
+    const size_t count = std::popcount(best_[0].memorised);
+    return 3 * count > task_.examples.size() || (count > 4 && !failures_.empty());
+  }
+
+  LearnedRule conclude(Stop stop) {
+    if (best_.empty()) return {budget_.outcome(stop)};
+    if (!checked_) {
+      // There is no time for more than the lesson.
+      start_checking();
+      for (const size_t index : std::set(lesson_.begin(), lesson_.end())) check_one(index);
+    }
+    const bool finished = stop == Stop::finished;
+    const bool typos = failures_are_typos();
+    const bool solved = finished && typos && !memorises();
+
+    Model model =
+        make_model(task_, met_, std::span(best_).first(finished ? best_.size() : 1), evidence_);
+    if (!solved) model.blanket = finished ? Doubt::unfit : Doubt::cut_short;
+    LearnedRule learned;
+    learned.rule = Rule(std::make_shared<const Model>(std::move(model)));
+    learned.cost = best_[0].bits;
+    if (finished && !solved) learned.obstacle = obstacle();
+    for (Disagreement& failure : failures_) failure.typo = solved;
+    learned.disagreements = std::move(failures_);
+    learned.outcome = solved ? budget_.outcome(stop, Status::solved)
+                             : budget_.outcome(finished ? Stop::exhausted : stop);
+    return learned;
+  }
+
+  Obstacle obstacle() const {
+    if (failures_.empty() || (memorises() && failures_are_typos())) {
+      return find_obstacle(task_, {lesson_[std::bit_width(best_[0].memorised) - 1]});
+    }
+    const auto trusted = std::ranges::find_if(failures_, [&](const Disagreement& failure) {
+      return task_.examples[failure.example].trusted;
+    });
+    return find_obstacle(task_, trusted != failures_.end() ? *trusted : failures_[0]);
+  }
+
+  const TextTask& task_;
+  const Evidence& evidence_;
+  Budget budget_;
+  Effort effort_{budget_};
+  Machine machine_;
+  Row cells_;
+
+  std::vector<size_t> lesson_;
+  std::vector<Candidate> best_;
+
+  // Of the best candidate, on all the examples if `checked_`.
+  bool checked_ = false;
+  std::vector<size_t> read_;
+  std::vector<Disagreement> failures_;
+  std::vector<const TextExample*> met_;
+  absl::flat_hash_set<std::uint64_t> shapes_met_;
+};
+
+}  // namespace
+}  // namespace ostend::text
+
+namespace ostend {
+
+LearnedRule learn_rule(const TextTask& task, const Survey& rows, const Options& options) {
+  search::require_search(options.word("search"), search::search_names());
+  text::check(task, rows);
+  return text::Learner(task, rows.evidence(), options).learn();
+}
+
+}  // namespace ostend

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "text/language/description.hpp"
+#include "text/learning/lesson.hpp"
+
+namespace ostend::text {
+
+/// An account of a lesson's examples: a program, and the examples that it takes for mistakes.
+struct Candidate {
+  Program program;
+  Bits bits = 0;   ///< Of the program and the mistakes.
+  Bits score = 0;  ///< With the surprise on the rows.
+  Mask mistakes = 0;
+
+  /// Examples that have a branch to themselves, which merely spells out their output.
+  Mask memorised = 0;
+};
+
+/// The edits that a slip of the fingers would have made, if `typed` is near enough to be one.
+std::optional<std::size_t> slip(std::string_view typed, std::string_view meant);
+
+/// Saying that one of so many examples is a mistake, and what was typed in place of `meant`.
+Bits mistake_bits(std::string_view typed, std::optional<std::string_view> meant,
+                  std::size_t examples);
+
+}  // namespace ostend::text

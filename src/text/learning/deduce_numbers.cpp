@@ -1,0 +1,230 @@
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <set>
+
+#include "text/language/description.hpp"
+#include "text/learning/deduce.hpp"
+
+namespace ostend::text {
+namespace {
+
+using std::size_t;
+using std::string_view;
+using Sign = NumberFormat::Sign;
+
+constexpr size_t most_written = 10;
+
+/// Arithmetic that takes more bits than this has to be borne out by a second example.
+constexpr Bits likely_by_itself = 8;
+
+constexpr auto multiples = std::to_array<Decimal>(
+    {{1, 3}, {1, 2}, {5, 2}, {1, 1},   {25, 2},  {5, 1},    {1},        {2},   {5},
+     {10},   {15},   {20},   {25},     {30},     {50},      {100},      {200}, {250},
+     {500},  {1000}, {5000}, {10'000}, {50'000}, {100'000}, {1'000'000}});
+
+NumberFormat format_of(string_view numeral, char mark, int decimals) {
+  NumberFormat format{.least_decimals = decimals, .most_decimals = decimals, .mark = mark};
+  const string_view whole = numeral.substr(0, numeral.find(mark));
+  const size_t begin = std::ranges::find_if_not(whole, is_digit) - whole.begin();
+  const size_t end = std::ranges::find_if(whole.substr(begin), is_digit) - whole.begin();
+  format.group = whole.substr(begin, end - begin);
+  format.lakhs = end + 2 < whole.size() && !is_digit(whole[end + 2]);
+  if (whole[0] == '0' && begin <= Decimal::most_digits)
+    format.least_digits = static_cast<int>(begin);
+  return format;
+}
+
+/// Adds each way to read the digits at `span`, with and without a sign that stands by them.
+void add_readings(string_view output, Span span, std::vector<Written>& found) {
+  const string_view numeral = span.of(output);
+  for (const char mark : {'.', ','}) {
+    Notes notes = 0;
+    const std::optional<Decimal> value = read_number(numeral, mark, notes);
+    if (!value || (notes & note::other_mark) != 0) continue;
+    if (mark == ',' && numeral.find_first_of(".,") == npos) continue;
+    Written written{span, *value, format_of(numeral, mark, value->scale)};
+    const string_view before = output.substr(0, span.begin);
+    const string_view rest = output.substr(span.end);
+    if (before.ends_with('+')) written.format.sign = Sign::always;
+    found.push_back(written);
+
+    written.value = -written.value;
+    if (before.ends_with('-') && (kind_before(before, before.size() - 1) & kind::digit) == 0) {
+      --written.span.begin;
+    } else if (before.ends_with('(') && rest.starts_with(')')) {
+      written.format.sign = Sign::brackets;
+    } else if (rest == "-") {
+      written.format.sign = Sign::trailing;
+    } else {
+      continue;
+    }
+    found.push_back(written);
+  }
+}
+
+std::vector<Written> numbers_in(string_view output) {
+  std::vector<Written> found;
+  for (size_t at = 0; at < output.size() && found.size() < most_written; ++at) {
+    if (!is_digit(output[at])) continue;
+    const size_t digits = std::min(output.find_first_not_of("0123456789", at), output.size());
+    const Numeral tight = scan_numeral(output, at, false);
+    const size_t end = tight.marks == Numeral::Marks::neither ? digits : tight.end;
+    add_readings(output, {at, end}, found);
+    if (const size_t spaced = scan_numeral(output, at, true).end; spaced > tight.end) {
+      add_readings(output, {at, spaced}, found);
+    }
+    at = end;
+  }
+  return found;
+}
+
+StepPtr by(const char* name, Decimal amount) {
+  return share({.op = op(name, Type::number), .amount = amount});
+}
+
+/// Arithmetic that takes `from` to what is written.
+std::vector<Steps> conversions(Decimal from, const Written& to) {
+  std::vector<Steps> found;
+  const auto consider = [&](Steps steps, const std::optional<Decimal>& result) {
+    if (result && to.shows(*result)) found.push_back(std::move(steps));
+  };
+  if (to.value.units != 0 || from.magnitude() < Decimal{50}) {
+    found = roundings(Type::number, from, to.value, multiples);
+    // Writing a number rounds it to the decimals written.
+    std::erase_if(found, [&](const Steps& steps) {
+      return steps[0]->op->name == "round" && steps[0]->amount == Decimal{1, to.value.scale};
+    });
+  }
+  if (to.shows(from)) {
+    found.emplace_back();
+    return found;
+  }
+  if (from.units < 0) consider({share({op("absolute", Type::number)})}, -from);
+  if (const auto difference = sum(to.value, -from))
+    found.push_back({by("plus", difference->reduced())});
+
+  const double ratio = to.value.approximate() / from.approximate();
+  if (!std::isnormal(ratio) || std::abs(std::log10(std::abs(ratio))) > 13) return found;
+  const auto power = static_cast<int>(std::lround(std::log10(std::abs(ratio))));
+  for (const Decimal unit : {Decimal::power_of_ten(std::abs(power)),
+                             {60},
+                             {3600},
+                             {12},
+                             {1 << 10},
+                             {1 << 20},
+                             {1 << 30}}) {
+    if (unit == Decimal{1}) continue;
+    const bool grows = std::abs(ratio) > 1;
+    const StepPtr scale = by(grows ? "times" : "divided_by", unit);
+    const std::optional<Decimal> scaled = grows ? product(from, unit) : quotient(from, unit);
+    consider({scale}, scaled);
+    const Decimal last_place{1, to.value.scale};
+    if (!scaled || grows || *scaled == to.value) continue;
+    for (Steps& steps : roundings(Type::number, *scaled, to.value, {&last_place, 1})) {
+      if (steps[0]->op->name != "round") found.push_back({scale, steps[0]});
+    }
+  }
+  // The shortest factor that does it, such as a rate of tax or of exchange.
+  const std::optional<Decimal> exact = quotient(to.value, from);
+  const size_t known = found.size();
+  for (int decimals = 0; exact && decimals <= 5 && found.size() == known; ++decimals) {
+    const Decimal factor = exact->with_decimals(decimals);
+    consider({by("times", factor)}, product(from, factor));
+  }
+  return found;
+}
+
+}  // namespace
+
+NumberDeducer::NumberDeducer(const Lesson& lesson) : lesson_(lesson) {
+  for (const Goal& goal : lesson.goals) written_.push_back(numbers_in(goal.output));
+}
+
+bool NumberDeducer::applies() const {
+  return !std::ranges::all_of(written_, &std::vector<Written>::empty);
+}
+
+Mask NumberDeducer::shown(Values numbers) const {
+  Mask examples = 0;
+  for (size_t example = 0; example < numbers.size(); ++example) {
+    for (const Written& written : written_[example]) {
+      if (numbers[example] && written.shows(numbers[example]->number)) examples |= only(example);
+    }
+  }
+  return examples;
+}
+
+/// Each example shows only some features of the format, so all their combinations are candidates.
+std::vector<NumberFormat> NumberDeducer::formats(Values numbers) const {
+  std::set<int> widths{1};
+  std::set<int> decimals;
+  std::set<Sign> signs{Sign::minus};
+  std::set<std::tuple<char, std::string, bool>> separators;
+  bool thousands = false;
+  for (size_t example = 0; example < numbers.size(); ++example) {
+    for (const Written& written : written_[example]) {
+      if (!numbers[example] || !written.shows(numbers[example]->number)) continue;
+      widths.insert(written.format.least_digits);
+      decimals.insert(written.value.scale);
+      signs.insert(written.format.sign);
+      separators.emplace(written.format.mark, written.format.group, written.format.lakhs);
+      thousands |= written.value.magnitude() >= Decimal{1000};
+    }
+  }
+  if (decimals.empty()) return {};
+  // Small numbers leave open whether thousands are parted.
+  if (const char mark = std::get<char>(*separators.begin()); !thousands) {
+    separators.emplace(mark, mark == '.' ? "," : ".", false);
+  }
+
+  constexpr int all = NumberFormat::all_decimals;
+  const int least = *decimals.begin();
+  const int most = *decimals.rbegin();
+  const std::set<std::pair<int, int>> spans{{least, least}, {most, most}, {least, most},
+                                            {0, most},      {least, all}, {0, all}};
+  std::vector<NumberFormat> found;
+  for (const auto& [mark, group, lakhs] : separators) {
+    for (const auto& [fewest, limit] : spans) {
+      for (const int width : widths) {
+        for (const Sign sign : signs)
+          found.push_back({width, fewest, limit, mark, group, lakhs, sign});
+      }
+    }
+  }
+  return found;
+}
+
+std::vector<Steps> NumberDeducer::deduce(Values numbers) const {
+  std::vector<Steps> arithmetic;
+  size_t seeds = 0;
+  for (size_t example = 0; example < numbers.size() && seeds < most_seeds; ++example) {
+    if (!numbers[example] || written_[example].empty()) continue;
+    ++seeds;
+    const Decimal from = numbers[example]->number;
+    for (const Written& low : written_[example]) {
+      add_distinct(arithmetic, conversions(from, low));
+      for (const Written& high : written_[example]) {
+        if (high.span.begin <= low.span.end) continue;
+        const string_view between =
+            Span{low.span.end, high.span.begin}.of(lesson_.goals[example].output);
+        if (has_kind(between, kind::digit)) continue;
+        add_distinct(arithmetic, ranges(Type::number, from, low.value, high.value,
+                                        {1, high.value.scale}, between));
+      }
+    }
+  }
+
+  std::vector<Steps> found;
+  for (const Steps& steps : arithmetic) {
+    const std::vector<std::optional<Value>> results = after(steps, numbers);
+    if (seeds > 1 && std::popcount(shown(results)) < 2 && bits(steps) > likely_by_itself) continue;
+    for (const NumberFormat& format : formats(results)) {
+      found.push_back(steps);
+      found.back().push_back(share({.op = op("format", Type::number), .number_format = format}));
+    }
+  }
+  return found;
+}
+
+}  // namespace ostend::text

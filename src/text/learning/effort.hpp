@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstdint>
+
+#include "core/budget.hpp"
+#include "search/candidate.hpp"
+
+namespace ostend::text {
+
+/// Thrown through the learner when a limit of the user's is met. The best rule so far stands.
+struct Halt {
+  Stop stop;
+};
+
+/// Counts the learner's work against the budget.
+class Effort {
+ public:
+  explicit Effort(Budget& budget) : budget_(budget) {}
+
+  Budget& budget() const { return budget_; }
+  std::uint64_t spent() const { return budget_.evaluations(); }
+
+  void spend(std::uint64_t evaluations) {
+    if (evaluations > budget_.evaluations_left()) throw Halt{Stop::evaluations};
+    budget_.charge(evaluations);
+    tick(evaluations);
+  }
+
+  /// For work that is no candidate, such as checking examples: it only watches the clock.
+  void tick(std::uint64_t work = 1) {
+    if ((since_poll_ += work) < poll_interval) return;
+    since_poll_ = 0;
+    budget_.show_progress(0, search::infinite);
+    if (const auto limit = budget_.outer_limit()) throw Halt{*limit};
+  }
+
+ private:
+  static constexpr std::uint64_t poll_interval = 64;
+
+  Budget& budget_;
+  std::uint64_t since_poll_ = poll_interval;
+};
+
+}  // namespace ostend::text

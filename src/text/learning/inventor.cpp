@@ -1,0 +1,497 @@
+#include "text/learning/inventor.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+namespace ostend::text {
+namespace {
+
+using std::size_t;
+using std::string_view;
+
+/// Pieces longer than this are not extended.
+constexpr Bits longest_piece = 36;
+
+/// Any piece as short as this is kept, as a condition or a lookup may want it.
+constexpr Bits always_kept = 7;
+
+constexpr size_t most_operands = 12;
+
+Step in_language(const char* name, const Language& language) {
+  Step step{op(name)};
+  step.reading.language = &language;
+  return step;
+}
+
+/// The changes of case and spelling that may take a value the last step into an output.
+std::vector<Move> finishing_moves(const Lesson& lesson) {
+  bool accents = false;
+  bool dotted = false;
+  for (const Goal& goal : lesson.goals) {
+    Row texts = goal.inputs;
+    texts.push_back(goal.output);
+    for (const string_view text : texts) {
+      accents |= !is_ascii(text);
+      dotted |= text.find("ı") != npos || text.find("İ") != npos;
+    }
+  }
+  std::vector<Move> moves;
+  for (const char* name : {"upper", "lower", "title", "title_words", "sentence", "upper_first"}) {
+    const StepPtr change = share({op(name)});
+    moves.emplace_back(Steps{change});
+    if (accents) moves.emplace_back(Steps{share({op("strip_accents")}), change});
+    if (dotted) moves.emplace_back(in_language(name, *find_language("tr")));
+  }
+  for (const char* name : {"strip_accents", "compose_accents", "ascii_digits"}) {
+    if (accents) moves.emplace_back(Step{op(name)});
+  }
+  return moves;
+}
+
+std::vector<Move> number_readers() {
+  std::vector<Move> moves;
+  for (const char* name : {"number", "quantity"}) {
+    for (const char mark : {'.', ','}) moves.emplace_back(Step{.op = op(name), .mark = mark});
+  }
+  moves.emplace_back(Step{op("duration")});
+  return moves;
+}
+
+/// Layouts of bare numbers, which are dates only if one is told so.
+std::vector<Move> date_readers() {
+  std::vector<Move> moves;
+  for (const char* layout : {"M", "H", "Hmm", "Hmmss", "H.mm", "yyMMdd", "ddMMyy", "MMddyy",
+                             "yyyyMM", "yyyy D", "yyyy-D", "yyyyDDD", "yyyy-d-M", "M/yy", "d.M."}) {
+    Step step{op("date_as")};
+    step.layout = *Layout::parse(layout);
+    moves.emplace_back(std::move(step));
+  }
+  const StepPtr number = share({op("number")});
+  const StepPtr seconds = share({op("seconds_to_time", Type::number)});
+  moves.emplace_back(Steps{number, seconds});
+  moves.emplace_back(Steps{number, share({op("serial_to_date", Type::number)})});
+  moves.emplace_back(Steps{share({op("duration")}), seconds});
+  for (const auto& [name, unit] : {std::pair{"times", 60}, {"times", 3600}, {"divided_by", 1000}}) {
+    moves.emplace_back(
+        Steps{number, share({.op = op(name, Type::number), .amount = {unit}}), seconds});
+  }
+  return moves;
+}
+
+/// What stands in the output between two items, if the one soon follows the other.
+std::optional<string_view> separator(const Goal& goal, string_view first, string_view second) {
+  constexpr size_t longest = 6;
+  const std::string before = folded(first);
+  const std::string after = folded(second);
+  const string_view output = goal.folded_output;
+  if (before.empty() || after.empty()) return {};
+  for (size_t at = 0; (at = output.find(before, at)) != npos; ++at) {
+    const size_t begin = at + before.size();
+    const size_t end = output.find(after, begin);
+    if (end == npos) break;
+    if (end - begin > longest) continue;
+    return Span{begin, end}.of(output.size() == goal.output.size() ? goal.output : output);
+  }
+  return {};
+}
+
+}  // namespace
+
+Inventor::Inventor(const Lesson& lesson, Effort& effort)
+    : lesson_(lesson),
+      effort_(effort),
+      menu_(lesson),
+      store_(lesson, menu_, effort),
+      graph_(lesson.goals.size()),
+      numbers_(lesson),
+      finishes_(finishing_moves(lesson)),
+      number_readers_(number_readers()),
+      date_readers_(date_readers()) {
+  counts_ = true;
+  for (size_t example = 0; example < lesson.goals.size(); ++example) {
+    const Goal& goal = lesson.goals[example];
+    if (goal.output.empty()) empty_outputs_ |= only(example);
+    computes_ |= goal.computes;
+    counts_ &= Pattern::named("digit").count(goal.output) - 1 < 2;
+  }
+  counts_ &= computes_;
+  add_sources();
+}
+
+void Inventor::add_sources() {
+  const size_t columns = lesson_.columns();
+  const auto add = [&](std::vector<size_t> sources, Bits bits) {
+    Ids values;
+    for (size_t example = 0; example < lesson_.goals.size(); ++example) {
+      Ids cells;
+      for (const size_t column : sources) {
+        cells.push_back(store_.text(example, lesson_.goals[example].inputs[column]));
+      }
+      values.push_back(cells.size() == 1 ? cells[0] : store_.list(example, cells));
+    }
+    const size_t known = graph_.size();
+    const NodeId node = graph_.add_source(std::move(sources), bits, describe(values), values);
+    if (node == known) welcome(node, Role::pick);
+    return node;
+  };
+
+  // The columns that the outputs copy whole are a list, as are all columns and those with numbers.
+  std::vector<size_t> copied;
+  std::vector<size_t> numeric;
+  std::vector<size_t> all(columns);
+  std::iota(all.begin(), all.end(), 0);
+  for (const size_t column : all) {
+    const auto values = graph_.values(add({column}, choice_bits(columns) / 2));
+    const auto every = [&](auto test) {
+      return std::ranges::all_of(values, [&](Id id) { return test(store_[id]); });
+    };
+    if (every([](const Store::Entry& entry) { return entry.near; })) copied.push_back(column);
+    if (every([](const Store::Entry& entry) { return !has_kind(entry.text, kind::letter); })) {
+      numeric.push_back(column);
+    }
+  }
+  const auto filled = [&](const Goal& goal) {
+    return std::ranges::count_if(copied,
+                                 [&](size_t column) { return !goal.inputs[column].empty(); });
+  };
+  const Goal& fullest = *std::ranges::max_element(lesson_.goals, {}, filled);
+  if (filled(fullest) == std::ssize(copied)) {
+    std::ranges::stable_sort(copied, {}, [&](size_t column) {
+      return fullest.folded_output.find(folded(fullest.inputs[column]));
+    });
+  }
+  if (copied.size() > 1) add(copied, 3);
+  if (numeric.size() > 2 && numeric != copied) add(numeric, 4);
+  if (columns > 1 && all != copied && all != numeric) add(all, 3);
+}
+
+bool Inventor::out_of_memory() const {
+  // The other half is for ranking and searching.
+  return store_.bytes() + graph_.bytes() + 3 * agenda_.size() * sizeof(Task) >
+         effort_.budget().memory() / 2;
+}
+
+bool Inventor::grow(std::uint64_t work) {
+  graph_.forget_derivations();
+  while (work_ < work && !agenda_.empty() && !out_of_memory()) {
+    const Task task = agenda_.top();
+    agenda_.pop();
+    const std::uint64_t before = effort_.spent();
+    perform(task);
+    work_ += effort_.spent() - before;
+  }
+  return work_ >= work;
+}
+
+void Inventor::perform(const Task& task) {
+  const NodeId node = task.node;
+  const Sort sort = graph_[node].sort;
+  const auto write = [&](std::vector<Steps> found) {
+    effort_.spend(100 + 20 * found.size());
+    for (Steps& steps : found) derive(node, std::move(steps));
+  };
+  switch (task.job) {
+    case Job::read:
+      if (numbers_.applies()) read_numbers(node);
+      return read_dates(node, english());
+    case Job::read_abroad:
+      if (!languages_) languages_ = languages_of(lesson_);
+      if (sort == Sort::moment) return write(deduce_layouts(lesson_, values_of(node), *languages_));
+      for (const Language* language : *languages_) read_dates(node, *language);
+      return;
+    case Job::write:
+      if (sort == Sort::number) return write(numbers_.deduce(values_of(node)));
+      return write(deduce_layouts(lesson_, values_of(node), std::array{&english()}));
+    case Job::adjust:
+      derive(node, Steps{share({op("unix_time", Type::moment)})});
+      return write(deduce_times(lesson_, values_of(node)));
+    case Job::combine: return combine(node);
+    default:
+      const auto shelf = static_cast<Menu::Kind>(task.job);
+      return sort == Sort::list ? extend_list(node, shelf) : extend_text(node, shelf);
+  }
+}
+
+void Inventor::extend_text(NodeId node, Menu::Kind shelf) {
+  const std::span<const Id> from = graph_.values(node);
+  std::vector<const Id*> results;
+  for (const Id id : from) results.push_back(store_.results(id, shelf));
+
+  const std::vector<Move>& moves = menu_.shelves[shelf].moves;
+  Ids values(from.size());
+  size_t tried = 0;
+  for (size_t index = 0; index < moves.size(); ++index) {
+    bool changes = false;
+    for (size_t example = 0; example < from.size(); ++example) {
+      values[example] = results[example][index];
+      changes |= values[example] != from[example] && values[example] != failed;
+    }
+    if (!changes) continue;
+    ++tried;
+    if (graph_[node].bits + moves[index].bits <= always_kept ||
+        worth_keeping(values, shelf == Menu::spreads ? Sort::list : Sort::text, false)) {
+      offer(node, moves[index], values);
+    }
+  }
+  effort_.spend(tried + moves.size() * from.size() / 32);
+}
+
+void Inventor::extend_list(NodeId node, Menu::Kind shelf) {
+  const std::span<const Id> from = graph_.values(node);
+  std::vector<std::vector<const Id*>> results(from.size());
+  size_t items = 0;
+  for (size_t example = 0; example < from.size(); ++example) {
+    for (const Id item : store_.items(from[example]))
+      results[example].push_back(store_.results(item, shelf));
+    items += results[example].size();
+  }
+
+  const std::vector<Move>& moves = menu_.shelves[shelf].moves;
+  std::vector<Ids> lists(from.size());
+  Ids values(from.size());
+  for (size_t index = 0; index < moves.size(); ++index) {
+    if (moves[index].steps[0]->op->role == Role::spread) continue;
+    bool promising = shelf == Menu::tests && counts_;
+    for (size_t example = 0; example < from.size(); ++example) {
+      Ids& list = lists[example];
+      list.clear();
+      for (const Id* result : results[example]) {
+        if (result[index] != failed) list.push_back(result[index]);
+      }
+      const Store::Entry judged = store_.judge_list(example, list);
+      promising |= judged.promise != Promise::none && (list.size() > 1 || shelf == Menu::tests);
+      promising |= judged.near && judged.held != 0 && list.size() > 1;
+    }
+    if (!promising) continue;
+    for (size_t example = 0; example < from.size(); ++example) {
+      values[example] = from[example] == failed ? failed : store_.list(example, lists[example]);
+    }
+    effort_.spend(from.size());
+    if (!std::ranges::equal(values, from)) offer(node, moves[index], values);
+  }
+  effort_.spend(moves.size() * (items + from.size()) / 12);
+}
+
+void Inventor::read_numbers(NodeId node) {
+  for (const Move& move : number_readers_) derive(node, move);
+  if (counts_ && graph_[node].bits <= always_kept) derive(node, Steps{share({op("length")})});
+}
+
+void Inventor::read_dates(NodeId node, const Language& language) {
+  const bool whole_cell = graph_[node].bits < 4;
+  if (!whole_cell && (!computes_ || graph_[node].bits > 2 * always_kept)) return;
+  for (const DateOrder order :
+       {DateOrder::month_first, DateOrder::day_first, DateOrder::year_first}) {
+    for (const bool to_utc : {false, true}) {
+      if (to_utc && !whole_cell) continue;
+      derive(node, Steps{share({.op = op("date"), .reading = {order, &language, to_utc}})});
+    }
+  }
+  if (&language != &english() || graph_[node].bits > always_kept + 1) return;
+  for (const Move& move : date_readers_) derive(node, move);
+}
+
+/// Tries arithmetic between this number or moment and each of the few before it.
+void Inventor::combine(NodeId node) {
+  const Sort sort = graph_[node].sort;
+  if (std::ranges::count(operands_, sort, [&](NodeId other) { return graph_[other].sort; }) >=
+      std::ptrdiff_t{most_operands}) {
+    return;
+  }
+  const auto attempt = [&](NodeId left, const char* name, NodeId right) {
+    const Type type = sort == Sort::number ? Type::number : Type::moment;
+    const Steps steps{
+        share({.op = op(name, type),
+               .operand = std::make_shared<const Piece>(graph_.shortest_piece(right))})};
+    std::vector<std::optional<Value>> results;
+    for (const Id id : graph_.values(left)) {
+      const Id result = store_.apply(id, steps);
+      results.push_back(result == failed ? std::nullopt : std::optional(store_.value(result)));
+    }
+    const bool shown = 2 * size_t(std::popcount(numbers_.shown(results))) > results.size();
+    if (shown || sort == Sort::moment) derive(left, steps);
+  };
+  for (const NodeId other : operands_) {
+    if (graph_[other].sort != sort) continue;
+    if (sort == Sort::number) {
+      for (const char* name : {"add", "multiply"}) attempt(other, name, node);
+    }
+    for (const char* name : sort == Sort::number ? std::array{"subtract", "divide"}
+                                                 : std::array{"days_since", "seconds_since"}) {
+      attempt(node, name, other);
+      attempt(other, name, node);
+    }
+  }
+  operands_.push_back(node);
+}
+
+void Inventor::derive(NodeId parent, Steps steps) {
+  Move move(std::move(steps));
+  Ids values;
+  for (const Id id : graph_.values(parent)) values.push_back(store_.apply(id, move.steps));
+  const Operator& last = *move.steps.back()->op;
+  if (worth_keeping(values, Sort(last.to), last.name != "item")) {
+    offer(parent, graph_.keep(std::move(move)), values);
+  }
+}
+
+void Inventor::derive(NodeId parent, const Move& move) {
+  Ids values;
+  for (const Id id : graph_.values(parent)) values.push_back(store_.apply(id, move.steps));
+  if (!std::ranges::equal(values, graph_.values(parent)) &&
+      worth_keeping(values, Sort(move.steps.back()->op->to), true)) {
+    offer(parent, move, values);
+  }
+}
+
+bool Inventor::worth_keeping(const Ids& values, Sort sort, bool must_fit) const {
+  return std::ranges::any_of(values, [&](Id id) {
+    const Store::Entry& entry = store_[id];
+    if (entry.text.empty()) return false;
+    if (sort == Sort::text) return entry.near || (!must_fit && entry.promise != Promise::none);
+    return sort != Sort::list ||
+           (store_.items(id).size() > 1 && (entry.held != 0 || entry.near || computes_));
+  });
+}
+
+void Inventor::offer(NodeId parent, const Move& move, const Ids& values) {
+  const size_t known = graph_.size();
+  const NodeId node = graph_.add(parent, move, describe(values), values);
+  if (node == known) welcome(node, move.steps.back()->op->role);
+}
+
+Graph::Node Inventor::describe(const Ids& values) const {
+  Graph::Node node{Sort::text};
+  for (size_t example = 0; example < values.size(); ++example) {
+    const Store::Entry& entry = store_[values[example]];
+    node.sort = std::max(node.sort, entry.sort);
+    if (entry.fits) node.fits |= only(example);
+  }
+  return node;
+}
+
+/// Schedules the work on a new node.
+void Inventor::welcome(NodeId node, Role made_by) {
+  effort_.spend(2);
+  const Sort sort = graph_[node].sort;
+  const Bits remote = remoteness(node);
+  if (sort == Sort::text) {
+    finish_text(node, made_by);
+  } else if (sort == Sort::list) {
+    finish_list(node, made_by);
+    schedule(node, Job::picks, remote + 2);
+    schedule(node, Job::rewrites, remote + 5);
+    schedule(node, Job::tests, counts_ ? 2 : remote + 3);
+  } else {
+    const Bits delay = remote + (computes_ ? -3.0F : 2.0F);
+    schedule(node, Job::write, delay);
+    if (!computes_) return;
+    schedule(node, Job::combine, delay + 4);
+    if (sort == Sort::number) return;
+    schedule(node, Job::adjust, delay + 3);
+    schedule(node, Job::read_abroad, delay + 14);
+  }
+}
+
+void Inventor::finish_text(NodeId node, Role made_by) {
+  Mask near = 0;
+  Mask missing = 0;
+  bool shows = false;
+  bool numeric = false;
+  const std::span<const Id> values = graph_.values(node);
+  for (size_t example = 0; example < values.size(); ++example) {
+    const Store::Entry& entry = store_[values[example]];
+    if (entry.near) near |= only(example);
+    if (values[example] == failed) missing |= only(example);
+    shows |= entry.fits && !entry.text.empty();
+    numeric = numeric || has_kind(entry.text, kind::digit);
+  }
+  const Mask fits = graph_[node].fits;
+  if (shows) fitting_.push_back(node);
+
+  if (shows && missing != 0 && (fits | missing) == lesson_.all_goals()) {
+    Ids rescued(values.begin(), values.end());
+    each_in(missing, [&](size_t example) { rescued[example] = store_.text(example, ""); });
+    offer(node, graph_.keep(Step{op("or_empty")}), rescued);
+  }
+  if (std::exchange(finishing_, true)) return;
+  if (near != fits) {
+    for (const Move& move : finishes_) derive(node, move);
+  }
+  finishing_ = false;
+  if (made_by == Role::compute || made_by == Role::rescue) return;
+
+  const Bits remote = remoteness(node) + (made_by == Role::pick ? 0.0F : 2.0F);
+  schedule(node, Job::picks, remote);
+  schedule(node, Job::rewrites, remote + 2);
+  schedule(node, Job::spreads, counts_ ? 3 : remote + 4);
+  const bool whole_cell = graph_[node].bits < 4;
+  if (numeric || whole_cell || counts_)
+    schedule(node, Job::read, whole_cell ? 0 : computes_ ? 2 : remote + 6);
+  if (whole_cell && computes_) schedule(node, Job::read_abroad, 17);
+}
+
+void Inventor::finish_list(NodeId node, Role made_by) {
+  const auto gather = [&](const char* name, int n, string_view text) {
+    derive(node, Steps{share({.op = op(name), .n = n, .text = std::string(text)})});
+  };
+  if (counts_) gather("count", 0, "");
+  if (made_by == Role::test) {
+    for (const int n : {1, -1}) gather("item", n, "");
+  }
+  if (computes_ && made_by != Role::test && graph_[node].bits <= always_kept &&
+      numbers_.applies()) {
+    for (const char* name : {"sum", "least", "greatest"}) {
+      derive(node, Steps{share({op("number")}), share({op(name, Type::number)})});
+    }
+  }
+
+  const std::span<const Id> values = graph_.values(node);
+  for (size_t example = 0; example < values.size(); ++example) {
+    const std::span<const Id> items = store_.items(values[example]);
+    if (items.size() < 2 || !store_[values[example]].near) continue;
+    const Goal& goal = lesson_.goals[example];
+    const string_view first = store_[items[0]].text;
+    const string_view second = store_[items[1]].text;
+    const auto forwards = separator(goal, first, second);
+    const auto backwards = separator(goal, second, first);
+    if (forwards) gather("join", 0, *forwards);
+    if (backwards) gather("join_reversed", 0, *backwards);
+    if (const auto any = forwards ? forwards : backwards) {
+      if (graph_[node].bits <= 2 * always_kept) gather("join_sorted", 0, *any);
+      break;
+    }
+  }
+}
+
+/// A guess at the bits that lie between the node and a piece of the outputs.
+Bits Inventor::remoteness(NodeId node) const {
+  const std::span<const Id> values = graph_.values(node);
+  const Mask telling = lesson_.all_goals() & ~empty_outputs_;
+  Bits total = 0;
+  each_in(telling, [&](size_t example) {
+    const Store::Entry& entry = store_[values[example]];
+    if (values[example] == failed) {
+      total += 10;
+    } else if (entry.sort == Sort::text || entry.sort == Sort::list) {
+      total += std::array{10.0F, 3.0F, 0.0F}[static_cast<size_t>(entry.promise)];
+    }
+  });
+  return total / std::max(std::popcount(telling), 1);
+}
+
+void Inventor::schedule(NodeId node, Job job, Bits delay) {
+  const Bits bits = graph_[node].bits;
+  // The cells themselves come first, however little they promise.
+  if (bits <= longest_piece) agenda_.push({bits + (bits < 2 ? delay / 2 : delay), node, job});
+}
+
+std::vector<std::optional<Value>> Inventor::values_of(NodeId node) const {
+  std::vector<std::optional<Value>> values;
+  for (const Id id : graph_.values(node)) {
+    values.push_back(id == failed ? std::nullopt : std::optional(store_.value(id)));
+  }
+  return values;
+}
+
+}  // namespace ostend::text

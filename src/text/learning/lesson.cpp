@@ -1,0 +1,75 @@
+#include "text/learning/lesson.hpp"
+
+#include <algorithm>
+
+#include "text/language/limits.hpp"
+#include "text/values/unicode.hpp"
+
+namespace ostend::text {
+namespace {
+
+using std::size_t;
+using std::string_view;
+
+/// The length of the longest start of `wanted` that the input has. A match of a letter or two
+/// counts only where a token begins, as anywhere else it is likely to be chance.
+size_t longest_copy(string_view wanted, string_view input) {
+  size_t longest = 0;
+  for (size_t at = 0; (at = input.find(wanted[0], at)) != npos; ++at) {
+    const string_view rest = input.substr(at);
+    if (rest.size() <= longest) break;
+    const size_t size = std::ranges::mismatch(wanted, rest).in1 - wanted.begin();
+    const bool whole = size >= token_end(wanted, 0);
+    if (size > 2 || whole || !inside_token(input, at)) longest = std::max(longest, size);
+  }
+  return longest;
+}
+
+}  // namespace
+
+Goal::Goal(const TextExample& example)
+    : output(example.output), trusted(example.trusted), folded_output(folded(output)) {
+  std::string all_inputs;
+  for (const std::string& cell : example.inputs) {
+    inputs.push_back(cell.size() > limits::example_cell ? "" : string_view(cell));
+    if (all_inputs.size() < 4 * limits::example_cell) all_inputs += folded(inputs.back()) + '\0';
+  }
+
+  const string_view text = folded_output;
+  copied.resize(text.size());
+  for (size_t at = 0; (at = skip_to(text, at, kind::alphanumeric)) < text.size();) {
+    const size_t limit = at + longest_copy(text.substr(at), all_inputs);
+    // A copy that runs on into the next token has overshot.
+    size_t end = at;
+    while (end < limit && token_end(text, end) <= limit) end = token_end(text, end);
+    if (end == at) {
+      computes = true;
+      while (end < limit && end + code_point_at(text, end).size <= limit) {
+        end += code_point_at(text, end).size;
+      }
+    }
+    const string_view segment = trimmed(text.substr(at, end - at), kind::space | kind::symbol);
+    if (!segment.empty() && segments.size() < most_in_mask &&
+        std::ranges::count(segments, segment) == 0) {
+      segments.emplace_back(segment);
+    }
+    std::fill_n(copied.begin() + at, segment.size(), true);
+    at = std::max(end, character_end(text, at));
+  }
+
+  const std::vector<string_view> input_tokens = tokens_of(all_inputs);
+  for (const string_view token : tokens_of(text)) {
+    if (computes) break;
+    computes = is_digit(token[0]) && std::ranges::count(input_tokens, token) == 0;
+  }
+}
+
+std::vector<string_view> tokens_of(string_view text) {
+  std::vector<string_view> tokens;
+  for (size_t at = 0; at < text.size(); at += tokens.back().size()) {
+    tokens.push_back(text.substr(at, token_end(text, at) - at));
+  }
+  return tokens;
+}
+
+}  // namespace ostend::text

@@ -1,0 +1,65 @@
+// The few examples and rows that one round of learning looks at.
+#pragma once
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "ostend/text.hpp"
+#include "text/doubt/evidence.hpp"
+
+namespace ostend::text {
+
+/// A set of a lesson's examples, or of its rows.
+using Mask = std::uint32_t;
+
+inline constexpr std::size_t most_in_mask = 32;
+
+constexpr Mask only(std::size_t index) { return Mask{1} << index; }
+constexpr Mask first_few(std::size_t count) { return (std::uint64_t{1} << count) - 1; }
+
+/// Calls `visit(index)` for each member.
+void each_in(Mask mask, auto visit) {
+  for (; mask != 0; mask &= mask - 1) visit(static_cast<std::size_t>(std::countr_zero(mask)));
+}
+
+using Row = std::vector<std::string_view>;
+
+/// An example, with what can be told at a glance of how its output came from its inputs.
+struct Goal {
+  explicit Goal(const TextExample& example);
+
+  Row inputs;  ///< A cell past the limit on length is empty here.
+  std::string_view output;
+  bool trusted;
+
+  std::string folded_output;
+
+  /// The longest stretches of the output that are found in an input, folded. A piece on the way to
+  /// the output is likely to hold some of them.
+  std::vector<std::string> segments;
+
+  /// For each byte of the folded output, whether a segment covers it.
+  std::vector<bool> copied;
+
+  /// Whether some word or number of the output is not simply a copy.
+  bool computes = false;
+};
+
+struct Lesson {
+  std::vector<Goal> goals;
+  std::vector<Row> rows;  ///< A sample of those to fill.
+  const Evidence& evidence;
+
+  std::size_t columns() const { return goals.front().inputs.size(); }
+  Mask all_goals() const { return first_few(goals.size()); }
+  Mask all_rows() const { return first_few(rows.size()); }
+};
+
+/// The text cut into runs of letters, runs of digits and other characters.
+std::vector<std::string_view> tokens_of(std::string_view text);
+
+}  // namespace ostend::text

@@ -1,0 +1,217 @@
+#include "text/learning/modelling.hpp"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "text/doubt/judge.hpp"
+#include "text/doubt/shape.hpp"
+#include "text/language/limits.hpp"
+#include "text/language/notation.hpp"
+
+namespace ostend::text {
+namespace {
+
+using std::size_t;
+using std::string_view;
+
+/// Rivals that agree on every sampled row are kept for rows of other shapes.
+constexpr size_t most_spares = 6;
+constexpr size_t most_contenders = 64;
+
+/// A rival that agrees on this many rows needs no watching on rows of their shapes.
+constexpr size_t large_sample = 60;
+
+constexpr size_t longest_shape = 200;
+constexpr size_t most_shapes = 200;
+
+/// Fewer examples than this do not show that the output is always the same.
+constexpr size_t proof_of_a_constant = 5;
+
+/// Whether the program looks at more of the text than its shape tells.
+bool sees_past_shapes(const Program& program) {
+  bool sees = false;
+  each_piece(program, [&](const Piece& piece) {
+    for (const StepPtr& step : piece.steps) {
+      sees |= step->op->role == Role::compute || step->op->has(Slot::table) ||
+              (step->op->has(Slot::count) && step->n > 1);
+      for (const Atom& atom : step->pattern.atoms)
+        sees |= has_kind(atom.literal, kind::alphanumeric);
+    }
+  });
+  return sees;
+}
+
+class Modeller {
+ public:
+  Modeller(const TextTask& task, std::span<const TextExample* const> met, const Program& program)
+      : met_(met) {
+    model_.columns = task.columns;
+    model_.target = task.target;
+    model_.program = program;
+    for (const TextExample* example : met)
+      examples_.emplace_back(example->inputs.begin(), example->inputs.end());
+  }
+
+  Model model(std::span<const Candidate> rivals, const Evidence& evidence) && {
+    for (const Evidence::Row* row : evidence.sample())
+      rows_.emplace_back(row->cells.begin(), row->cells.end());
+    observe_examples();
+    assume();
+    model_.settle(evidence, std::identity());
+    choose_rivals(rivals);
+    narrow_columns();
+    accept_shapes();
+    return std::move(model_);
+  }
+
+ private:
+  std::optional<string_view> run(const Program& program, Cells cells) {
+    machine_.load(cells);
+    return machine_.run(program);
+  }
+
+  void observe_examples() {
+    const Program& program = model_.program;
+    for (const Branch& branch : program) model_.profiles.emplace_back(branch.pieces.size());
+    model_.never_blank = columns_of(program);
+    const bool unproven = model_.never_blank.empty() && met_.size() < proof_of_a_constant;
+    for (size_t index = 0; index < met_.size(); ++index) {
+      const Row& cells = examples_[index];
+      std::erase_if(model_.never_blank, [&](size_t column) { return is_blank(cells[column]); });
+      const std::string& output = met_[index]->output;
+      if (is_formula(output) && model_.formula_starts.find(output[0]) == npos) {
+        model_.formula_starts += output[0];
+      }
+      if (unproven || !run(program, cells)) continue;
+      const size_t branch = machine_.branch();
+      for (size_t piece = 0; piece < program[branch].pieces.size(); ++piece) {
+        if (const auto trace = watch(machine_, program, branch, piece, cells)) {
+          model_.profiles[branch][piece].add(*trace);
+        }
+      }
+    }
+  }
+
+  /// How many examples the program misses, or meets only against its customs.
+  size_t misses(const Program& program, Notes against, size_t enough) {
+    size_t count = 0;
+    for (size_t index = 0; index < met_.size() && count < enough; ++index) {
+      const bool meets = run(program, examples_[index]) == met_[index]->output;
+      count += meets && (machine_.notes & against) == 0 ? 0 : 1;
+    }
+    return count;
+  }
+
+  void assume() {
+    model_.assumptions = assumptions_of(model_.program);
+    for (Assumption& assumption : model_.assumptions) {
+      const Notes against = is_date_order(assumption.custom) ? note::other_order : note::other_mark;
+      assumption.shown = misses(with_opposite(model_.program, assumption), against, 1) > 0;
+      assumption.mixed = misses(model_.program, against, 1) > 0;
+    }
+  }
+
+  /// Doubt about a custom has its own account, which the rows of another table can settle.
+  bool differs_by_custom(const Program& program) const {
+    return std::ranges::any_of(assumptions_of(program), [&](const Assumption& theirs) {
+      return std::ranges::any_of(model_.assumptions, [&](const Assumption& ours) {
+        return ours.column == theirs.column && ours.custom == opposite(theirs.custom);
+      });
+    });
+  }
+
+  /// Keeps the rivals that put some row in doubt that no better one does, and a few to spare.
+  void choose_rivals(std::span<const Candidate> candidates) {
+    std::vector<std::optional<std::string>> results;
+    results.reserve(rows_.size());
+    for (const Row& row : rows_) results.emplace_back(run(model_.program, row));
+    std::set<std::string> seen{print(model_.program, model_.columns)};
+    std::vector<bool> doubted(rows_.size());
+    std::vector<Rival> spares;
+    const bool own_sight = sees_past_shapes(model_.program);
+
+    for (const Candidate& candidate :
+         candidates.first(std::min(candidates.size(), most_contenders))) {
+      const Program& program = candidate.program;
+      const size_t excused = std::popcount(candidate.mistakes);
+      if (differs_by_custom(program) || !seen.insert(print(program, model_.columns)).second ||
+          misses(program, 0, excused + 1) > excused) {
+        continue;
+      }
+      bool differs = false;
+      bool adds = false;
+      for (size_t row = 0; row < rows_.size(); ++row) {
+        const std::optional<string_view> result = run(program, rows_[row]);
+        if (!result || result == results[row]) continue;
+        differs = true;
+        adds |= !doubted[row];
+        doubted[row] = true;
+      }
+      const bool always =
+          (own_sight || sees_past_shapes(program)) && (differs || rows_.size() < large_sample);
+      if (adds || spares.size() < most_spares)
+        (adds ? model_.rivals : spares).push_back({program, always});
+      if (model_.rivals.size() == limits::rivals) break;
+    }
+    spares.resize(std::min(spares.size(), limits::rivals - model_.rivals.size()));
+    std::ranges::move(spares, std::back_inserter(model_.rivals));
+  }
+
+  /// Drops the columns that nothing reads, and numbers the rest afresh.
+  void narrow_columns() {
+    std::vector<size_t> kept = columns_of(model_.program);
+    if (kept.empty()) kept.push_back(watched_column(model_.program));
+    const auto renumber = [&](size_t& column) {
+      const size_t index = std::ranges::find(kept, column) - kept.begin();
+      if (index == kept.size()) kept.push_back(column);
+      column = index;
+    };
+    const auto in_piece = [&](Piece& piece) { std::ranges::for_each(piece.columns, renumber); };
+    model_.program = with_pieces(model_.program, in_piece);
+    for (Rival& rival : model_.rivals) rival.program = with_pieces(rival.program, in_piece);
+    for (Assumption& assumption : model_.assumptions) renumber(assumption.column);
+    std::ranges::for_each(model_.never_blank, renumber);
+
+    const auto narrow = [&]<class Item>(std::vector<Item>& items) {
+      std::vector<Item> narrowed;
+      narrowed.reserve(kept.size());
+      for (const size_t column : kept) narrowed.push_back(items[column]);
+      items = std::move(narrowed);
+    };
+    narrow(model_.columns);
+    std::ranges::for_each(examples_, narrow);
+    std::ranges::for_each(rows_, narrow);
+  }
+
+  void accept_shapes() {
+    Judge judge{Rule(std::make_shared<const Model>(model_))};
+    std::map<std::string, bool> sure;
+    for (const std::vector<Row>* rows : {&rows_, &examples_}) {
+      for (const Row& row : *rows) {
+        std::string shape = shape_of(row);
+        if (shape.size() > longest_shape || (sure.size() == most_shapes && !sure.contains(shape)))
+          continue;
+        sure.try_emplace(std::move(shape), true).first->second &= judge.apply(row).sure();
+      }
+    }
+    for (const auto& [shape, all_sure] : sure) {
+      if (all_sure) model_.shapes.push_back(shape);
+    }
+  }
+
+  std::span<const TextExample* const> met_;
+  std::vector<Row> examples_;
+  std::vector<Row> rows_;
+  Machine machine_;
+  Model model_;
+};
+
+}  // namespace
+
+Model make_model(const TextTask& task, std::span<const TextExample* const> met,
+                 std::span<const Candidate> candidates, const Evidence& evidence) {
+  return Modeller(task, met, candidates[0].program).model(candidates.subspan(1), evidence);
+}
+
+}  // namespace ostend::text

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <span>
+
+#include "text/doubt/model.hpp"
+#include "text/learning/candidate.hpp"
+
+namespace ostend::text {
+
+/// Gives the best candidate what it needs to doubt its results. `met` are the examples that it
+/// fits, or a varied part of them.
+Model make_model(const TextTask& task, std::span<const TextExample* const> met,
+                 std::span<const Candidate> candidates, const Evidence& evidence);
+
+}  // namespace ostend::text

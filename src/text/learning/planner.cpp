@@ -1,0 +1,319 @@
+#include "text/learning/planner.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <set>
+
+namespace ostend::text {
+namespace {
+
+using std::size_t;
+
+constexpr Bits unlimited = std::numeric_limits<Bits>::infinity();
+
+constexpr Bits a_branch = 5;
+constexpr Bits falling_through = 2;  ///< In place of a condition.
+constexpr Bits least_condition = 2;
+
+constexpr size_t most_branches = 8;
+constexpr size_t most_plans = 4;
+constexpr size_t most_conditions = 10;
+
+/// Planning takes at most so many searches, and so many first branches for each set of examples.
+constexpr size_t most_fits = 400;
+constexpr size_t most_openings = 10;
+
+/// Whether the pieces only spell out the output, for the most part.
+bool spells_out(const Concatenation& pieces, std::string_view output) {
+  const auto letters = [](std::string_view text) {
+    size_t count = 0;
+    Pattern::named("alphanumerics").each_match(text, [&](Span run) {
+      count += run.end - run.begin;
+    });
+    return count;
+  };
+  size_t constant = 0;
+  for (const Piece& piece : pieces) constant += letters(piece.constant);
+  return constant > 0 && 2 * constant >= letters(output);
+}
+
+}  // namespace
+
+Planner::Planner(const Lesson& lesson, Inventor& inventor, Effort& effort,
+                 std::optional<std::vector<Split>>& splits)
+    : lesson_(lesson),
+      inventor_(inventor),
+      effort_(effort),
+      splits_(splits),
+      ranker_(lesson, inventor.graph(), effort,
+              static_cast<Bits>(effort.budget().options().number("text.margin"))),
+      fitter_(lesson, inventor, ranker_, effort) {}
+
+Bits Planner::bound() const {
+  Bits best = unlimited;
+  for (const Candidate& candidate : candidates_) best = std::min(best, candidate.score);
+  return best + ranker_.margin();
+}
+
+std::vector<Candidate> Planner::candidates() const {
+  std::vector<Candidate> best;
+  std::ranges::copy_if(candidates_, std::back_inserter(best),
+                       [limit = bound()](const Candidate& other) { return other.score <= limit; });
+  std::ranges::stable_sort(best, {}, &Candidate::score);
+  return best;
+}
+
+void Planner::consider(Candidate candidate) {
+  charge_mistakes(candidate);
+  if (candidate.bits > bound()) return;
+  candidate.score = candidate.bits +
+                    ranker_.surprise(candidate.program, lesson_.all_goals() & ~candidate.mistakes);
+  candidates_.push_back(std::move(candidate));
+}
+
+void Planner::charge_mistakes(Candidate& candidate) {
+  // An example that someone vouches for is given up only if there is no other way.
+  constexpr Bits betrayal = 10'000;
+  for (size_t example = 0; example < lesson_.goals.size(); ++example) {
+    const Goal& goal = lesson_.goals[example];
+    machine_.load(goal.inputs);
+    const std::optional<std::string_view> result = machine_.run(candidate.program);
+    if (result == goal.output) continue;
+    candidate.mistakes |= only(example);
+    candidate.bits +=
+        mistake_bits(goal.output, result, lesson_.goals.size()) + (goal.trusted ? betrayal : 0);
+  }
+  effort_.spend(lesson_.goals.size() * candidate.program.size());
+}
+
+Mask Planner::fitted_by(const Program& program) {
+  Candidate candidate{program};
+  charge_mistakes(candidate);
+  return lesson_.all_goals() & ~candidate.mistakes;
+}
+
+void Planner::try_concatenations() {
+  for (const Fit& fit : fitter_.ranked({lesson_.all_goals(), lesson_.all_rows()})) {
+    // Nobody asks for a rule to write the same in every row.
+    const bool constant = std::ranges::all_of(fit.pieces, &Piece::is_constant);
+    const Bits pointless = constant ? 12 : 0;
+    candidates_.push_back({{{{}, fit.pieces}}, fit.bits + pointless, fit.score + pointless});
+  }
+}
+
+void Planner::try_the_rest() {
+  if (lesson_.goals.size() < 2) return;
+  try_mistakes();
+  try_branches(lesson_.all_goals());
+
+  // A mistake beside real branches shows as an example with a branch of its own.
+  const std::vector<Candidate> best = candidates();
+  if (best.empty() || best[0].program.size() < 3 || lesson_.goals.size() < 5) return;
+  std::vector<Mask> taken(best[0].program.size() + 1);
+  for (size_t example = 0; example < lesson_.goals.size(); ++example) {
+    machine_.load(lesson_.goals[example].inputs);
+    machine_.run(best[0].program);
+    taken[machine_.branch()] |= only(example);
+  }
+  for (const Mask examples : taken) {
+    if (std::has_single_bit(examples)) try_branches(lesson_.all_goals() & ~examples);
+  }
+}
+
+/// Fits a few examples, and takes those that then do not fit for mistakes.
+void Planner::try_mistakes() {
+  const size_t count = lesson_.goals.size();
+  const Mask all = lesson_.all_goals();
+  if (mistake_bits("", "", count) > bound()) return;
+  std::set<Mask> fitted;
+  for (size_t first = 0; first < std::min<size_t>(count, 8); ++first) {
+    const Mask pair = only(first) | only((first + 1) % count);
+    for (const Mask seeds : {all & ~only(first), pair, only(first)}) {
+      const Fit* fit = fitter_.shortest(seeds);
+      if (fit == nullptr) continue;
+      fitted.insert(fitted_by({{{}, fit->pieces}}));
+      break;
+    }
+  }
+  fitted.erase(all);
+  std::vector<Mask> largest(fitted.begin(), fitted.end());
+  std::ranges::stable_sort(largest, std::greater(), std::popcount<Mask>);
+  largest.resize(std::min<size_t>(largest.size(), 3));
+  for (const Mask examples : largest) {
+    const Fit* fit = fitter_.shortest(examples);
+    if (fit == nullptr) continue;
+    Candidate shortest{{{{}, fit->pieces}}, fit->bits};
+    charge_mistakes(shortest);
+    if (shortest.bits <= bound()) realise({{examples}});
+  }
+}
+
+void Planner::try_branches(Mask examples) {
+  if (bound() < 2 * a_branch + least_condition + ranker_.margin()) return;
+  if (!splits_) splits_ = find_splits(lesson_, inventor_, effort_);
+  fits_left_ = most_fits;
+  const Bits omitted = examples == lesson_.all_goals() ? 0 : mistake_bits("", "", 1);
+  for (const Plan& plan : plans(examples, bound() - omitted, most_branches)) {
+    if (plan.groups.size() > 1 && plan.bits + omitted <= bound()) realise(plan);
+  }
+}
+
+bool Planner::fails_on(const Concatenation& pieces, Mask examples) {
+  const Program program{{{}, pieces}};
+  bool fails = true;
+  each_in(examples, [&](size_t example) {
+    machine_.load(lesson_.goals[example].inputs);
+    fails = fails && !machine_.run(program);
+  });
+  return fails;
+}
+
+/// The shortest few decision lists for the examples that are below the limit.
+std::vector<Planner::Plan> Planner::plans(Mask examples, Bits limit, size_t branches) {
+  const bool outermost = branches == most_branches;
+  std::vector<Plan> found;
+  const auto keep = [&](Plan plan) {
+    if (plan.bits > limit) return;
+    limit = std::min(limit, plan.bits + (outermost ? 2 * ranker_.margin() : 0));
+    found.push_back(std::move(plan));
+  };
+  if (const Fit* whole = fitter_.shortest(examples); whole != nullptr && !outermost) {
+    keep({{examples}, whole->bits});
+  }
+
+  std::vector<std::pair<Mask, Bits>> openings;
+  for (const Split& split : *splits_) {
+    const Mask group = split.holds & examples;
+    if (group == 0 || group == examples) continue;
+    if (std::ranges::count(openings, group, &std::pair<Mask, Bits>::first) == 0) {
+      openings.emplace_back(group, split.bits);
+    }
+  }
+  effort_.tick(splits_->size());
+  std::ranges::stable_sort(openings, {}, [](const auto& opening) {
+    return opening.second - 3.0F * std::popcount(opening.first);
+  });
+
+  size_t opened = 0;
+  for (const auto& [group, condition] : openings) {
+    const bool desperate = found.empty() && limit == unlimited;
+    if (branches == 1 || opened == most_openings || (fits_left_ == 0 && !desperate)) break;
+    if (a_branch + std::min(condition, falling_through) > limit) continue;
+    const std::uint64_t before = effort_.spent();
+    const Fit* fit = fitter_.shortest(group);
+    if (effort_.spent() > before && fits_left_ > 0) --fits_left_;
+    if (fit == nullptr) continue;
+    ++opened;
+    const Mask rest = examples & ~group;
+    const Bits bits =
+        a_branch + fit->bits +
+        (fails_on(fit->pieces, rest) ? std::min(falling_through, condition) : condition);
+    if (std::optional<Plan> plan =
+            bits > limit ? std::nullopt : best_plan(rest, limit - bits, branches - 1)) {
+      plan->groups.insert(plan->groups.begin(), group);
+      plan->bits += bits;
+      keep(std::move(*plan));
+    }
+  }
+  std::ranges::stable_sort(found, {}, &Plan::bits);
+  found.resize(std::min(found.size(), most_plans));
+  return found;
+}
+
+std::optional<Planner::Plan> Planner::best_plan(Mask examples, Bits limit, size_t branches) {
+  const auto [entry, fresh] = best_plans_.try_emplace(examples);
+  auto& [plan, none_below] = entry->second;
+  if (!plan && (fresh || limit > none_below)) {
+    none_below = limit;
+    if (std::vector<Plan> found = plans(examples, limit, branches); !found.empty()) plan = found[0];
+  }
+  return plan && plan->bits <= limit ? plan : std::nullopt;
+}
+
+/// Ranks each branch's concatenations by the rows that reach it under the `chosen` conditions.
+/// Where there are none yet, the shortest stand in.
+std::vector<Planner::Arm> Planner::arms_of(const Plan& plan,
+                                           const std::vector<const Split*>& chosen) {
+  Mask examples = 0;
+  for (const Mask group : plan.groups) examples |= group;
+  Mask rows = lesson_.all_rows();
+  std::vector<Arm> arms;
+  for (const Mask group : plan.groups) {
+    Arm& arm = arms.emplace_back(Arm{.examples = group});
+    const Concatenation& shortest = fitter_.shortest(group)->pieces;
+    if (group == examples || fails_on(shortest, examples & ~group)) arm.splits.push_back(nullptr);
+    for (size_t i = 0;
+         group != examples && i < splits_->size() && arm.splits.size() < most_conditions; ++i) {
+      if (((*splits_)[i].holds & examples) == group) arm.splits.push_back(&(*splits_)[i]);
+    }
+    if (!chosen.empty()) {
+      const auto first = std::ranges::find(arm.splits, chosen[arms.size() - 1]);
+      std::rotate(arm.splits.begin(), first, first + 1);
+    }
+
+    Mask taken = 0;
+    each_in(rows, [&](size_t row) {
+      machine_.load(lesson_.rows[row]);
+      const Split* split = arm.splits[0];
+      const bool takes = split != nullptr ? machine_.holds(split->condition)
+                                          : group == examples || machine_.run({{{}, shortest}});
+      if (takes) taken |= only(row);
+    });
+    arm.fits = &fitter_.ranked({group, taken});
+    if (arm.fits->empty()) return {};
+    examples &= ~group;
+    rows &= ~taken;
+  }
+  return arms;
+}
+
+/// The best of everything, but for one arm, which has that condition and that concatenation.
+Candidate Planner::assemble(const std::vector<Arm>& arms, size_t arm, size_t split,
+                            size_t fit) const {
+  Candidate candidate;
+  for (size_t i = 0; i < arms.size(); ++i) {
+    const Split* condition = arms[i].splits[i == arm ? split : 0];
+    const Fit& used = (*arms[i].fits)[i == arm ? fit : 0];
+    candidate.program.push_back(
+        {condition != nullptr ? std::optional(condition->condition) : std::nullopt, used.pieces});
+    candidate.bits += used.bits;
+    if (i + 1 < arms.size())
+      candidate.bits += a_branch + (condition != nullptr ? condition->bits : falling_through);
+    const Mask examples = arms[i].examples;
+    if (std::has_single_bit(examples) &&
+        spells_out(used.pieces, lesson_.goals[std::countr_zero(examples)].output)) {
+      candidate.memorised |= examples;
+    }
+  }
+  return candidate;
+}
+
+void Planner::realise(const Plan& plan) {
+  std::vector<Arm> arms = arms_of(plan, {});
+  if (arms.empty()) return;
+  Mask examples = 0;
+  for (const Mask group : plan.groups) examples |= group;
+
+  std::vector<const Split*> chosen;
+  for (size_t arm = 0; arm < arms.size(); ++arm) {
+    std::pair<Bits, const Split*> best{unlimited, nullptr};
+    for (size_t split = 0; split < arms[arm].splits.size() && arms.size() > 1; ++split) {
+      const Candidate candidate = assemble(arms, arm, split, 0);
+      if (candidate.bits > best.first || (examples & ~fitted_by(candidate.program)) != 0) continue;
+      const Bits score = candidate.bits + ranker_.surprise(candidate.program, examples);
+      if (score < best.first) best = {score, arms[arm].splits[split]};
+    }
+    chosen.push_back(best.first < unlimited ? best.second : arms[arm].splits[0]);
+  }
+
+  arms = arms_of(plan, chosen);
+  for (size_t arm = 0; arm < arms.size(); ++arm) {
+    for (size_t split = arm == 0 ? 0 : 1; split < arms[arm].splits.size(); ++split) {
+      consider(assemble(arms, arm, split, 0));
+    }
+    const size_t fits = std::min(arms[arm].fits->size(), size_t{24} / arms.size());
+    for (size_t fit = 1; fit < fits; ++fit) consider(assemble(arms, arm, 0, fit));
+  }
+}
+
+}  // namespace ostend::text

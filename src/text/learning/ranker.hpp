@@ -1,0 +1,63 @@
+#pragma once
+
+#include <map>
+#include <tuple>
+#include <vector>
+
+#include "text/doubt/profile.hpp"
+#include "text/learning/effort.hpp"
+#include "text/learning/graph.hpp"
+#include "text/learning/lesson.hpp"
+
+namespace ostend::text {
+
+/// The examples that something must fit, and the rows to fill that it will be used on.
+struct Scope {
+  Mask examples = 0;
+  Mask rows = 0;
+
+  auto operator<=>(const Scope&) const = default;
+};
+
+/// Weighs pieces and programs by the rows still to fill. A score is a description length in two
+/// parts: the piece itself, and how its results on those rows differ from those on the examples.
+class Ranker {
+ public:
+  struct Ranked {
+    Piece piece;
+    Bits bits;
+    Bits score;
+  };
+
+  Ranker(const Lesson& lesson, Graph& graph, Effort& effort, Bits margin);
+
+  Bits margin() const { return margin_; }
+
+  /// The node's best piece, then those within the margin. Few of them are alike on all the rows.
+  const std::vector<Ranked>& pieces(NodeId node, Scope scope);
+
+  /// Null unless `pieces` has been asked for these.
+  const std::vector<Ranked>* known(NodeId node, Scope scope) const;
+
+  /// The second part of a program's score, by the examples in the mask.
+  Bits surprise(const Program& program, Mask examples);
+
+ private:
+  struct Weight {
+    Bits surprise = 0;
+    std::size_t results = 0;  ///< A hash of those on the rows.
+  };
+
+  /// Stops early once the surprise is past the limit.
+  Weight weigh(const Piece& piece, Scope scope, Bits limit);
+
+  const Lesson& lesson_;
+  Graph& graph_;
+  Effort& effort_;
+  Bits margin_;
+  float row_weight_;
+  Machine machine_;
+  std::map<std::tuple<NodeId, Scope>, std::vector<Ranked>> ranked_;
+};
+
+}  // namespace ostend::text

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "text/learning/candidate.hpp"
+#include "text/learning/effort.hpp"
+
+namespace ostend::text {
+
+/// Learns from the `chosen` examples of the task: invents, plans, and invents some more for as
+/// long as the best account is unconvincing. `best` is kept up to date, in case of a `Halt`.
+void learn_round(const TextTask& task, std::span<const std::size_t> chosen,
+                 const Evidence& evidence, Effort& effort, std::vector<Candidate>& best);
+
+}  // namespace ostend::text

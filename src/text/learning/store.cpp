@@ -1,0 +1,205 @@
+#include "text/learning/store.hpp"
+
+#include <absl/container/inlined_vector.h>
+
+#include <algorithm>
+#include <cstring>
+
+#include "text/language/limits.hpp"
+
+namespace ostend::text {
+namespace {
+
+using std::size_t;
+using std::string_view;
+
+constexpr size_t longest_list = 64;
+
+/// A number or a moment as bytes without padding, so that equal ones compare equal.
+struct Packed {
+  Decimal::Units units;
+  std::int64_t scale;
+  std::int64_t known;
+};
+
+template <class T>
+string_view bytes_of(std::span<const T> items) {
+  return {reinterpret_cast<const char*>(items.data()), items.size_bytes()};
+}
+
+/// A short segment is in most texts by chance, unless it has to begin a token.
+size_t find_segment(string_view text, string_view segment) {
+  size_t at = text.find(segment);
+  while (segment.size() <= 2 && at != npos && inside_token(text, at) &&
+         at + segment.size() < text.size()) {
+    at = text.find(segment, at + 1);
+  }
+  return at;
+}
+
+}  // namespace
+
+Store::Store(const Lesson& lesson, const Menu& menu, Effort& effort)
+    : lesson_(lesson), menu_(menu), effort_(effort), ids_(lesson.goals.size()) {}
+
+Id Store::text(size_t example, string_view text) { return enter(example, Sort::text, text, false); }
+
+Id Store::list(size_t example, std::span<const Id> items) {
+  return items.size() > longest_list ? failed : enter(example, Sort::list, bytes_of(items), false);
+}
+
+Id Store::enter(size_t example, Sort sort, string_view bytes, bool lasting) {
+  if (bytes.size() > limits::example_cell) return failed;
+  auto& ids = ids_[example][static_cast<size_t>(sort)];
+  const auto id = static_cast<Id>(entries_.size());
+  const auto found = ids.lazy_emplace(bytes, [&](const auto& construct) {
+    if (!lasting) {
+      auto* copy = static_cast<char*>(arena_.allocate(bytes.size() + 1, alignof(Id)));
+      arena_bytes_ += bytes.copy(copy, bytes.size());
+      bytes = {copy, bytes.size()};
+    }
+    construct(bytes, id);
+  });
+  if (found->second != id) return found->second;
+
+  entries_.push_back({.text = bytes, .sort = sort, .example = static_cast<std::uint8_t>(example)});
+  if (sort == Sort::text) judge_text(entries_.back());
+  if (sort == Sort::list) entries_.back() = judge_list(example, items(id));
+  entries_.back().text = bytes;
+  effort_.spend(1 + bytes.size() / 64);
+  return id;
+}
+
+void Store::judge_text(Entry& entry) const {
+  const Goal& goal = lesson_.goals[entry.example];
+  const std::string plain = folded(entry.text);
+  entry.near = goal.folded_output.find(plain) != npos;
+  entry.fits = entry.near && goal.output.find(entry.text) != npos;
+  if (goal.computes && has_kind(plain, kind::digit)) entry.promise = Promise::holds;
+  for (size_t index = 0; index < goal.segments.size(); ++index) {
+    const std::string& segment = goal.segments[index];
+    const size_t at = find_segment(plain, segment);
+    if (at == npos) continue;
+    entry.held |= only(index);
+    const bool close = at == 0 || plain.ends_with(segment);
+    entry.promise = std::max(entry.promise, close ? Promise::close : Promise::holds);
+  }
+}
+
+Store::Entry Store::judge_list(size_t example, std::span<const Id> items) const {
+  Entry list{.sort = Sort::list, .near = true, .example = static_cast<std::uint8_t>(example)};
+  size_t close = 0;
+  for (const Id id : items) {
+    list.near &= entries_[id].near;
+    list.held |= entries_[id].held;
+    close += entries_[id].promise == Promise::close ? 1 : 0;
+  }
+  const size_t segments = lesson_.goals[example].segments.size();
+  if (segments > 0 && list.held == first_few(segments)) {
+    list.promise = close == items.size() || close >= segments ? Promise::close : Promise::holds;
+  }
+  return list;
+}
+
+Value Store::value(Id id) const {
+  const Entry& entry = entries_[id];
+  if (entry.sort == Sort::text || entry.sort == Sort::list) return {entry.text};
+  Packed packed{};
+  std::memcpy(&packed, entry.text.data(), sizeof packed);
+  return {{}, {packed.units, static_cast<int>(packed.scale)}, static_cast<Known>(packed.known)};
+}
+
+std::span<const Id> Store::items(Id list) const {
+  const string_view bytes = entries_[list].text;
+  return {reinterpret_cast<const Id*>(bytes.data()), bytes.size() / sizeof(Id)};
+}
+
+const Id* Store::results(Id id, Menu::Kind shelf) {
+  if (const Id* known = entries_[id].results[shelf]) return known;
+  const auto& [moves, patterns] = menu_.shelves[shelf];
+  const size_t size = (moves.size() + 1) * sizeof(Id);
+  auto* results = static_cast<Id*>(arena_.allocate(size, alignof(Id)));
+  arena_bytes_ += size;
+  std::fill_n(results, moves.size(), failed);
+  entries_[id].results[shelf] = results;
+  if (id == failed) return results;
+
+  const string_view text = entries_[id].text;
+  const size_t example = entries_[id].example;
+  static const Operator* const field = op("field");
+  for (size_t index = 0; index < moves.size(); ++index) {
+    const Step& step = *moves[index].steps[0];
+    const bool searches = patterns[index] != Menu::Shelf::no_pattern;
+    if (searches && (index == 0 || patterns[index] != patterns[index - 1])) {
+      matches_.clear();
+      step.pattern.each_match(text, [&](Span match) { matches_.push_back(match); });
+      effort_.spend(1 + text.size() / 32);
+    }
+
+    if (step.op->cut != nullptr || step.op == field) {
+      const size_t count = matches_.size() + (step.op == field ? 1 : 0);
+      const size_t at = step.n > 0 ? step.n - 1 : count + step.n;
+      if (at >= count) continue;
+      const Span span = step.op != field ? step.op->cut(matches_[at], text.size())
+                                         : Span{at == 0 ? 0 : matches_[at - 1].end,
+                                                at + 1 == count ? text.size() : matches_[at].begin};
+      const bool whole = span.end - span.begin == text.size();
+      results[index] = whole ? id : enter(example, Sort::text, span.of(text), true);
+    } else if (step.op->role == Role::spread && moves[index].steps.size() == 1) {
+      results[index] = spread(id, step);
+    } else if (searches && matches_.empty()) {
+      results[index] = without_match(id, moves[index]);
+    } else {
+      results[index] = apply(id, moves[index].steps);
+    }
+  }
+  effort_.spend(moves.size() / 8);
+  return results;
+}
+
+/// Saves looking for a pattern that is known not to be there.
+Id Store::without_match(Id id, const Move& move) {
+  const Operator& used = *move.steps[0]->op;
+  if (used.role == Role::test) return used.name == "lacks" ? id : failed;
+  return used.name == "keep" ? text(entries_[id].example, "") : id;
+}
+
+Id Store::spread(Id id, const Step& step) {
+  const size_t example = entries_[id].example;
+  Value whole = value(id);
+  absl::InlinedVector<Id, 16> ids;
+  for (const Item& item : machine_.spread(step, whole)) {
+    if (ids.size() > longest_list) return failed;
+    ids.push_back(enter(example, Sort::text, item.source, true));
+  }
+  return list(example, ids);
+}
+
+Id Store::apply(Id id, const Steps& steps) {
+  if (id == failed) return failed;
+  const size_t example = entries_[id].example;
+  effort_.spend(1 + entries_[id].text.size() / 32);
+  machine_.load(lesson_.goals[example].inputs);
+  Value result = value(id);
+  if (entries_[id].sort == Sort::list) {
+    for (const Id item : items(id)) machine_.add_item(entries_[item].text);
+    if (!machine_.apply_to_items(steps, result)) return failed;
+  } else if (!machine_.apply(steps, result)) {
+    return failed;
+  }
+
+  const Type type = steps.back()->op->to;
+  if (type == Type::text) return text(example, result.text);
+  const Decimal number = result.number.reduced();
+  const Packed packed{number.units, number.scale, result.known};
+  return enter(example, type == Type::number ? Sort::number : Sort::moment,
+               bytes_of(std::span(&packed, 1)), false);
+}
+
+size_t Store::bytes() const {
+  // The arena and the tables grow by doubling.
+  constexpr size_t each = sizeof(Entry) + sizeof(std::pair<string_view, Id>);
+  return 2 * arena_bytes_ + 3 * each * entries_.size();
+}
+
+}  // namespace ostend::text

@@ -1,0 +1,73 @@
+// The public classes of ostend/text.hpp, each a handle on the class that does its work.
+#include <array>
+#include <utility>
+
+#include "ostend/text.hpp"
+#include "text/doubt/evidence.hpp"
+#include "text/doubt/judge.hpp"
+#include "text/doubt/model.hpp"
+#include "text/language/notation.hpp"
+
+namespace ostend {
+namespace {
+
+Rule rule_of(text::Model model) {
+  return Rule(std::make_shared<const text::Model>(std::move(model)));
+}
+
+}  // namespace
+
+Survey::Survey(std::size_t columns) : evidence_(std::make_unique<text::Evidence>(columns)) {}
+Survey::Survey(Survey&&) noexcept = default;
+Survey& Survey::operator=(Survey&&) noexcept = default;
+Survey::~Survey() = default;
+
+void Survey::add(std::uint64_t row, Cells cells) { evidence_->add(row, cells); }
+void Survey::merge(const Survey& other) { evidence_->merge(*other.evidence_); }
+
+Rule Rule::parse(std::string_view notation, const std::string& file) {
+  text::Model model;
+  model.program = text::parse(notation, model.columns, file);
+  model.assumptions = text::assumptions_of(model.program);
+  return rule_of(std::move(model));
+}
+
+Rule Rule::load(std::string_view saved, const std::string& file) {
+  return rule_of(text::load_model(saved, file));
+}
+
+std::string Rule::save() const { return text::save_model(*model_); }
+std::string Rule::notation() const { return text::print(model_->program, model_->columns); }
+std::span<const std::string> Rule::columns() const { return model_->columns; }
+const std::string& Rule::target() const { return model_->target; }
+bool Rule::needs_survey() const { return !model_->assumptions.empty(); }
+
+std::vector<std::string> Rule::columns_in_notation() const {
+  std::vector<std::string> names;
+  for (const std::size_t column : text::columns_of(model_->program)) {
+    names.push_back(model_->columns[column]);
+  }
+  return names;
+}
+
+Rule Rule::settled(const Survey& survey) const {
+  text::Model model = *model_;
+  model.settle(survey.evidence(), std::identity());
+  return rule_of(std::move(model));
+}
+
+std::string_view name(Doubt doubt) {
+  return std::array{"none",       "cut_short",    "unfit",  "no_result",  "blank",  "unseen_key",
+                    "date_order", "decimal_mark", "rivals", "unfamiliar", "formula"}
+      .at(static_cast<std::size_t>(doubt));
+}
+
+RuleRunner::RuleRunner(const Rule& rule) : judge_(std::make_unique<text::Judge>(rule)) {}
+RuleRunner::RuleRunner(RuleRunner&&) noexcept = default;
+RuleRunner& RuleRunner::operator=(RuleRunner&&) noexcept = default;
+RuleRunner::~RuleRunner() = default;
+
+Guess RuleRunner::apply(Cells cells) { return judge_->apply(cells); }
+Explanation RuleRunner::explain(Cells cells) { return judge_->explain(cells); }
+
+}  // namespace ostend

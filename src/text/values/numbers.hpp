@@ -1,0 +1,61 @@
+// Numbers as people write them.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "text/values/decimal.hpp"
+#include "text/values/notes.hpp"
+
+namespace ostend::text {
+
+/// Digits with the separators between them, such as "1,234.5".
+struct Numeral {
+  /// Which decimal marks make sense of it.
+  enum class Marks : std::uint8_t { neither, point, comma, either, any };
+
+  std::size_t end = 0;
+  Marks marks = Marks::any;  ///< `any` if the mark makes no difference.
+};
+
+/// The numeral whose first digit is at `at`. Spaces part thousands in it only if `spaced`.
+Numeral scan_numeral(std::string_view text, std::size_t at, bool spaced);
+
+/// The one number in the text, with its sign or brackets; currencies and units are passed over.
+/// `mark` is '.' or ','. A number that makes sense only with the other mark is read with that.
+std::optional<Decimal> read_number(std::string_view text, char mark, Notes& notes);
+
+/// As above, times the magnitude that follows it, as in "4.7K" or "2 million".
+std::optional<Decimal> read_quantity(std::string_view text, char mark, Notes& notes);
+
+/// The seconds in "1h 30m", "2 days", "PT45S" or "26:03:10". "4:05" is minutes and seconds.
+std::optional<Decimal> read_duration(std::string_view text);
+
+/// How to write a number. Its notation is a spreadsheet's: "#,##0.00", "(0.0#)", "#.##0,#*".
+struct NumberFormat {
+  enum class Sign : std::uint8_t { minus, always, brackets, trailing };
+  static constexpr int all_decimals = Decimal::most_digits;
+
+  int least_digits = 1;
+  int least_decimals = 0;
+  int most_decimals = all_decimals;
+  char mark = '.';
+  std::string group;   ///< What parts thousands, if anything.
+  bool lakhs = false;  ///< Groups of two before the last three, as in India.
+  Sign sign = Sign::minus;
+
+  static std::optional<NumberFormat> parse(std::string_view notation);
+  std::string notation() const;
+
+  void write(Decimal number, std::string& out) const;
+
+  bool operator==(const NumberFormat&) const = default;
+};
+
+/// With all its decimals and nothing else.
+std::string plain(Decimal number);
+
+}  // namespace ostend::text
