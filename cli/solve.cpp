@@ -1,13 +1,207 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <nlohmann/json.hpp>
+
 #include "commands.hpp"
+#include "core/files.hpp"
+#include "core/messages.hpp"
 #include "ostend/error.hpp"
+#include "ostend/sketch.hpp"
+#include "run_sketch.hpp"
+#include "terminal.hpp"
 
 namespace ostend::cli {
 namespace {
 
+/// In percent. For a Param of two values, only the chance of 0, as the other follows.
+std::string marginal_text(const std::vector<float>& chances) {
+  std::vector<long> percents;
+  percents.reserve(chances.size());
+  for (const float chance : chances) percents.push_back(std::lround(100 * chance));
+  if (percents.size() == 2) percents.pop_back();
+  return fmt::to_string(fmt::join(percents, "/"));
+}
+
+/// A row for each restart, and a column for each Param.
+std::string trace_text(const SketchResult& result) {
+  std::vector<std::vector<std::string>> rows{{"restart", "solved", "loss"}};
+  for (const SketchCell& param : result.programs[0].params()) rows[0].push_back(param.name);
+  for (const Restart& restart : result.trace) {
+    std::vector row{fmt::to_string(rows.size()), std::string(restart.solved ? "yes" : "no"),
+                    fmt::format("{:.3f}", restart.loss)};
+    for (const auto& chances : restart.marginals) row.push_back(marginal_text(chances));
+    rows.push_back(std::move(row));
+  }
+  std::vector<std::size_t> widths(rows[0].size());
+  for (const auto& row : rows) {
+    for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], row[i].size());
+  }
+  std::string text;
+  for (const auto& row : rows) {
+    for (std::size_t i = 0; i < row.size(); ++i) text += fmt::format("{:>{}} ", row[i], widths[i]);
+    text.back() = '\n';
+  }
+  return text + "\n";
+}
+
+Json trace_json(const SketchResult& result) {
+  const std::vector<SketchCell> params = result.programs[0].params();
+  Json restarts = Json::array();
+  for (const Restart& restart : result.trace) {
+    Json::object_t marginals;
+    for (const SketchCell& param : params) {
+      marginals.emplace_back(param.name, restart.marginals[marginals.size()]);
+    }
+    restarts.push_back({{"solved", restart.solved},
+                        {"steps", restart.steps},
+                        {"loss", restart.loss},
+                        {"marginals", std::move(marginals)}});
+  }
+  return restarts;
+}
+
+std::string answer_text(const SketchResult& result) {
+  std::string text = result.trace.empty() ? "" : trace_text(result);
+  for (std::size_t i = 0; i < result.programs.size(); ++i) {
+    if (result.programs.size() > 1) text += fmt::format("{}answer {}\n", i > 0 ? "\n" : "", i + 1);
+    text += result.programs[i].text();
+  }
+  return text;
+}
+
 class Solve final : public Command {
  public:
-  Arguments arguments() override { return {}; }
-  Exit run() override { throw Error("solve is not built yet"); }
+  Arguments arguments() override {
+    Arguments arguments{
+        {"MODEL", "", "The sketch, in the TerpreT language", &model_},
+        {"--data", "FILE", "The examples, as JSON", &data_},
+        {"--hypers", "FILE", "The values of the model's Hypers, as JSON", &hypers_},
+        {"--batch", "NAME", "The batch to solve (default: train)", &batch_},
+        {"--solutions", "N", "List up to N different answers", &solutions_},
+        {"--trace", "", "Show the marginals where each restart of gradient ended", &trace_},
+        {"--save", "PROGRAM", "Save the answer, for `ostend run`", &save_},
+        {"--emit", "FORMAT", "Write the problem as dimacs or smtlib instead of solving it", &emit_},
+        {"-o,--output", "FILE", "Where to write, instead of standard output", &output_},
+        {"--json", "", "Answer with one JSON object", &json_},
+    };
+    add_search_arguments(arguments, options_);
+    std::ranges::find(arguments, "--search", &Argument::name)->help =
+        alternatives(sketch_searches()) + " (default: auto)";
+    return arguments;
+  }
+
+  Exit run() override {
+    check_usage();
+    Sketch sketch = Sketch::read(model_, data_, hypers_);
+    sketch.batch = batch_;
+    OutputFile output(output_);
+    if (!emit_.empty()) {
+      const auto format = emit_ == "dimacs" ? SketchFormat::dimacs : SketchFormat::smtlib;
+      output.write(emit(sketch, format, options_));
+      output.commit();
+      return Exit::done;
+    }
+
+    // Opened before the search, so that a path that cannot be written is not found out after it.
+    std::optional<OutputFile> saved;
+    if (!save_.empty()) saved.emplace(save_);
+    const SketchResult result = search(sketch);
+    for (const std::string& warning : result.warnings) remark(warning);
+    output.write(json_ ? answer_json(result).dump() + "\n" : answer_text(result));
+    output.commit();
+    if (!json_) report(result);
+    if (saved && result.outcome.status == Status::solved) {
+      saved->write(result.programs[0].save());
+      saved->commit();
+    } else if (saved) {
+      remark("nothing is saved, as there is no answer");
+    }
+    return exit_for(result.outcome);
+  }
+
+ private:
+  void check_usage() const {
+    if (trace_ && options_.word("search") != "gradient") {
+      throw Error("--trace shows the restarts of gradient descent; add --search gradient");
+    }
+    if (emit_.empty()) return;
+    if (emit_ != "dimacs" && emit_ != "smtlib") {
+      throw Error("--emit takes dimacs or smtlib, not " + quote(emit_));
+    }
+    if (json_ || trace_ || solutions_ || !save_.empty()) {
+      throw Error("--emit does not solve, so it takes no --json, --trace, --solutions or --save");
+    }
+  }
+
+  SketchResult search(const Sketch& sketch) const {
+    const InterruptGuard guard;
+    ProgressLine progress;
+    return solve(sketch, progress.watch(options_), {solutions_.value_or(1), trace_});
+  }
+
+  Json answer_json(const SketchResult& result) const {
+    Json answer = to_json(result.outcome);
+    // An object copies its members when it grows, and these may be large.
+    answer.get_ref<Json::object_t&>().reserve(answer.size() + 8);
+    answer["params"] = result.programs.empty() ? Json() : to_json(result.programs[0].params());
+    answer["train"] = result.scores.empty() ? Json() : to_json(result.scores[0].score);
+    answer["batches"] = Json::object();
+    for (const auto& [batch, score] : result.scores)
+      answer["batches"].emplace(batch, to_json(score));
+    if (result.conflicts) answer["conflicts"] = *result.conflicts;
+    if (result.restarts) {
+      answer["restarts"] = {{"solved", result.restarts->correct},
+                            {"total", result.restarts->total}};
+    }
+    if (solutions_) {
+      Json& solutions = answer["solutions"] = Json::array();
+      for (const SketchProgram& program : result.programs) {
+        if (result.outcome.status == Status::solved) solutions.push_back(to_json(program.params()));
+      }
+      answer["all_solutions"] = result.no_other_answers;
+    }
+    if (!result.trace.empty()) answer["trace"] = trace_json(result);
+    return answer;
+  }
+
+  void report(const SketchResult& result) const {
+    const Status status = result.outcome.status;
+    if (status == Status::impossible) {
+      remark(
+          "impossible: no values of the Params fit all examples; shown is the best that was tried");
+    } else if (status != Status::solved) {
+      remark(result.programs.empty() ? "not solved: a limit came before the search began"
+                                     : "not solved: shown is the best so far");
+    }
+    for (const auto& [batch, score] : result.scores) {
+      remark(fmt::format("{}: {} of {} right", printable(batch), score.correct, score.total));
+    }
+    if (result.restarts) {
+      remark(fmt::format("{} of {} solved it", result.restarts->correct,
+                         counted(result.restarts->total, "restart")));
+    }
+    if (result.no_other_answers) {
+      remark(result.programs.size() == 1 ? "this is the only answer"
+                                         : "there are no other answers");
+    } else if (result.programs.size() > 1) {
+      remark("the examples leave the program open; there may be more answers");
+    }
+    remark(summary(result.outcome));
+  }
+
+  std::string model_;
+  std::string data_;
+  std::string hypers_;
+  std::string batch_;
+  std::optional<std::size_t> solutions_;
+  bool trace_ = false;
+  std::string save_;
+  std::string emit_;
+  std::string output_ = "-";
+  bool json_ = false;
+  Options options_;
 };
 
 }  // namespace

@@ -1,0 +1,126 @@
+// Sketches: programs with holes, written in the TerpreT language.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "ostend/options.hpp"
+#include "ostend/outcome.hpp"
+
+namespace ostend {
+
+/// The text of a file, and the name that messages call it by.
+struct SketchFile {
+  std::string text;
+  std::string name;
+
+  /// "-" is standard input.
+  static SketchFile read(const std::string& path);
+};
+
+/// A model and its examples. Nothing changes it, so that many threads may solve it at once.
+struct Sketch {
+  SketchFile model;
+  std::optional<SketchFile> data;    ///< Not needed by a model that has no Input or Output.
+  std::optional<SketchFile> hypers;  ///< Not needed by a model that has no Hyper.
+  std::string batch;                 ///< The one to solve. If empty: "train", or the only one.
+
+  /// An empty path stands for no file.
+  static Sketch read(const std::string& model, const std::string& data = {},
+                     const std::string& hypers = {});
+};
+
+/// A Param or an Output, and its value.
+struct SketchCell {
+  std::string name;  ///< The flat name, such as "grid_2_0".
+  std::string array;
+  std::vector<std::size_t> indices;
+  std::size_t size = 0;
+  std::optional<std::size_t> value;  ///< Only an Output can be without one.
+};
+
+/// The cells as tables, each in the shape of its array.
+std::string tabulate(const std::vector<SketchCell>& cells);
+
+/// What a program made of one instance.
+struct SketchRun {
+  std::string batch;
+  bool failed = false;  ///< It read an unset cell, met a missing case or left a cell's range.
+  std::optional<bool> correct;  ///< Known if the instance gives any Output.
+  std::vector<SketchCell> outputs;
+};
+
+/// A model with a value for each Param.
+class SketchProgram {
+ public:
+  struct State;
+  explicit SketchProgram(std::shared_ptr<const State> state) : state_(std::move(state)) {}
+
+  /// Reads what `save` gave. The name is for messages.
+  static SketchProgram load(std::string_view saved, const std::string& name = "program");
+  std::string save() const;
+
+  /// In the order of their declarations.
+  std::vector<SketchCell> params() const;
+  std::string text() const { return tabulate(params()); }
+
+  /// Runs it on JSON: one instance, a list of them, or a list of batches.
+  std::vector<SketchRun> run(const SketchFile& instances) const;
+
+ private:
+  std::shared_ptr<const State> state_;
+};
+
+/// Where one restart of gradient descent ended.
+struct Restart {
+  bool solved = false;
+  std::uint64_t steps = 0;
+  double loss = 0;
+  std::vector<std::vector<float>> marginals;  ///< For each of `params()`, the chance of each value.
+};
+
+struct BatchScore {
+  std::string batch;
+  Score score;
+};
+
+struct SketchResult {
+  Outcome outcome;
+
+  /// The answers, or else the best candidate. Empty if a limit came before the model was unrolled.
+  std::vector<SketchProgram> programs;
+  bool no_other_answers = false;  ///< Proved, while looking for more.
+
+  /// Of the first program: the batch that was solved, then the others that it can run on.
+  std::vector<BatchScore> scores;
+
+  std::optional<std::uint64_t>
+      conflicts;                  ///< From `sat`. None at all means propagation was enough.
+  std::optional<Score> restarts;  ///< From `gradient`: those that solved, of those that ended.
+  std::vector<Restart> trace;
+  std::vector<std::string> warnings;
+};
+
+struct SketchRequest {
+  std::size_t solutions = 1;  ///< How many different answers to look for.
+  bool trace = false;         ///< Whether `gradient` keeps the end of each restart.
+};
+
+/// The names that the `search` option takes for a sketch.
+std::vector<std::string_view> sketch_searches();
+
+/// Throws an Error for bad input. The limits of the options cover every phase, from parsing on.
+SketchResult solve(const Sketch& sketch, const Options& options = {},
+                   const SketchRequest& request = {});
+
+enum class SketchFormat { dimacs, smtlib };
+
+/// The problem for an outside solver: satisfiable exactly if the sketch has an answer.
+std::string emit(const Sketch& sketch, SketchFormat format, const Options& options = {});
+
+}  // namespace ostend

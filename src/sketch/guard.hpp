@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <optional>
+#include <utility>
+
+#include "core/budget.hpp"
+
+namespace ostend::sketch {
+
+/// Thrown to leave a phase that has met a limit of the run.
+struct Halt {
+  Stop stop;
+};
+
+/// Keeps a phase that builds something to the run's time and memory, by throwing a Halt.
+class Guard {
+ public:
+  using Poll = std::function<std::optional<Stop>()>;
+
+  /// One that never halts.
+  Guard() = default;
+  Guard(Poll poll, std::size_t memory) : poll_(std::move(poll)), memory_left_(memory) {}
+  explicit Guard(const Budget& budget)
+      : Guard([&budget] { return budget.outer_limit(); }, budget.memory()) {}
+
+  /// Books work, in units of some nanoseconds.
+  void tick(std::size_t units = 1) {
+    unpolled_ += units;
+    if (unpolled_ >= units_between_polls) check();
+  }
+
+  void check() {
+    unpolled_ = 0;
+    if (const auto stop = poll_ ? poll_() : std::nullopt) throw Halt{*stop};
+  }
+
+  /// Books memory, before it is taken, and the work of filling it.
+  void claim(std::size_t bytes) {
+    if (bytes > memory_left_) throw Halt{Stop::memory};
+    memory_left_ -= bytes;
+    tick(bytes / 16);
+  }
+
+  /// The same for items of a vector that grows, and so at times holds them twice.
+  template <class Item>
+  void claim_items(std::size_t count = 1) {
+    claim(2 * count * sizeof(Item));
+  }
+
+  void release(std::size_t bytes) { memory_left_ += bytes; }
+  std::size_t memory_left() const { return memory_left_; }
+
+ private:
+  static constexpr std::size_t units_between_polls = 1 << 15;
+
+  Poll poll_;
+  std::size_t memory_left_ = std::size_t{1} << 62;
+  std::size_t unpolled_ = 0;
+};
+
+}  // namespace ostend::sketch

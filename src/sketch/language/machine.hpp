@@ -1,0 +1,57 @@
+#pragma once
+
+#include <absl/container/flat_hash_map.h>
+#include <absl/container/inlined_vector.h>
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "sketch/graph/graph.hpp"
+#include "sketch/language/syntax.hpp"
+
+namespace ostend::sketch {
+
+enum class Role : std::uint8_t { param, input, output, var };
+
+using Indices = absl::InlinedVector<std::uint32_t, 4>;
+
+/// A cell that is known outside the model: a Param, an Input or an Output.
+struct Port {
+  std::string name;  ///< The flat name, which starts with that of the array.
+  std::uint32_t array_name_length;
+  Indices indices;
+  std::uint32_t size;
+
+  /// A Param's value is this plus its hole's. One that the model pins has a hole of size 1.
+  Value base = 0;
+};
+
+struct PortId {
+  Role role;
+  std::uint32_t number;
+};
+
+/// A set of hypers.
+struct Hypers {
+  std::string origin;  ///< For messages. Empty if there is no hypers file.
+  std::map<std::string, std::optional<std::int64_t>, std::less<>> values;  ///< If whole numbers.
+};
+
+/// A model, unrolled with one set of hypers. Its ports are numbered as they are in its graph.
+struct Machine {
+  Graph graph;
+  std::vector<Port> params;
+  std::vector<Port> inputs;
+  std::vector<Port> outputs;
+  absl::flat_hash_map<std::string, PortId> ports;
+  std::set<std::string, std::less<>> data_names;  ///< Of the Input and Output arrays.
+  std::vector<std::string> warnings;
+};
+
+Machine elaborate(const Syntax& syntax, const Hypers& hypers, Guard& guard);
+
+}  // namespace ostend::sketch

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "sketch/language/machine.hpp"
+
+namespace ostend::sketch {
+
+/// A parsed model with its sets of hypers.
+class Model {
+ public:
+  Model(SketchFile source, std::optional<SketchFile> hypers, Guard& guard);
+
+  // The syntax points into the source.
+  Model(const Model&) = delete;
+  Model& operator=(const Model&) = delete;
+
+  const SketchFile& source() const { return source_; }
+  const std::optional<SketchFile>& hypers() const { return hypers_; }
+
+  /// An empty name stands for the only set.
+  std::shared_ptr<const Machine> unroll(const std::string& set, Guard& guard) const;
+
+ private:
+  Hypers find_set(const std::string& name) const;
+
+  SketchFile source_;
+  std::optional<SketchFile> hypers_;
+  Syntax syntax_;
+  std::map<std::string, Hypers> sets_;
+};
+
+}  // namespace ostend::sketch

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <absl/container/flat_hash_set.h>
+#include <fmt/core.h>
+
+#include <string>
+#include <vector>
+
+#include "sketch/language/syntax.hpp"
+#include "sketch/limits.hpp"
+
+namespace ostend::sketch {
+
+/// What all parts of elaboration share: the source, the messages about it, and the limits.
+class Site {
+ public:
+  Site(const Syntax& syntax, Guard& guard) : syntax_(syntax), guard_(guard) {}
+
+  Guard& guard() const { return guard_; }
+  const std::vector<std::string_view>& names() const { return syntax_.names; }
+  std::string_view name(Symbol symbol) const { return syntax_.names[symbol]; }
+
+  template <class... Arguments>
+  [[noreturn]] void fail(Offset at, fmt::format_string<Arguments...> cause,
+                         Arguments&&... arguments) const {
+    fail_at(syntax_.file, at, fmt::format(cause, std::forward<Arguments>(arguments)...));
+  }
+
+  /// Once for each place, however often it is unrolled. `cause` makes the text.
+  template <class Cause>
+  void warn(Offset at, Cause cause) {
+    if (warnings_.size() == most_warnings || !warned_.insert(at).second) return;
+    warnings_.push_back(point_at(syntax_.file, at, "warning: " + std::string(cause())));
+  }
+
+  std::vector<std::string> take_warnings() { return std::move(warnings_); }
+
+  void step(Offset at, std::size_t count = 1) {
+    steps_ += count;
+    guard_.tick(count);
+    if (steps_ > limit::steps) refuse_steps(at);
+  }
+
+  [[noreturn]] void refuse_steps(Offset at) const {
+    fail(at, "unrolling the model takes more than the limit of {} million steps",
+         limit::steps / 1'000'000);
+  }
+
+  /// One more level of recursion, for as long as it lives.
+  class Level {
+   public:
+    Level(Site& site, Offset at) : site_(site) {
+      if (++site.depth_ <= limit::recursion) return;
+      site.fail(at, "recursion is past the limit of {} levels of calls, blocks and operators",
+                limit::recursion);
+    }
+    Level(const Level&) = delete;
+    Level& operator=(const Level&) = delete;
+    ~Level() { --site_.depth_; }
+
+   private:
+    Site& site_;
+  };
+
+ private:
+  static constexpr std::size_t most_warnings = 20;
+
+  const Syntax& syntax_;
+  Guard& guard_;
+  std::size_t steps_ = 0;
+  std::size_t depth_ = 0;
+  absl::flat_hash_set<Offset> warned_;
+  std::vector<std::string> warnings_;
+};
+
+}  // namespace ostend::sketch

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "ostend/sketch.hpp"
+
+namespace ostend::sketch {
+
+/// A place in a file, in bytes from its start.
+using Offset = std::uint32_t;
+
+/// "file:line:column: cause", then the line itself with a caret under the place.
+std::string point_at(const SketchFile& file, Offset at, std::string_view cause);
+
+/// Throws that as an Error.
+[[noreturn]] void fail_at(const SketchFile& file, Offset at, std::string_view cause);
+
+/// Where the text starts: after the byte order mark, if there is one.
+Offset start_of(const SketchFile& file);
+
+}  // namespace ostend::sketch

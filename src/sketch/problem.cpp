@@ -1,0 +1,48 @@
+#include "sketch/problem.hpp"
+
+#include "core/files.hpp"
+#include "ostend/error.hpp"
+#include "sketch/graph/hoist.hpp"
+#include "sketch/limits.hpp"
+
+namespace ostend {
+
+SketchFile SketchFile::read(const std::string& path) {
+  return {read_text(path, sketch::limit::file_bytes), input_name(path)};
+}
+
+Sketch Sketch::read(const std::string& model, const std::string& data, const std::string& hypers) {
+  Sketch sketch{SketchFile::read(model)};
+  if (!data.empty()) sketch.data = SketchFile::read(data);
+  if (!hypers.empty()) sketch.hypers = SketchFile::read(hypers);
+  return sketch;
+}
+
+namespace sketch {
+
+Problem::Problem(const Sketch& sketch, Guard& guard)
+    : model(std::make_shared<Model>(sketch.model, sketch.hypers, guard)) {
+  if (sketch.data) {
+    batches = read_batches(data.emplace(*sketch.data, guard));
+    batch = &choose_batch(*data, batches, sketch.batch, warnings);
+  } else {
+    batch = &batches.emplace_back();
+  }
+  machine = model->unroll(batch->hypers, guard);
+  warnings.insert(warnings.begin(), machine->warnings.begin(), machine->warnings.end());
+
+  if (!batch->instances.empty()) {
+    examples = read_examples(*data, *batch, *machine, guard);
+  } else if (machine->outputs.empty()) {
+    // Such a model says what it wants by `observe_value`, and is run once.
+    examples.push_back(blank_example(*machine));
+  } else if (data) {
+    throw Error({sketch.data->name}, "the batch to solve has no instances");
+  } else {
+    throw Error({sketch.model.name}, "the model has Outputs, so it needs examples: give --data");
+  }
+  hoisted = hoist(graph(), guard);
+}
+
+}  // namespace sketch
+}  // namespace ostend

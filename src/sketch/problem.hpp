@@ -1,0 +1,30 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "ostend/sketch.hpp"
+#include "sketch/language/data.hpp"
+#include "sketch/language/model.hpp"
+
+namespace ostend::sketch {
+
+/// A sketch that has been read, checked and unrolled. It refers to the sketch's files.
+struct Problem {
+  Problem(const Sketch& sketch, Guard& guard);
+
+  const Graph& graph() const { return machine->graph; }
+
+  std::shared_ptr<const Model> model;
+  std::optional<Document> data;
+  std::vector<Batch> batches;
+  const Batch* batch = nullptr;  ///< The one to solve.
+  std::shared_ptr<const Machine> machine;
+  std::vector<Example> examples;
+  Graph hoisted;  ///< The same function as `graph()`, in the form that is quicker to search.
+  std::vector<std::string> warnings;
+};
+
+}  // namespace ostend::sketch

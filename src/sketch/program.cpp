@@ -1,0 +1,135 @@
+#include "sketch/program.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "core/json.hpp"
+#include "core/messages.hpp"
+#include "ostend/error.hpp"
+#include "sketch/language/data.hpp"
+
+namespace ostend {
+namespace {
+
+using sketch::Guard;
+using sketch::Machine;
+using sketch::Port;
+
+constexpr std::string_view saved_as = "sketch";
+
+/// Running a program has no options, so it keeps to the default limit on memory.
+Guard guard_for_running() { return {{}, Options().integer("memory")}; }
+
+SketchCell cell_of(const Port& port, std::optional<std::size_t> value) {
+  return {port.name, port.name.substr(0, port.array_name_length),
+          std::vector<std::size_t>(port.indices.begin(), port.indices.end()), port.size, value};
+}
+
+SketchRun run_example(const SketchProgram::State& program, const sketch::Example& example,
+                      sketch::Evaluator& evaluator) {
+  const Machine& machine = *program.machine;
+  const std::size_t unmet = evaluator.run(program.holes, example);
+  SketchRun run;
+  run.failed = std::ranges::any_of(machine.graph.checks,
+                                   [&](sketch::NodeId check) { return evaluator[check] == 0; });
+  for (std::size_t i = 0; i < machine.outputs.size(); ++i) {
+    const sketch::Content output = machine.graph.outputs[i];
+    run.outputs.push_back(cell_of(machine.outputs[i], {}));
+    if (!run.failed && evaluator[output.is_set] == 1)
+      run.outputs[i].value = evaluator[output.value];
+    if (example.outputs[i] != sketch::no_value) run.correct = unmet == 0;
+  }
+  return run;
+}
+
+search::Candidate read_holes(const Json& values, const Machine& machine, const std::string& name) {
+  if (!values.is_array() || values.size() != machine.params.size()) {
+    throw Error({name}, "the saved program is damaged: its model has " +
+                            counted(machine.params.size(), "Param"));
+  }
+  search::Candidate holes;
+  for (const Json& value : values) {
+    const Port& param = machine.params[holes.size()];
+    if (!value.is_number_unsigned() ||
+        value.get<std::size_t>() - param.base >= machine.graph.hole_sizes[holes.size()]) {
+      throw Error({name}, fmt::format("the saved program is damaged: {} cannot be {}", param.name,
+                                      quote(value.dump())));
+    }
+    holes.push_back(value.get<std::size_t>() - param.base);
+  }
+  return holes;
+}
+
+}  // namespace
+
+SketchProgram::State SketchProgram::State::with_hypers(const std::string& set, Guard& guard) const {
+  if (set.empty() || set == hypers) return *this;
+  State resized{model, set, model->unroll(set, guard), holes};
+  const auto alike = [](const Port& a, const Port& b) {
+    return a.name == b.name && a.size == b.size && a.base == b.base;
+  };
+  if (!std::ranges::equal(machine->params, resized.machine->params, alike) ||
+      machine->graph.hole_sizes != resized.machine->graph.hole_sizes) {
+    throw Error(fmt::format("the hypers {} give the model other Params", quote(set)));
+  }
+  return resized;
+}
+
+std::vector<SketchCell> SketchProgram::params() const {
+  std::vector<SketchCell> cells;
+  cells.reserve(state_->holes.size());
+  for (const Port& param : state_->machine->params) {
+    cells.push_back(cell_of(param, param.base + state_->holes[cells.size()]));
+  }
+  return cells;
+}
+
+std::string SketchProgram::save() const {
+  Json values = Json::array();
+  for (const SketchCell& param : params()) values.push_back(*param.value);
+  const auto& hypers = state_->model->hypers();
+  return saved_program(saved_as, {{"model", state_->model->source().text},
+                                  {"hypers", hypers ? Json(hypers->text) : Json()},
+                                  {"set", state_->hypers},
+                                  {"params", std::move(values)}});
+}
+
+SketchProgram SketchProgram::load(std::string_view saved, const std::string& name) try {
+  const auto state = std::make_shared<State>();
+  read_saved_program(saved, name, saved_as, [&](const Json& fields) {
+    Guard guard = guard_for_running();
+    std::optional<SketchFile> hypers;
+    if (!fields.at("hypers").is_null()) hypers = {fields.at("hypers"), name + " (its hypers)"};
+    state->model = std::make_shared<sketch::Model>(
+        SketchFile{fields.at("model"), name + " (its model)"}, std::move(hypers), guard);
+    state->hypers = fields.at("set");
+    state->machine = state->model->unroll(state->hypers, guard);
+    state->holes = read_holes(fields.at("params"), *state->machine, name);
+  });
+  return SketchProgram(state);
+} catch (const sketch::Halt&) {
+  throw Error({name}, "the model is past the limit on memory");
+}
+
+std::vector<SketchRun> SketchProgram::run(const SketchFile& instances) const try {
+  Guard guard = guard_for_running();
+  const sketch::Document data(instances, guard);
+  std::vector<SketchRun> runs;
+  State program = *state_;
+  for (const sketch::Batch& batch : read_batches(data)) {
+    program = batch.hypers.empty() ? *state_ : program.with_hypers(batch.hypers, guard);
+    sketch::Evaluator evaluator(program.machine->graph);
+    for (const auto& example : read_examples(data, batch, *program.machine, guard)) {
+      guard.claim_items<SketchCell>(1 + example.outputs.size());
+      runs.push_back(run_example(program, example, evaluator));
+      runs.back().batch = batch.name;
+    }
+  }
+  return runs;
+} catch (const sketch::Halt&) {
+  throw Error({instances.name}, "the outputs are past the limit on memory; split the instances");
+}
+
+}  // namespace ostend

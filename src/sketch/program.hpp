@@ -1,0 +1,22 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "ostend/sketch.hpp"
+#include "sketch/graph/evaluator.hpp"
+#include "sketch/language/model.hpp"
+
+namespace ostend {
+
+struct SketchProgram::State {
+  std::shared_ptr<const sketch::Model> model;
+  std::string hypers;  ///< The name of the set that the machine was unrolled with.
+  std::shared_ptr<const sketch::Machine> machine;
+  search::Candidate holes;
+
+  /// The same program at other sizes. Throws an Error if those give it other Params.
+  State with_hypers(const std::string& set, sketch::Guard& guard) const;
+};
+
+}  // namespace ostend

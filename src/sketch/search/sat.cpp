@@ -1,0 +1,167 @@
+#include "sketch/search/sat.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+#include <mutex>
+#include <utility>
+
+namespace ostend::sketch {
+namespace {
+
+constexpr int satisfiable = 10;
+constexpr int unsatisfiable = 20;
+
+/// Each call of the solver resets some of its schedules, so the calls grow longer.
+constexpr double first_slice = 500;
+constexpr double slice_growth = 1.25;
+constexpr double longest_slice = 200'000;
+
+// What CaDiCaL takes, with its watch lists and the copy that its collector makes.
+constexpr std::size_t bytes_per_variable = 400;
+constexpr std::size_t bytes_per_clause = 130;
+constexpr std::size_t bytes_per_literal = 8;
+
+constexpr double seconds_per_conflict = 10e-6;
+constexpr double seconds_per_conflict_and_clause = 0.6e-9;
+
+/// For the solver's longest stretch without a poll, and for freeing it.
+constexpr double seconds_to_wind_down_a_clause = 0.3e-6;
+
+std::unique_ptr<CaDiCaL::Solver> make_solver(Random& random, unsigned variant) {
+  // The constructor writes to a table that all solvers share.
+  static std::mutex construction;
+  const std::scoped_lock lock(construction);
+  auto solver = std::make_unique<CaDiCaL::Solver>();
+  solver->set("quiet", 1);
+  solver->set("profile", 0);
+  solver->set("lucky", 0);
+  solver->set("terminateint", 0);
+  solver->set("seed", static_cast<int>(random.below(1'000'000'000)));
+  if (variant % 3 == 1) solver->set("stabilizeonly", 1);
+  if (variant % 3 == 2) solver->set("stabilize", 0);
+  return solver;
+}
+
+}  // namespace
+
+Sat::Sat(Referee& referee, std::size_t memory, unsigned variant)
+    : referee_(referee),
+      problem_(referee.problem()),
+      guard_(referee.guard(memory)),
+      solver_(make_solver(referee.worker().random(), variant)),
+      clauses_(problem_.hoisted, guard_, [this](auto clause) { add_clause(clause); }),
+      slice_(first_slice) {
+  solver_->connect_terminator(this);
+  solver_->connect_learner(this);
+  const auto& sizes = problem_.hoisted.hole_sizes;
+  for (std::size_t hole = 0; hole < sizes.size(); ++hole) {
+    for (std::size_t value = 0; value < sizes[hole]; ++value) {
+      guard_.tick(16);
+      solver_->freeze(clauses_.hole_literal(hole, value));
+    }
+  }
+
+  // The first candidate is a guess, which is how seeds come to differ.
+  for (const std::uint32_t size : sizes)
+    candidate_.push_back(referee.worker().random().below(size));
+  const auto failed = referee.judge(candidate_);
+  if (!referee.worker().options().flag("sat.lazy")) {
+    for (const Example& example : problem_.examples) clauses_.add(example);
+  } else if (failed) {
+    clauses_.add(problem_.examples[*failed]);
+  }
+}
+
+Sat::~Sat() = default;
+
+Sat::Verdict Sat::advance() {
+  keep_to_limits();
+  if (novelty_ != 0) solver_->assume(novelty_);
+  solver_->limit("conflicts", static_cast<int>(slice_));
+  const int status = solver_->solve();
+  if (status == unsatisfiable) {
+    if (novelty_ == 0) return Verdict::no_answer;
+    novelty_ = 0;
+    return Verdict::open;
+  }
+  if (status != satisfiable) {
+    slice_ = std::min(slice_ * slice_growth, longest_slice);
+    return Verdict::open;
+  }
+  if (!referee_.worker().spend()) return Verdict::open;
+  read_candidate();
+  const auto failed = referee_.judge(candidate_);
+  if (!failed) return Verdict::answer;
+  clauses_.add(problem_.examples[*failed]);
+  return Verdict::open;
+}
+
+void Sat::read_candidate() {
+  for (std::size_t hole = 0; hole < candidate_.size(); ++hole) {
+    const auto holds = [&](std::size_t value) {
+      const int literal = clauses_.hole_literal(hole, value);
+      return (solver_->val(std::abs(literal)) > 0) == (literal > 0);
+    };
+    for (candidate_[hole] = 0; !holds(candidate_[hole]);) ++candidate_[hole];
+  }
+}
+
+void Sat::exclude(const Candidate& answer) {
+  std::vector<bool> read(answer.size());
+  Evaluator evaluator(problem_.graph());
+  for (const Example& example : problem_.examples) {
+    guard_.tick(problem_.graph().weight());
+    evaluator.run(answer, example);
+    evaluator.mark_holes_read(example, read);
+  }
+  if (!std::exchange(has_excluded_, true)) novelty_ = clauses_.new_variable();
+  std::vector<int> differs{-truth};
+  std::vector<int> differs_where_read{-novelty_};
+  for (std::size_t hole = 0; hole < answer.size(); ++hole) {
+    differs.push_back(-clauses_.hole_literal(hole, answer[hole]));
+    if (read[hole]) differs_where_read.push_back(differs.back());
+  }
+  add_clause(differs);
+  if (novelty_ != 0) add_clause(differs_where_read);
+}
+
+void Sat::add_clause(std::span<const int> clause) {
+  int largest = variables_;
+  for (const int literal : clause) largest = std::max(largest, std::abs(literal));
+  guard_.claim(bytes_per_clause + bytes_per_literal * clause.size() +
+               bytes_per_variable * (largest - variables_));
+  variables_ = largest;
+  for (const int literal : clause) solver_->add(literal);
+  solver_->add(0);
+  if (++clause_count_ % 1024 == 0 && terminate()) throw Halt{Stop::time};
+}
+
+/// Throws a Halt if the clauses that the next slice may learn would not fit.
+void Sat::keep_to_limits() {
+  const double length = static_cast<double>(learned_literals_ + 1) / (conflicts_ + 1);
+  const double each = bytes_per_clause + bytes_per_literal * length;
+  const double room = guard_.memory_left() / each - solver_->redundant();
+  if (room < first_slice) throw Halt{Stop::memory};
+  slice_ = std::min(slice_, room);
+}
+
+bool Sat::terminate() {
+  search::Worker& worker = referee_.worker();
+  if (worker.poll() &&
+      worker.budget().seconds_left() + 0.02 < seconds_to_wind_down_a_clause * clause_count_) {
+    worker.give_up(Stop::time);
+  }
+  return !worker.running();
+}
+
+/// A conflict rules out a partial candidate, so it counts as an evaluation.
+bool Sat::learning(int size) {
+  if (size == 0) return false;
+  ++conflicts_;
+  learned_literals_ += size;
+  referee_.book(seconds_per_conflict + seconds_per_conflict_and_clause * clause_count_);
+  referee_.worker().spend();
+  return false;
+}
+
+}  // namespace ostend::sketch

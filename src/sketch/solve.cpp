@@ -1,0 +1,151 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <stdexcept>
+
+#include "core/messages.hpp"
+#include "ostend/error.hpp"
+#include "search/search.hpp"
+#include "sketch/limits.hpp"
+#include "sketch/parameters.hpp"
+#include "sketch/program.hpp"
+#include "sketch/search/back_end.hpp"
+
+namespace ostend {
+namespace sketch {
+namespace {
+
+struct BackEnd {
+  std::string_view name;
+  Found (*solve)(const Job&);
+};
+
+/// Beside these, every search that takes a landscape.
+constexpr auto back_ends = std::to_array<BackEnd>({
+    {"auto", solve_by_portfolio},
+    {"sat", solve_by_sat},
+    {"chains", solve_by_chains},
+    {"gradient", solve_by_gradient},
+});
+
+/// Scoring may go this far past a limit, so that the best so far comes with its score.
+constexpr double grace_seconds = 0.015;
+
+Guard scoring_guard(const Budget& budget, std::size_t memory) {
+  return {[&budget, end = budget.seconds() + grace_seconds] {
+            return budget.seconds() > end ? budget.outer_limit() : std::nullopt;
+          },
+          memory};
+}
+
+Score score(const SketchProgram::State& program, const std::vector<Example>& examples,
+            Guard& guard) {
+  Evaluator evaluator(program.machine->graph);
+  Score score;
+  for (const Example& example : examples) {
+    if (score.total++ > 0) guard.tick(program.machine->graph.weight() / 4);
+    score.correct += evaluator.run(program.holes, example) == 0 ? 1 : 0;
+  }
+  return score;
+}
+
+/// So that a mistake in them shows before the search rather than after it.
+void check_other_batches(const Problem& problem, const Guard& guard) {
+  for (const Batch& batch : problem.batches) {
+    if (&batch == problem.batch || batch.hypers != problem.batch->hypers) continue;
+    Guard scratch = guard;
+    read_examples(*problem.data, batch, *problem.machine, scratch);
+  }
+}
+
+void score_other_batches(const Problem& problem, SketchProgram::State program, const Guard& guard,
+                         SketchResult& result) {
+  const SketchProgram::State solved = program;
+  for (const Batch& batch : problem.batches) {
+    if (&batch == problem.batch) continue;
+    Guard scratch = guard;
+    try {
+      program = batch.hypers.empty() || batch.hypers == solved.hypers
+                    ? solved
+                    : program.with_hypers(batch.hypers, scratch);
+      scratch.check();
+      const auto examples = read_examples(*problem.data, batch, *program.machine, scratch);
+      result.scores.push_back({batch.name, score(program, examples, scratch)});
+    } catch (const Error& error) {
+      result.warnings.push_back(
+          fmt::format("warning: the batch {} is not scored: {}", quote(batch.name), error.what()));
+    }
+  }
+}
+
+void search_and_score(const Job& job, std::size_t solutions) {
+  const Problem& problem = job.problem;
+  SketchResult& result = job.result;
+  const auto* back_end =
+      std::ranges::find(back_ends, job.budget.options().word("search"), &BackEnd::name);
+  const auto [best, impossible] =
+      back_end == back_ends.end() ? solve_on_landscape(job) : back_end->solve(job);
+
+  const bool solved = best.grade.cost == 0;
+  std::vector<Candidate> answers{best.candidate};
+  answers[0].resize(problem.graph().hole_sizes.size());
+  Stop stop = best.stop;
+  if (solved && solutions > 1) stop = find_other_answers(job, solutions, answers);
+  std::optional<Status> verdict;
+  if (solved || impossible) verdict = solved ? Status::solved : Status::impossible;
+  result.outcome = job.budget.outcome(stop, verdict);
+
+  const SketchProgram::State first{problem.model, problem.batch->hypers, problem.machine,
+                                   answers[0]};
+  for (Candidate& answer : answers) {
+    result.programs.emplace_back(std::make_shared<SketchProgram::State>(
+        SketchProgram::State{first.model, first.hypers, first.machine, std::move(answer)}));
+  }
+  Guard guard = scoring_guard(job.budget, job.memory);
+  try {
+    // Every back end has run its answer on the plain evaluator before calling it one.
+    const std::size_t total = problem.examples.size();
+    result.scores.push_back({problem.batch->name,
+                             solved ? Score{total, total} : score(first, problem.examples, guard)});
+    score_other_batches(problem, first, guard, result);
+  } catch (const Halt&) {
+    result.warnings.emplace_back("warning: a limit came before all batches were scored");
+  }
+}
+
+}  // namespace
+}  // namespace sketch
+
+std::vector<std::string_view> sketch_searches() {
+  std::vector<std::string_view> names;
+  names.reserve(sketch::back_ends.size());
+  for (const auto& back_end : sketch::back_ends) names.push_back(back_end.name);
+  for (const search::SearchInfo& info : search::searches()) {
+    if (info.on_landscape != nullptr) names.push_back(info.name);
+  }
+  return names;
+}
+
+SketchResult solve(const Sketch& sketch, const Options& options, const SketchRequest& request) {
+  search::require_search(options.word("search"), sketch_searches());
+  if (request.solutions < 1 || request.solutions > sketch::limit::solutions) {
+    throw Error(fmt::format("the number of solutions is from 1 to the limit of {}",
+                            sketch::limit::solutions));
+  }
+  Budget budget(options, sketch::default_seconds);
+  SketchResult result;
+  try {
+    sketch::Guard guard(budget);
+    const sketch::Problem problem(sketch, guard);
+    result.warnings = problem.warnings;
+    sketch::check_other_batches(problem, guard);
+    sketch::search_and_score({problem, budget, guard.memory_left(), result, request.trace},
+                             request.solutions);
+  } catch (const sketch::Halt& halt) {
+    result.outcome = budget.outcome(halt.stop);
+  }
+  return result;
+}
+
+}  // namespace ostend
