@@ -17,6 +17,9 @@ struct CostInfo {
   /// size against cost by it: too low and programs grow long, too high and they are not found.
   double per_token = 0.1;
 
+  /// And what share of the starting cost it removes on top of that, where one loop can do a lot.
+  double share_per_token = 0;
+
   /// The default of `tokens.level`. A cost that cannot see a dead end is lured there by large
   /// tokens, and does better with small ones.
   int level = 2;

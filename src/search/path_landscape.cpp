@@ -11,6 +11,7 @@ using Kind = ChoiceInfo::Kind;
 
 /// The tree's states are only a cache here, and one that fits the processor's is the fastest.
 constexpr std::size_t cached_states = 1 << 13;
+constexpr std::size_t cached_bytes = 4 << 20;
 
 template <class Item>
 void replace(std::vector<Item>& items, std::size_t begin, std::size_t end,
@@ -204,11 +205,14 @@ bool PathLandscape::advance(Point& point, Choice choice) {
 }
 
 void PathLandscape::make_room() {
-  if (tree_.state_count() < cached_states + 8 * path_.size() && tree_.bytes() < memory_) return;
+  const std::size_t states = tree_.state_count();
+  const bool in_cache = states < cached_states && tree_.bytes() < cached_bytes;
+  if ((in_cache || states < 8 * (path_.size() + 8)) && tree_.bytes() < memory_) return;
   tree_.clear();
   for (std::size_t at = 0; at < path_.size(); ++at) {
     points_[at + 1].state = tree_.step(points_[at].state, path_[at]);
   }
+  outgrown_ = tree_.bytes() >= memory_;
 }
 
 }  // namespace ostend::search

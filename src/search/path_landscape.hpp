@@ -29,6 +29,9 @@ class PathLandscape final : public Landscape {
   void undo() override {}
   double size_price() const override { return tree_.size_price(); }
 
+  /// Whether the states of the current path alone fill the memory.
+  bool outgrown() const { return outgrown_; }
+
  private:
   /// Where a path stands after some of its choices.
   struct Point {
@@ -49,6 +52,7 @@ class PathLandscape final : public Landscape {
   Tree& tree_;
   std::span<const ChoiceInfo> alphabet_;
   std::size_t memory_;
+  bool outgrown_ = false;
   bool exact_;
   std::size_t longest_;
   std::array<double, 5> move_weights_;

@@ -12,8 +12,8 @@ constexpr std::uint64_t turn_length = 4000;
 
 class Portfolio final : public Search {
  public:
-  Portfolio(const std::vector<Member>& members, Worker& worker)
-      : worker_(worker), patience_(worker.options().number("auto.patience") / worker.count()) {
+  Portfolio(const std::vector<Member>& members, double patience, Worker& worker)
+      : worker_(worker), patience_(patience / worker.count()) {
     // With more threads than members, several threads share each member.
     const std::size_t count = members.size();
     const std::size_t places = std::max<std::size_t>(count, worker.count());
@@ -86,9 +86,9 @@ class Portfolio final : public Search {
 
 }  // namespace
 
-Best run_portfolio(Budget& budget, const std::vector<Member>& members) {
+Best run_portfolio(Budget& budget, const std::vector<Member>& members, double patience) {
   return race(budget, budget.threads(), [&](Worker& worker) {
-    Portfolio portfolio(members, worker);
+    Portfolio portfolio(members, patience, worker);
     run(portfolio, worker);
   });
 }

@@ -19,7 +19,8 @@ struct Member {
 };
 
 /// Runs the members side by side, dealt out over the threads and interleaved by their counts of
-/// work. After the first solution they go on for `auto.patience` evaluations to find a smaller one.
-Best run_portfolio(Budget& budget, const std::vector<Member>& members);
+/// work. After a solution they go on to find a smaller one: for `patience` evaluations if its size
+/// is 10, and with the square of its size otherwise.
+Best run_portfolio(Budget& budget, const std::vector<Member>& members, double patience);
 
 }  // namespace ostend::search

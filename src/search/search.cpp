@@ -24,12 +24,17 @@ constexpr auto registry = std::to_array<SearchInfo>({
 class OnPaths final : public Search {
  public:
   OnPaths(const SearchInfo& info, Tree& tree, const Context& context)
-      : paths_(tree, context.options, context.memory / 2),
+      : worker_(context.worker),
+        paths_(tree, context.options, context.memory / 2),
         search_(info.on_landscape(paths_, {context.worker, context.options, context.memory / 2})) {}
 
-  bool step() override { return search_->step(); }
+  bool step() override {
+    if (paths_.outgrown()) worker_.give_up(Stop::memory);
+    return search_->step();
+  }
 
  private:
+  Worker& worker_;
   PathLandscape paths_;
   std::unique_ptr<Search> search_;
 };

@@ -18,6 +18,7 @@ namespace {
 constexpr std::size_t largest_file = 64 << 20;
 
 int read_number(Scanner& scanner) {
+  if (absl::ascii_isalpha(scanner.peek())) scanner.unexpected("a number, '_' or a list");
   if (scanner.peek() == '-') scanner.fail("a negative number: positions count from 1");
   const std::string_view word = scanner.word("a number, '_' or a list");
   if (word == "_") return Term::any;
@@ -30,6 +31,7 @@ int read_number(Scanner& scanner) {
 
 char32_t read_item(Scanner& scanner) {
   if (scanner.peek() == '\'' || scanner.peek() == '"') return scanner.quoted_character();
+  if (scanner.rest().starts_with("pos(")) scanner.unexpected("the rest of the list");
   const std::string_view word = scanner.word("a cell or a character in quotes");
   if (word.size() > 1 || !(absl::ascii_isdigit(word[0]) || absl::ascii_islower(word[0]))) {
     scanner.fail(fmt::format("expected a cell or a character in quotes, not {}", quote(word)));

@@ -90,16 +90,11 @@ void Scanner::fail(std::string_view cause) const {
 
 void Scanner::unexpected(std::string_view wanted) {
   // What is missing at the start of a line is missing from the line before.
-  if (at_end() || (line_ > last_taken_line_ && text_.substr(token_).starts_with("pos"))) {
+  if (at_end() || (line_ > last_taken_line_ && rest().starts_with("pos"))) {
     throw Error({file_, last_taken_line_}, fmt::format("cut off: expected {}", wanted));
   }
-  const std::string_view rest = text_.substr(token_);
-  std::size_t end = 0;
-  const std::size_t stop = rest.find_first_of("\r\n");
-  for (int count = 0; count < 12 && end < std::min(stop, rest.size()); ++count) {
-    next_code_point(rest, end);
-  }
-  fail(fmt::format("expected {}, not {}", wanted, quote(rest.substr(0, end))));
+  fail(fmt::format("expected {}, not {}", wanted,
+                   quote(rest().substr(0, rest().find_first_of("\r\n")))));
 }
 
 }  // namespace ostend::tokens

@@ -18,6 +18,7 @@ class Scanner {
 
   /// The next character, or 0 at the end.
   char peek();
+  std::string_view rest() const { return text_.substr(at_); }
   bool take(char mark);
   void expect(char mark);
 

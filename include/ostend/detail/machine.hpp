@@ -30,6 +30,9 @@ class Machine {
   virtual std::size_t stride() const = 0;
   std::size_t words() const { return examples() * stride(); }
 
+  /// The most rounds that a loop may take: a measure of how large the examples' worlds are.
+  virtual std::int64_t fuel() const = 0;
+
   virtual void start(Word* joint) const = 0;
 
   /// False if the code fails on any example.
@@ -42,7 +45,6 @@ class Machine {
 
   /// Stops adding up once it is past the bound.
   virtual double cost(const Word* joint, double bound) const = 0;
-  virtual std::size_t wrong_examples(const Word* joint) const = 0;
 
   /// Memory that states hold outside their words, and a way to free it with all states.
   virtual std::size_t bytes() const = 0;
@@ -84,6 +86,12 @@ class MachineOf final : public Machine {
   std::size_t examples() const override { return examples_.size(); }
   std::size_t stride() const override { return state_words; }
 
+  std::int64_t fuel() const override {
+    std::int64_t most = 1;
+    for (const Example& example : examples_) most = std::max(most, fuel_of(example));
+    return most;
+  }
+
   void start(Word* joint) const override {
     for (std::size_t i = 0; i < examples_.size(); ++i) store(examples_[i].start, joint, i);
   }
@@ -120,20 +128,12 @@ class MachineOf final : public Machine {
   }
 
   double cost(const Word* joint, double bound) const override {
-    if (exact_) return static_cast<double>(wrong_examples(joint));
     double sum = 0;
     for (std::size_t i = 0; i < examples_.size() && sum <= bound; ++i) {
-      sum += cost_of(examples_[i], load(joint, i), cost_);
+      const double cost = cost_of(examples_[i], load(joint, i), cost_);
+      sum += exact_ && cost != 0 ? 1 : cost;
     }
     return sum;
-  }
-
-  std::size_t wrong_examples(const Word* joint) const override {
-    std::size_t wrong = 0;
-    for (std::size_t i = 0; i < examples_.size(); ++i) {
-      wrong += cost_of(examples_[i], load(joint, i), cost_) != 0 ? 1 : 0;
-    }
-    return wrong;
   }
 
   std::size_t bytes() const override {

@@ -16,7 +16,8 @@ namespace ostend::tokens {
 /// The string domain, bit-parallel. Programs only drop characters and change their case, so a state
 /// is two sets of the input's positions and a cursor, and a loop of one action is a bit scan.
 ///
-/// It holds inputs of regular characters whose goal can be reached.
+/// The case of a few characters is more than a bit. Changing it fails here, so this form suits only
+/// examples whose goal can be reached with those characters as they are.
 template <int Words>
 class PackedString {
   using Set = Bits<Words>;
@@ -54,7 +55,7 @@ class PackedString {
         return !vital_.has(at);
       default:
         if (changeable_.has(at)) state.upper.put(at, action == make_uppercase);
-        return true;
+        return !refused_[action - make_uppercase].has(at);
     }
   }
 
@@ -169,6 +170,7 @@ class PackedString {
   std::int64_t fuel_;
   std::array<Set, is_space + 1> classes_{};
   Set changeable_;
+  std::array<Set, 2> refused_{};  ///< For making upper and lower case.
   Set vital_;
 
   std::vector<Wanted> goal_;
@@ -185,7 +187,7 @@ template <int Words>
 PackedString<Words>::PackedString(const PlainString& plain, bool prune) : fuel_(plain.fuel()) {
   absl::flat_hash_map<char32_t, std::uint32_t> numbers;
   const auto letter_of = [&](std::u32string_view code) {
-    const auto [entry, fresh] = numbers.try_emplace(cell::lower(code)[0], numbers.size());
+    const auto [entry, fresh] = numbers.try_emplace(cell::letter(code[0]), numbers.size());
     in_input_.resize(numbers.size());
     in_goal_.resize(numbers.size());
     return entry->second;
@@ -201,7 +203,10 @@ PackedString<Words>::PackedString(const PlainString& plain, bool prune) : fuel_(
     classes_[is_lowercase].put(at, has_case);
     classes_[is_number].put(at, cell::is_number(code));
     classes_[is_space].put(at, code == U" ");
-    changeable_.put(at, cell::upper(code) != cell::lower(code));
+    const bool regular = cell::is_regular(code[0]);
+    changeable_.put(at, regular && cell::upper(code) != cell::lower(code));
+    refused_[0].put(at, !regular && cell::upper(code) != code);
+    refused_[1].put(at, !regular && cell::lower(code) != code);
     letters_.push_back(letter_of(code));
     in_input_[letters_.back()].put(at, true);
   }

@@ -14,11 +14,11 @@ namespace {
 constexpr int most_cells = 128 * 128;
 
 std::shared_ptr<const Vocabulary> vocabulary() {
-  static const auto words =
-      std::make_shared<const Vocabulary>(Vocabulary{"pixel",
-                                                    Grid::actions("Draw", "Erase"),
-                                                    Grid::conditions(),
-                                                    {{"guided", 0.5}, {"hamming", 0.05, 1}}});
+  static const auto words = std::make_shared<const Vocabulary>(
+      Vocabulary{"pixel",
+                 Grid::actions("Draw", "Erase"),
+                 Grid::conditions(),
+                 {{"guided", 0.5}, {.name = "hamming", .per_token = 0.05, .level = 1}}});
   return words;
 }
 

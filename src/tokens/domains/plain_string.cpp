@@ -90,22 +90,6 @@ std::vector<double> alignments(View codes, View goal) {
   return least;
 }
 
-/// How much of the goal can be made from the input.
-std::size_t reachable_length(View input, View goal) {
-  if (std::ranges::all_of(input, cell::is_regular)) {
-    std::size_t length = 0;
-    for (const char32_t& code : input) {
-      if (length == goal.size()) break;
-      const View wanted = goal.substr(length, 1);
-      if (cell::upper({&code, 1}) == wanted || cell::lower({&code, 1}) == wanted) ++length;
-    }
-    return length;
-  }
-  std::vector<double> least = alignments(input, goal);
-  while (least.back() == unreachable) least.pop_back();
-  return least.size() - 1;
-}
-
 }  // namespace
 
 namespace cell {
@@ -129,14 +113,17 @@ std::u32string upper(View cell) { return change_case(cell, true); }
 std::u32string lower(View cell) { return change_case(cell, false); }
 
 bool is_regular(char32_t code) {
-  if (code < 0x80) return true;
+  if (code < 0x80 ||
+      !u_hasBinaryProperty(static_cast<UChar32>(code), UCHAR_CHANGES_WHEN_CASEMAPPED))
+    return true;
   const std::vector<Form> forms = forms_of({&code, 1});
-  if (forms.size() == 1) return true;
   const std::u32string big = upper(forms[0].text);
   const std::u32string small = lower(forms[0].text);
   return forms.size() == 2 && forms[1].text.size() == 1 && is_upper(big) && is_lower(small) &&
          lower(big) == small && upper(small) == big && is_letter(big) == is_letter(small);
 }
+
+char32_t letter(char32_t code) { return is_regular(code) ? lower({&code, 1})[0] : code; }
 
 }  // namespace cell
 
@@ -193,8 +180,21 @@ bool PlainString::needs(std::size_t action) const {
   return length < goal.size();
 }
 
+std::size_t PlainString::regular_reach() const {
+  std::size_t length = 0;
+  for (const char32_t code : start.codes) {
+    length += length < goal.size() && cell::letter(code) == cell::letter(goal[length]) ? 1 : 0;
+  }
+  return length;
+}
+
 std::string PlainString::obstacle(const std::vector<PlainString>& all) const {
-  if (const std::size_t length = reachable_length(start.codes, goal); length < goal.size()) {
+  std::size_t length = regular_reach();
+  if (length < goal.size() && !std::ranges::all_of(start.codes, cell::is_regular)) {
+    const std::vector<double> least = alignments(start.codes, goal);
+    for (length = goal.size(); least[length] == unreachable;) --length;
+  }
+  if (length < goal.size()) {
     return fmt::format(
         "{} is not a subsequence of {}, ignoring case: nothing is left to make character {}, {}",
         quote(to_utf8(goal)), quote(text(start)), length + 1,

@@ -20,6 +20,9 @@ std::u32string lower(std::u32string_view cell);
 /// Whether its case is one bit. Not so for ß, whose capital is SS, or ς, whose capital lowers to σ.
 bool is_regular(char32_t code);
 
+/// The same for both cases of a regular character; any other stands for itself.
+char32_t letter(char32_t code);
+
 }  // namespace cell
 
 /// A cursor on a string, in its plain form: the definition of the domain. It runs programs, and
@@ -45,6 +48,9 @@ struct PlainString {
   std::optional<bool> test(const State& state, int condition) const;
   double cost(const State& state, std::size_t which = alignment) const;
   bool reached(const State& state) const;
+
+  /// How much of the goal can be made without changing the case of an irregular character.
+  std::size_t regular_reach() const;
 
   std::string obstacle(const std::vector<PlainString>& all) const;
   bool contradicts(const PlainString& other) const {

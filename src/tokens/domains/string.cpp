@@ -17,7 +17,7 @@ std::shared_ptr<const Vocabulary> vocabulary() {
       "string",
       {"MoveRight", "MoveLeft", "MakeUppercase", "MakeLowercase", "Drop"},
       {"AtStart", "AtEnd", "IsLetter", "IsUppercase", "IsLowercase", "IsNumber", "IsSpace"},
-      {{"alignment", 1}, {"levenshtein", 1}},
+      {{"alignment", 0.5, 0.03}, {"levenshtein", 0.5, 0.03}},
       // Ends and spaces are the usual landmarks; a letter's case is the least usual.
       {{0, 0}, {0, 0}, {0.2, 0.5}, {0.5, 0.8}, {0.5, 0.8}, {0.2, 0.5}, {0, 0}}});
   return words;
@@ -33,9 +33,9 @@ class StringTask final : public TaskOf<PlainString> {
                                            std::size_t cost) const override {
     std::size_t longest = 0;
     for (const std::size_t example : chosen) {
-      const std::u32string& input = examples()[example].start.codes;
-      if (!std::ranges::all_of(input, cell::is_regular)) return TaskOf::machine(chosen, cost);
-      longest = std::max(longest, input.size());
+      const PlainString& plain = examples()[example];
+      if (plain.regular_reach() < plain.goal.size()) return TaskOf::machine(chosen, cost);
+      longest = std::max(longest, plain.start.codes.size());
     }
     const bool prune = cost == PlainString::alignment;
     if (longest <= Bits<1>::capacity) return machine_of<PackedString<1>>(chosen, cost, prune);
