@@ -7,6 +7,8 @@
 
 namespace ostend::cli {
 
+std::unique_ptr<Command> learn_command();
+std::unique_ptr<Command> run_command();
 std::unique_ptr<Command> solve_command();
 std::unique_ptr<Command> fill_command();
 std::unique_ptr<Command> compare_command();

@@ -1,13 +1,55 @@
 #include "commands.hpp"
-#include "ostend/error.hpp"
+#include "core/files.hpp"
+#include "filling.hpp"
+#include "questions.hpp"
 
 namespace ostend::cli {
 namespace {
 
 class Fill final : public Command {
  public:
-  Arguments arguments() override { return {}; }
-  Exit run() override { throw Error("fill is not built yet"); }
+  Arguments arguments() override {
+    FillSettings& settings = filling_.settings;
+    Arguments arguments{
+        {"[TABLE]", "FILE", "The table; standard input if left out", &settings.table},
+        {"-e,--example", "IN OUT", "An example beside those in the table", &settings.given},
+        {"--examples", "N", "Take the first N rows as the examples, empty outputs too",
+         &settings.examples},
+        {"--ask", "", "Ask about the doubts in the terminal", &ask_},
+        {"--save", "PROGRAM", "Write the rule to a file, for `ostend run`", &save_}};
+    filling_.add_arguments(arguments);
+    add_search_arguments(arguments, options_);
+    return arguments;
+  }
+
+  Exit run() override {
+    FillSettings& settings = filling_.settings;
+    for (const std::string& other : {settings.table, settings.review, filling_.output}) {
+      require_other_file(save_, "--save", other);
+    }
+    std::optional<Questions> questions;
+    if (ask_) {
+      questions.emplace();
+      settings.ask = [&](const DoubtGroup& group) { return questions->ask(group); };
+    }
+    std::optional<OutputFile> saved;
+    if (!save_.empty()) saved.emplace(save_);
+
+    return filling_.perform(options_, [&](const FillSettings& complete, const Options& options) {
+      FillReport report = fill(complete, options);
+      if (saved && report.outcome.status == Status::solved) {
+        saved->write(report.rule->save());
+        saved->commit();
+      }
+      return report;
+    });
+  }
+
+ private:
+  Filling filling_;
+  bool ask_ = false;
+  std::string save_;
+  Options options_;
 };
 
 }  // namespace

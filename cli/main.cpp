@@ -18,6 +18,8 @@ struct CommandInfo {
 
 constexpr auto commands = std::to_array<CommandInfo>({
     {"fill", "Fill a table's column from the cells that are filled in", fill_command},
+    {"learn", "Find a program that fits examples", learn_command},
+    {"run", "Apply a saved program to new inputs", run_command},
     {"solve", "Fill the holes of a TerpreT sketch", solve_command},
     {"compare", "Run searches side by side on many tasks", compare_command},
     {"report", "Merge the results of comparisons into a report", report_command},
@@ -100,6 +102,7 @@ int main(int argc, char** argv) try {
   ostend::cli::handle_signals();
   return static_cast<int>(ostend::cli::dispatch(argc, argv));
 } catch (const std::exception& error) {
+  if (ostend::cli::interrupt_flag()) return static_cast<int>(ostend::cli::Exit::interrupted);
   const bool no_memory = dynamic_cast<const std::bad_alloc*>(&error) != nullptr;
   std::fprintf(stderr, "ostend: %s\n", no_memory ? "out of memory" : error.what());
   return static_cast<int>(ostend::cli::Exit::error);

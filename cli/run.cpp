@@ -1,0 +1,98 @@
+#include <fmt/core.h>
+
+#include <filesystem>
+#include <nlohmann/json.hpp>
+
+#include "commands.hpp"
+#include "core/files.hpp"
+#include "core/messages.hpp"
+#include "filling.hpp"
+#include "ostend/examples.hpp"
+#include "run_sketch.hpp"
+#include "run_tokens.hpp"
+#include "terminal.hpp"
+
+namespace ostend::cli {
+namespace {
+
+constexpr std::size_t largest_program = 64 << 20;
+
+class Run final : public Command {
+ public:
+  Arguments arguments() override {
+    Arguments arguments{
+        {"PROGRAM", "FILE",
+         "A file that --save wrote, or one with a program or a rule in its notation", &program_},
+        {"[INPUTS]", "FILE", "A table, facts or a sketch's data; standard input if left out",
+         &filling_.settings.table},
+        {"--trace", "", "Draw each step of a token program", &trace_},
+        {"--threads", "N", "Threads to use: one for each core unless set",
+         [this](const std::string& count) { options_.set("threads", count); }}};
+    filling_.add_arguments(arguments);
+    options_.interrupt = &interrupt_flag();
+    return arguments;
+  }
+
+  Exit run() override {
+    require_other_file(filling_.output, "-o", program_);
+    require_other_file(filling_.settings.review, "--review", program_);
+    if (program_ == "-" && inputs() == "-") {
+      throw Error("the program and its inputs cannot both be standard input");
+    }
+    std::error_code missing;
+    const bool spelled_out =
+        program_.starts_with('[') && !std::filesystem::exists(program_, missing);
+    const std::string file = spelled_out ? "the program" : input_name(program_);
+    const std::string text = spelled_out ? program_ : read_text(program_, largest_program);
+
+    const std::size_t first = text.find_first_not_of(" \t\r\n");
+    const char opening = first == std::string::npos ? ' ' : text[first];
+    const std::string kind = opening == '{'   ? saved_kind(text, file)
+                             : opening == '[' ? "tokens"
+                                              : "text";
+    if (kind == "tokens") {
+      return run_program([&](const std::shared_ptr<const Vocabulary>& words) {
+        return opening == '{' ? Program::load(text, file) : Program::parse(text, words, file);
+      });
+    }
+    if (trace_) throw Error("--trace draws the steps of robot, pixel and string programs only");
+    if (kind == "sketch") {
+      require_other_file(filling_.output, "-o", inputs());
+      return run_sketch(text, file, inputs(), filling_.output, filling_.json);
+    }
+    const Rule rule = opening == '{' ? Rule::load(text, file) : Rule::parse(text, file);
+    return filling_.perform(options_, [&](const FillSettings& settings, const Options& options) {
+      return ostend::run(rule, settings, options);
+    });
+  }
+
+ private:
+  const std::string& inputs() const { return filling_.settings.table; }
+
+  /// A program in its notation is read in the domain of its inputs.
+  template <class Read>
+  Exit run_program(const Read& read) {
+    const bool facts = !filling_.settings.lines && holds_facts(inputs());
+    if (facts || trace_) {
+      require_other_file(filling_.output, "-o", inputs());
+      const auto task = facts ? read_facts(inputs()) : read_strings(filling_.settings);
+      return run_tokens(read(task->vocabulary), *task, {filling_.output, trace_, filling_.json});
+    }
+    const Program program = read(vocabulary_of("string"));
+    const auto work = [&](const FillSettings& settings, const Options& options) {
+      return ostend::run(program, settings, options);
+    };
+    return filling_.perform(options_, work, program.text());
+  }
+
+  std::string program_;
+  Filling filling_;
+  bool trace_ = false;
+  Options options_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> run_command() { return std::make_unique<Run>(); }
+
+}  // namespace ostend::cli

@@ -1,0 +1,43 @@
+#include "fill/answers.hpp"
+
+#include <fmt/core.h>
+
+#include "core/messages.hpp"
+#include "core/utf8.hpp"
+#include "ostend/error.hpp"
+
+namespace ostend::filling {
+namespace {
+
+/// No cell holds a zero byte, so it parts them.
+template <class Texts>
+void make_key(const Texts& inputs, std::string& key) {
+  key.clear();
+  for (const auto& input : inputs) key.append(input) += '\0';
+}
+
+}  // namespace
+
+void Answers::add(Answer answer) {
+  std::string key;
+  make_key(answer.inputs, key);
+  if (find_invalid_utf8(key + answer.output) != std::string::npos) {
+    throw Error(answer.origin + ": this is not UTF-8 text");
+  }
+  const auto [entry, fresh] = by_inputs_.try_emplace(key, all_.size());
+  if (fresh) {
+    all_.push_back(std::move(answer));
+  } else if (const Answer& earlier = all_[entry->second]; earlier.output != answer.output) {
+    throw Error(fmt::format("{} answers {}, but {} answers {} for the same inputs", answer.origin,
+                            quote(answer.output), earlier.origin, quote(earlier.output)));
+  }
+}
+
+const Answer* Answers::find(table::Cells inputs, std::string& key) const {
+  if (all_.empty()) return nullptr;
+  make_key(inputs, key);
+  const auto entry = by_inputs_.find(key);
+  return entry == by_inputs_.end() ? nullptr : &all_[entry->second];
+}
+
+}  // namespace ostend::filling

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <absl/container/flat_hash_map.h>
+
+#include <string>
+#include <vector>
+
+#include "fill/columns.hpp"
+
+namespace ostend::filling {
+
+/// What a person said the result for some inputs is. It is never taken for a typo.
+struct Answer {
+  std::vector<std::string> inputs;  ///< One for each of the columns' inputs.
+  std::string output;
+  std::string origin;  ///< For messages.
+  std::size_t row = 0;
+  bool kept_in_review = true;  ///< Not so for -e, which the next run brings again.
+};
+
+/// Answers, by their inputs. A row with the same inputs gets the answer whatever the rule says.
+class Answers {
+ public:
+  /// Throws an Error if these inputs already have another answer.
+  void add(Answer answer);
+
+  const std::vector<Answer>& all() const { return all_; }
+
+  /// `key` is the caller's buffer.
+  const Answer* find(table::Cells inputs, std::string& key) const;
+
+ private:
+  std::vector<Answer> all_;
+  absl::flat_hash_map<std::string, std::size_t> by_inputs_;
+};
+
+}  // namespace ostend::filling

@@ -1,0 +1,210 @@
+#include "fill/lesson.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <atomic>
+
+#include "core/messages.hpp"
+#include "ostend/error.hpp"
+
+namespace ostend::filling {
+namespace {
+
+constexpr std::size_t most_held_bytes = 4 << 20;
+
+/// Passes that check a rule against the examples that are not held, and how many each may add.
+constexpr int most_checks = 3;
+constexpr std::size_t most_added = 200;
+
+class Surveyor : public Visitor {
+ public:
+  Surveyor(Survey& total, const Columns& columns)
+      : total_(total), columns_(columns), inputs_(columns.inputs), own_(columns.inputs.size()) {}
+
+  void visit(const table::Batch& batch) override {
+    for (const table::Record& record : batch.records) {
+      const table::Cells cells = batch.cells(record);
+      if (record.row > 0 && columns_.fits(cells)) add(record, cells);
+    }
+  }
+
+  void commit() override {}
+  void finish() override { total_.merge(own_); }
+
+ protected:
+  virtual void add(const table::Record& record, table::Cells cells) {
+    if (!table::all_blank(cells)) own_.add(record.row, inputs_(cells));
+  }
+
+ private:
+  Survey& total_;
+  const Columns& columns_;
+  Picker inputs_;
+  Survey own_;
+};
+
+std::size_t bytes_of(const TextExample& example) {
+  std::size_t bytes = sizeof example + example.output.size();
+  for (const std::string& input : example.inputs) bytes += sizeof(std::string) + input.size();
+  return bytes;
+}
+
+}  // namespace
+
+class Lesson::Collector final : public Surveyor {
+ public:
+  Collector(Lesson& lesson, std::atomic<bool>& full)
+      : Surveyor(lesson.survey_, lesson.columns_), lesson_(lesson), full_(full) {}
+
+  void commit() override {
+    for (Held& held : found_) {
+      if (full_) break;
+      lesson_.held_bytes_ += bytes_of(held.example);
+      lesson_.last_held_row_ = held.place.row;
+      lesson_.held_.push_back(std::move(held));
+      full_ = lesson_.held_bytes_ > most_held_bytes;
+    }
+    found_.clear();
+    lesson_.examples_ += std::exchange(examples_, 0);
+  }
+
+ private:
+  void add(const table::Record& record, table::Cells cells) override {
+    if (lesson_.is_example(record, cells)) {
+      ++examples_;
+      if (!full_) found_.push_back(lesson_.hold(record, cells));
+    } else {
+      Surveyor::add(record, cells);
+    }
+  }
+
+  Lesson& lesson_;
+  std::atomic<bool>& full_;
+  std::vector<Held> found_;
+  std::size_t examples_ = 0;
+};
+
+/// Finds the first examples past those held that a rule does not meet, or is not sure of.
+class Lesson::Checker final : public Visitor {
+ public:
+  Checker(const Lesson& lesson, const Rule& rule, const std::vector<std::size_t>& inputs,
+          std::vector<Held>& missed)
+      : lesson_(lesson), runner_(rule), inputs_(inputs), missed_(missed) {}
+
+  void visit(const table::Batch& batch) override {
+    for (const table::Record& record : batch.records) {
+      const table::Cells cells = batch.cells(record);
+      if (found_.size() == most_added) break;
+      if (record.row <= lesson_.last_held_row_ || !lesson_.columns_.fits(cells)) continue;
+      if (!lesson_.is_example(record, cells)) continue;
+      const Guess guess = runner_.apply(inputs_(cells));
+      if (!guess.sure() || guess.value != lesson_.columns_.target_cell(cells)) {
+        found_.push_back(lesson_.hold(record, cells));
+      }
+    }
+  }
+
+  void commit() override {
+    found_.resize(std::min(found_.size(), most_added - missed_.size()));
+    std::ranges::move(found_, std::back_inserter(missed_));
+    found_.clear();
+  }
+
+ private:
+  const Lesson& lesson_;
+  RuleRunner runner_;
+  Picker inputs_;
+  std::vector<Held>& missed_;
+  std::vector<Held> found_;
+};
+
+Lesson::Lesson(Sheet& sheet, const Columns& columns, const FillSettings& settings)
+    : sheet_(sheet),
+      columns_(columns),
+      first_rows_(settings.examples),
+      survey_(columns.inputs.size()) {
+  std::atomic<bool> full = false;
+  sheet.scan("reading", [&] { return std::make_unique<Collector>(*this, full); });
+}
+
+bool Lesson::is_example(const table::Record& record, table::Cells cells) const {
+  if (first_rows_) return record.row <= *first_rows_;
+  return !table::is_blank(columns_.target_cell(cells));
+}
+
+Lesson::Held Lesson::hold(const table::Record& record, table::Cells cells) const {
+  Held held{{record.row, record.line}, {{}, std::string(columns_.target_cell(cells))}};
+  for (const std::size_t column : columns_.inputs) held.example.inputs.emplace_back(cells[column]);
+  return held;
+}
+
+void Lesson::learn(const Answers& answers, const Options& options, FillReport& report) {
+  LearnedRule learned = learn_once(answers, options, report.obstacle);
+  for (int check = 0; check < most_checks && held_.size() < examples_; ++check) {
+    if (learned.outcome.status != Status::solved) break;
+    const std::vector<std::size_t> inputs = rule_inputs(*learned.rule, columns_);
+    std::vector<Held> missed;
+    sheet_.scan("checking",
+                [&] { return std::make_unique<Checker>(*this, *learned.rule, inputs, missed); });
+    if (missed.empty()) break;
+    last_held_row_ = missed.back().place.row;
+    std::ranges::move(missed, std::back_inserter(held_));
+    learned = learn_once(answers, options, report.obstacle);
+  }
+  report.outcome = learned.outcome;
+  report.rule = learned.rule;
+  report.examples = examples_ + answers.all().size();
+}
+
+LearnedRule Lesson::learn_once(const Answers& answers, const Options& options,
+                               std::string& obstacle) {
+  TextTask task{columns_.input_names, columns_.target_name};
+  std::vector<RowPlace> places;
+  std::string key;
+  for (const Answer& answer : answers.all()) {
+    task.examples.push_back({answer.inputs, answer.output, /*trusted=*/true});
+  }
+  for (const auto& [place, example] : held_) {
+    // An answer overrules a cell with the same inputs.
+    const std::vector<std::string_view> inputs(example.inputs.begin(), example.inputs.end());
+    if (answers.find(inputs, key) != nullptr) continue;
+    task.examples.push_back(example);
+    places.push_back(place);
+  }
+  if (task.examples.empty()) {
+    throw Error({sheet_.header().file},
+                fmt::format("there are no examples: fill in two or three cells of {}, or give -e",
+                            quote(columns_.target_name)));
+  }
+
+  LearnedRule learned = learn_rule(task, survey_, options);
+  const auto name_of = [&](std::size_t example) {
+    const std::size_t count = answers.all().size();
+    return example < count ? answers.all()[example].origin
+                           : sheet_.name_of(places[example - count]);
+  };
+  obstacle.clear();
+  if (const auto& found = learned.obstacle) {
+    obstacle = fmt::format("{}: {}", name_of(found->example), found->reason);
+    if (found->contradicts) obstacle += fmt::format(" (see {})", name_of(*found->contradicts));
+  }
+  return learned;
+}
+
+std::vector<std::size_t> rule_inputs(const Rule& rule, const Columns& columns) {
+  std::vector<std::size_t> inputs;
+  for (const std::string& name : rule.columns()) {
+    const auto at = std::ranges::find(columns.input_names, name) - columns.input_names.begin();
+    inputs.push_back(columns.inputs.at(at));
+  }
+  return inputs;
+}
+
+Survey survey(Sheet& sheet, const Columns& columns) {
+  Survey total(columns.inputs.size());
+  sheet.scan("reading", [&] { return std::make_unique<Surveyor>(total, columns); });
+  return total;
+}
+
+}  // namespace ostend::filling

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "fill/answers.hpp"
+
+namespace ostend::filling {
+
+/// What a table has to teach: the filled cells of its column, and a survey of its other rows.
+///
+/// Only so many filled rows are held in memory. If there are more, a rule is checked against them
+/// all in another pass, and learned again with those that it misses.
+class Lesson {
+ public:
+  /// Takes one pass over the table.
+  Lesson(Sheet& sheet, const Columns& columns, const FillSettings& settings);
+
+  /// Sets the report's outcome, rule, obstacle and number of examples.
+  void learn(const Answers& answers, const Options& options, FillReport& report);
+
+ private:
+  class Collector;
+  class Checker;
+
+  struct Held {
+    RowPlace place;
+    TextExample example;
+  };
+
+  bool is_example(const table::Record& record, table::Cells cells) const;
+  Held hold(const table::Record& record, table::Cells cells) const;
+  LearnedRule learn_once(const Answers& answers, const Options& options, std::string& obstacle);
+
+  Sheet& sheet_;
+  const Columns& columns_;
+  std::optional<std::size_t> first_rows_;
+
+  std::vector<Held> held_;
+  std::size_t held_bytes_ = 0;
+  std::size_t examples_ = 0;
+  std::size_t last_held_row_ = 0;
+  Survey survey_;
+};
+
+/// The table's columns for a rule's own, in the rule's order.
+std::vector<std::size_t> rule_inputs(const Rule& rule, const Columns& columns);
+
+/// A survey of those columns in every row.
+Survey survey(Sheet& sheet, const Columns& columns);
+
+}  // namespace ostend::filling

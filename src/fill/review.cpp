@@ -1,0 +1,209 @@
+#include "fill/review.hpp"
+
+#include <absl/strings/ascii.h>
+#include <absl/strings/match.h>
+#include <absl/strings/numbers.h>
+#include <absl/strings/str_join.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <map>
+
+#include "core/messages.hpp"
+#include "core/random.hpp"
+#include "ostend/error.hpp"
+#include "table/reader.hpp"
+
+namespace ostend::filling {
+namespace {
+
+constexpr std::string_view empty_answer = "(empty)";
+
+/// Also true past apostrophes, so that reading takes off exactly the one that writing put on.
+bool needs_guard(std::string_view cell) {
+  return table::starts_formula(cell.substr(std::min(cell.find_first_not_of('\''), cell.size())));
+}
+
+/// A leading apostrophe makes a spreadsheet take the cell as text.
+void append_as_text(std::string& text, std::string_view cell) {
+  table::append_field(text, (needs_guard(cell) ? "'" : "") + std::string(cell), ',');
+}
+
+std::string_view as_written(std::string_view cell) {
+  return cell.substr(cell.starts_with('\'') && needs_guard(cell) ? 1 : 0);
+}
+
+/// Letters only, so that no spreadsheet takes it for a number.
+std::string check_of(table::Cells inputs) {
+  std::uint64_t hash = 0;
+  for (const std::string_view input : inputs) {
+    for (const unsigned char byte : input) hash = mix(hash + byte + 2, 0x9e3779b97f4a7c15);
+    hash = mix(hash + 1, 0x9e3779b97f4a7c15);
+  }
+  std::string check;
+  for (int count = 0; count < 8; ++count, hash /= 26) check += static_cast<char>('a' + hash % 26);
+  return check;
+}
+
+/// An answer whose inputs have to be fetched from the table.
+struct Pending {
+  Answer answer;
+  std::string check;
+};
+
+class Fetcher final : public Visitor {
+ public:
+  Fetcher(std::multimap<std::size_t, Pending>& pending, const Columns& columns,
+          const std::vector<std::size_t>& checked)
+      : pending_(pending), inputs_(columns.inputs), checked_(checked) {}
+
+  void visit(const table::Batch& batch) override {
+    for (const table::Record& record : batch.records) {
+      if (record.row == 0) continue;
+      for (auto [entry, end] = pending_.equal_range(record.row); entry != end; ++entry) {
+        if (check_of(checked_(batch.cells(record))) != entry->second.check) continue;
+        const table::Cells inputs = inputs_(batch.cells(record));
+        entry->second.answer.inputs.assign(inputs.begin(), inputs.end());
+        entry->second.check.clear();
+      }
+    }
+  }
+
+  void commit() override {}
+
+ private:
+  std::multimap<std::size_t, Pending>& pending_;
+  Picker inputs_;
+  Picker checked_;
+};
+
+/// Where things stand in a review file. An input may have the name of one of the file's own
+/// columns, so `row` is looked for from the left and the others from the right.
+struct ReviewColumns {
+  std::size_t row = Columns::absent;
+  std::size_t check = Columns::absent;
+  std::size_t answer = Columns::absent;
+  std::vector<std::size_t> shown;     ///< The inputs that the file shows,
+  std::vector<std::size_t> in_table;  ///< and the same ones in the table.
+
+  ReviewColumns(const Header& review, const Header& table) {
+    std::vector<std::string> names = review.names;
+    const auto take_last = [&](const char* name) {
+      for (std::size_t column = names.size(); column-- > 0;) {
+        if (!absl::EqualsIgnoreCase(absl::StripAsciiWhitespace(names[column]), name)) continue;
+        names[column].clear();
+        return column;
+      }
+      return Columns::absent;
+    };
+    answer = take_last("answer");
+    check = take_last("check");
+    take_last("reason");
+    take_last("candidates");
+    if (absl::EqualsIgnoreCase(names[0], "row")) names[row = 0].clear();
+    if (answer == Columns::absent) {
+      throw Error({review.file, review.line},
+                  "this is not a review file: it has no column 'answer'. Name a new file");
+    }
+    const Header known{table.file, table.line, rule_names(table)};
+    for (std::size_t column = 0; column < names.size(); ++column) {
+      if (const auto found = known.find(as_written(names[column]))) {
+        shown.push_back(column);
+        in_table.push_back(*found);
+      }
+    }
+  }
+};
+
+}  // namespace
+
+std::vector<Answer> read_review(const std::string& path, Sheet& sheet, const Columns& columns) {
+  std::error_code missing;
+  if (!std::filesystem::is_regular_file(path, missing) || std::filesystem::is_empty(path))
+    return {};
+  const std::vector<std::string> expected{"answer"};
+  table::Reader reader(path, {.expected = expected});
+  const Header& header = reader.layout().header;
+  const ReviewColumns review(header, sheet.header());
+
+  std::vector<Answer> answers;
+  std::multimap<std::size_t, Pending> pending;
+  for (table::Batch batch; reader.read(batch);) {
+    for (const table::Record& record : batch.records) {
+      const table::Cells cells = batch.cells(record);
+      const auto cell = [&](std::size_t at) { return at < cells.size() ? cells[at] : ""; };
+      const Place place{path, record.line};
+      if (!table::all_blank(cells.subspan(std::min(header.names.size(), cells.size())))) {
+        throw Error(place,
+                    "this row has too many fields; put an answer with a separator in quotes");
+      }
+      if (table::is_blank(cell(review.answer))) continue;
+      const std::string_view output = as_written(cell(review.answer));
+      Answer answer{{}, std::string(output == empty_answer ? "" : output), place.text()};
+      std::ignore = absl::SimpleAtoi(std::string(cell(review.row)), &answer.row);
+
+      std::vector<std::string_view> shown;
+      for (const std::size_t column : review.shown) shown.push_back(as_written(cell(column)));
+      for (const std::size_t input : columns.inputs) {
+        const auto at = std::ranges::find(review.in_table, input) - review.in_table.begin();
+        if (at < std::ssize(shown)) answer.inputs.emplace_back(shown[at]);
+        if (input == Columns::absent) answer.inputs.emplace_back();
+      }
+      const std::string check = absl::AsciiStrToLower(std::string(cell(review.check)));
+      if (answer.inputs.size() == columns.inputs.size() &&
+          (check.empty() || check == check_of(shown))) {
+        answers.push_back(std::move(answer));
+      } else {
+        const std::size_t row = answer.row;
+        pending.emplace(row, Pending{std::move(answer), check.empty() ? "none" : check});
+      }
+    }
+  }
+
+  if (pending.empty()) return answers;
+  sheet.scan("reading",
+             [&] { return std::make_unique<Fetcher>(pending, columns, review.in_table); });
+  for (auto& [row, entry] : pending) {
+    if (!entry.check.empty()) {
+      throw Error(entry.answer.origin +
+                  ": the inputs of this answer were changed, and its row of the table no longer "
+                  "holds them; if they are right as they stand, empty its 'check'");
+    }
+    answers.push_back(std::move(entry.answer));
+  }
+  return answers;
+}
+
+std::string review_head(const Columns& columns, const Answers& answers) {
+  std::string text = "row,";
+  for (const std::string& name : columns.input_names) {
+    append_as_text(text, name);
+    text += ',';
+  }
+  text += "candidates,reason,check,answer\n";
+  for (const Answer& answer : answers.all()) {
+    if (!answer.kept_in_review) continue;
+    const std::vector<std::string_view> inputs(answer.inputs.begin(), answer.inputs.end());
+    append_review_line(text, answer.row, inputs, {"answered"},
+                       answer.output.empty() ? empty_answer : answer.output);
+  }
+  return text;
+}
+
+void append_review_line(std::string& text, std::size_t row, table::Cells inputs,
+                        const Explanation& explanation, std::string_view answer) {
+  const auto append = [&](std::string_view cell) {
+    text += ',';
+    append_as_text(text, cell);
+  };
+  text += std::to_string(row);
+  std::ranges::for_each(inputs, append);
+  append(absl::StrJoin(explanation.candidates, " | "));
+  append(explanation.reason);
+  append(check_of(inputs));
+  append(answer);
+  text += '\n';
+}
+
+}  // namespace ostend::filling
