@@ -9,7 +9,7 @@ inline constexpr std::array parameters{
                     "Most values computed while inventing pieces for one set of examples"),
     option::integer("text.patience", "20000", 100, 1e10,
                     "Most candidates that a search tries for one concatenation"),
-    option::number("text.margin", "4", 0, 30,
+    option::number("text.margin", "5.5", 0, 30,
                    "A rule within this many bits of the best is a rival, and can cast doubt"),
 };
 

@@ -15,10 +15,27 @@ namespace {
 
 constexpr Notes about_order = note::either_order | note::other_order;
 constexpr Notes about_mark = note::either_mark | note::other_mark;
+constexpr Notes contrary = note::other_order | note::other_mark;
+
+// Objections beside a profile's. A rival without a result has missed something that the examples
+// had, and an empty result is what a pick gives by accident as well as by design.
+constexpr float failing_rival = 0.7;
+constexpr float empty_result = 0.5;
 
 std::string_view phrase(Custom custom) {
   return std::array{"the month first", "the day first", "a decimal point",
                     "a decimal comma"}[static_cast<int>(custom)];
+}
+
+std::string custom_reason(const Assumption& assumption, bool outright) {
+  const std::string_view own = phrase(assumption.custom);
+  const std::string_view other = phrase(opposite(assumption.custom));
+  if (outright) return fmt::format("the rule expects {}, and this row has {}", own, other);
+  const std::string open = fmt::format("this row could have {} or {}", own, other);
+  if (assumption.mixed) return open + ", and the examples have both";
+  if (assumption.contrary == no_row) return open + ", and no row or example decides";
+  return fmt::format("{}; the rule expects {}, but row {} has {}", open, own, assumption.contrary,
+                     other);
 }
 
 }  // namespace
@@ -26,9 +43,11 @@ std::string_view phrase(Custom custom) {
 Judge::Judge(Rule rule) : rule_(std::move(rule)) {
   for (const std::string& shape : model_->shapes) shapes_.insert(hash_of_shape(shape));
   for (const Assumption& assumption : model_->assumptions) {
-    const Notes either = assumption.holds() ? 0 : note::either_order | note::either_mark;
-    const Notes other = assumption.mixed ? 0 : note::other_order | note::other_mark;
-    doubted_ |= (either | other) & (is_date_order(assumption.custom) ? about_order : about_mark);
+    const Notes about = is_date_order(assumption.custom) ? about_order : about_mark;
+    if (!assumption.mixed) doubted_ |= about & contrary;
+    if (assumption.holds()) continue;
+    doubted_ |= about & ~contrary;
+    open_.emplace_back(&assumption, with_opposite(model_->program, assumption));
   }
 }
 
@@ -44,42 +63,63 @@ Guess Judge::apply(Cells cells) {
 }
 
 Judge::Finding Judge::examine(Cells cells, const std::optional<std::string_view>& value) {
-  noted_ = machine_.notes;
+  const Notes notes = machine_.notes;
   if (model_->blanket != Doubt::none) return {model_->blanket};
   for (const std::size_t column : model_->never_blank) {
     if (is_blank(cells[column])) return {Doubt::blank, column};
   }
-  if (noted_ & note::unseen_key) return {Doubt::unseen_key};
+  if (notes & note::unseen_key) return {Doubt::unseen_key};
   if (!value) return {Doubt::no_result};
-  if (const Notes notes = noted_ & doubted_) {
-    return {notes & about_order ? Doubt::date_order : Doubt::decimal_mark, notes};
-  }
+  const std::size_t taken = machine_.branch();
+  if (const Finding found = notes & doubted_ ? question_customs(notes, *value) : Finding{};
+      found.doubt != Doubt::none)
+    return found;
   if (is_formula(*value) && model_->formula_starts.find(value->front()) == npos) {
     return {Doubt::formula};
   }
-  return model_->profiles.empty() ? Finding{} : compare(cells, *value);
+  return model_->profiles.empty() ? Finding{} : compare(cells, *value, taken);
+}
+
+/// The subject is twice the index of the assumption, plus one if the row goes against it outright.
+Judge::Finding Judge::question_customs(Notes notes, std::string_view value) {
+  const auto finding = [&](const Assumption& assumption, bool outright) {
+    const std::size_t index = &assumption - model_->assumptions.data();
+    return Finding{is_date_order(assumption.custom) ? Doubt::date_order : Doubt::decimal_mark,
+                   2 * index + (outright ? 1 : 0)};
+  };
+  for (const Assumption& assumption : model_->assumptions) {
+    const Notes against = is_date_order(assumption.custom) ? note::other_order : note::other_mark;
+    if (!assumption.mixed && (notes & against) != 0) return finding(assumption, true);
+  }
+  for (const auto& [assumption, other] : open_) {
+    if (machine_.run(other) != value) return finding(*assumption, false);
+  }
+  return {};
 }
 
 /// Holds the result against the rivals' and the examples'.
-Judge::Finding Judge::compare(Cells cells, std::string_view value) {
-  const std::size_t taken = machine_.branch();
+Judge::Finding Judge::compare(Cells cells, std::string_view value, std::size_t taken) {
   const bool known_shape = shapes_.contains(shape_hash(cells));
+  bool rival_fails = false;
   for (std::size_t index = 0; index < model_->rivals.size(); ++index) {
     const Rival& rival = model_->rivals[index];
     if (known_shape && !rival.always) continue;
     const std::optional<std::string_view> other = machine_.run(rival.program);
     if (other && *other != value) return {Doubt::rivals, index};
+    rival_fails |= !other;
   }
   if (known_shape) return {};
 
+  std::uint32_t novelties = 0;
   for (std::size_t piece = 0; piece < model_->profiles[taken].size(); ++piece) {
     const std::optional<Trace> trace = watch(machine_, model_->program, taken, piece, cells);
-    if (const auto trait =
-            trace ? model_->profiles[taken][piece].objection(*trace) : std::nullopt) {
-      return {Doubt::unfamiliar, *trait};
-    }
+    if (trace) novelties |= model_->profiles[taken][piece].novelties(*trace);
   }
-  return {};
+  const auto [weight, trait] = Profile::objection(novelties);
+  const float besides =
+      model_->wariness + (rival_fails ? failing_rival : 0) + (value.empty() ? empty_result : 0);
+  if (weight + besides < 1) return {};
+  return {Doubt::unfamiliar, model_->wariness < 1 ? trait : Profile::trait_count};
 }
 
 Explanation Judge::explain(Cells cells) {
@@ -94,9 +134,7 @@ Explanation Judge::explain(Cells cells) {
   };
   consider(model_->program);
   if (guess.sure()) return explanation;
-  for (const Assumption& assumption : model_->assumptions) {
-    if (!assumption.holds()) consider(with_opposite(model_->program, assumption));
-  }
+  for (const auto& [assumption, other] : open_) consider(other);
   for (const Rival& rival : model_->rivals) consider(rival.program);
   return explanation;
 }
@@ -111,35 +149,20 @@ std::string Judge::reason(const Finding& finding) const {
       return fmt::format("{} is blank, as it is in no example",
                          quote(model_->columns[finding.subject]));
     case Doubt::unseen_key: return "the rule looks up a value that is in no example";
-    case Doubt::date_order: return custom_reason(true, noted_);
-    case Doubt::decimal_mark: return custom_reason(false, noted_);
+    case Doubt::date_order:
+    case Doubt::decimal_mark:
+      return custom_reason(model_->assumptions[finding.subject / 2], finding.subject % 2 == 1);
     case Doubt::rivals:
       return "another rule fits the examples too, and gives something else: " +
              print(model_->rivals[finding.subject].program, model_->columns);
     case Doubt::unfamiliar:
+      if (finding.subject == Profile::trait_count)
+        return "the examples are too few to bear out the rule for this row";
       return fmt::format("the part of the row that the rule uses {}",
                          Profile::describe(finding.subject));
     case Doubt::formula: return "a spreadsheet would run the result as a formula";
   }
   return {};
-}
-
-std::string Judge::custom_reason(bool date_order, Notes notes) const {
-  const Assumption* doubted = nullptr;
-  for (const Assumption& assumption : model_->assumptions) {
-    if (is_date_order(assumption.custom) != date_order) continue;
-    if (doubted == nullptr || !assumption.holds()) doubted = &assumption;
-  }
-  const std::string_view own = phrase(doubted->custom);
-  const std::string_view other = phrase(opposite(doubted->custom));
-  if (notes & doubted_ & (date_order ? note::other_order : note::other_mark)) {
-    return fmt::format("the rule expects {}, and this row has {}", own, other);
-  }
-  const std::string open = fmt::format("this row could have {} or {}", own, other);
-  if (doubted->mixed) return open + ", and the examples have both";
-  if (doubted->contrary == no_row) return open + ", and no row or example decides";
-  return fmt::format("{}; the rule expects {}, but row {} has {}", open, own, doubted->contrary,
-                     other);
 }
 
 Program with_opposite(const Program& program, const Assumption& assumption) {

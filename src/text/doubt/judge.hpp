@@ -28,16 +28,18 @@ class Judge {
   };
 
   Finding examine(Cells cells, const std::optional<std::string_view>& value);
-  Finding compare(Cells cells, std::string_view value);
+  Finding question_customs(Notes notes, std::string_view value);
+  Finding compare(Cells cells, std::string_view value, std::size_t taken);
   std::string reason(const Finding& finding) const;
-  std::string custom_reason(bool date_order, Notes notes) const;
 
   Rule rule_;
   const Model* model_ = &rule_.model();
   Machine machine_;
   absl::flat_hash_set<std::uint64_t> shapes_;
-  Notes doubted_ = 0;  ///< Those that make a row's reading doubtful.
-  Notes noted_ = 0;    ///< By the program, on the last row.
+  Notes doubted_ = 0;  ///< Those that may make a row's reading doubtful.
+
+  /// The assumptions that do not hold, each with the program that assumes the opposite.
+  std::vector<std::pair<const Assumption*, Program>> open_;
 };
 
 /// The program with each step that reads by one of the two customs reading by the other.

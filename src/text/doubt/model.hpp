@@ -44,6 +44,9 @@ struct Model {
   /// For each piece of each branch. A rule written by hand has none, and finds no row unfamiliar.
   std::vector<std::vector<Profile>> profiles;
 
+  /// The weight of objection that every row starts with, if the examples bear the rule out poorly.
+  float wariness = 0;
+
   /// Shapes of rows that were all familiar, and on which all rivals agreed.
   std::vector<std::string> shapes;
 

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
+
+#include "core/random.hpp"
 
 namespace ostend::text {
 namespace {
@@ -21,7 +24,12 @@ enum Trait : size_t {
   symbols,
   words,
   length,
+  decimals,
   reading,
+  sign,
+  landmarks,
+  skeleton,
+  cell_kinds,
 };
 
 struct TraitInfo {
@@ -30,22 +38,28 @@ struct TraitInfo {
   string_view description;
 };
 
+// The weights follow how often a novelty went with a wrong result on public tasks.
 constexpr std::array<TraitInfo, Profile::trait_count> traits{{
-    {3, 0.5, "follows something else than in any example"},
-    {3, 0.5, "is followed by something else than in any example"},
-    {1, 0.25, "follows another kind of word than in any example"},
-    {1, 0.25, "is followed by another kind of word than in any example"},
-    {2, 0.5, "begins differently from every example"},
-    {2, 0.5, "ends differently from every example"},
-    {2, 0.5, "has a kind of character that no example has"},
-    {1.5, 0.5, "has punctuation that no example has"},
-    {0.5, 0.25, "has another number of words than any example"},
-    {1, 0.5, "has another length than all the examples"},
+    {4, 0.1, "follows something else than in any example"},
+    {4, 0.4, "is followed by something else than in any example"},
+    {1.4, 0.6, "follows another kind of word than in any example"},
+    {1.4, 0.1, "is followed by another kind of word than in any example"},
+    {2, 0.3, "begins differently from every example"},
+    {2, 0.1, "ends differently from every example"},
+    {1.5, 0.2, "has a kind of character that no example has"},
+    {1.5, 0.6, "has punctuation that no example has"},
+    {0.5, 0.35, "has another number of words than any example"},
+    {1, 0.35, "has another length than all the examples"},
+    {1.5, 0.2, "has another number of decimals than all the examples"},
     {1, 1, "is written in a way that no example is"},
+    {0, 0.3, "is negative, as no example is"},
+    {0, 0.4, "is picked by something that occurs more or less often than in all the examples"},
+    {0, 0.55, "is in a cell that is punctuated like no example"},
+    {0, 0.55, "is in a cell with a kind of character that no example has"},
 }};
 
-constexpr Bits no_result = 6;
-constexpr Bits against_the_custom = 6;
+/// A missing result, and the most that any one row can cost.
+constexpr Bits no_result = 7;
 
 // Characters are told apart by a bit each: their kind, or for punctuation, their family.
 constexpr uint32_t edge = 1 << 7;
@@ -76,38 +90,65 @@ uint32_t bit_before(string_view text, size_t at) {
 /// Any letter or digit is as good as another on the far side of a space.
 uint32_t coarse(uint32_t bit) { return bit & kind::letter ? kind::letter : bit; }
 
-Profile::Traits traits_of(const Trace& trace) {
-  Profile::Traits found{};
-  const auto [value, cell, picked, notes] = trace;
-  constexpr Notes telling = note::packed_date | note::lettered | note::percent | note::bracketed |
-                            note::this_century | note::last_century;
-  found[reading] = notes & telling;
+uint32_t bits_in(string_view text) {
+  uint32_t content = text.empty() ? edge : 0;
+  for (size_t at = 0; at < text.size(); at += code_point_at(text, at).size)
+    content |= bit_at(text, at);
+  return content;
+}
 
-  if (!picked.empty()) {
-    const size_t begin = picked.data() - cell.data();
-    const size_t end = begin + picked.size();
-    const string_view left = trimmed(cell.substr(0, begin));
-    found[before] = bit_before(cell, begin);
-    found[after] = bit_at(cell, end);
-    found[far_before] = coarse(bit_before(left, left.size()));
-    found[far_after] = coarse(bit_at(cell, skip(cell, end, kind::space)));
+uint32_t count_bit(size_t count) { return 1U << std::min<size_t>(count, 31); }
+
+void describe_value(string_view value, Profile::Traits& found) {
+  // A sign and separators come and go with the size of a number, and tell nothing of the pick.
+  const size_t digits = value.starts_with('-') ? 1 : 0;
+  const Numeral numeral = digits < value.size() && is_digit(value[digits])
+                              ? scan_numeral(value, digits, false)
+                              : Numeral{npos};
+  if (numeral.end == value.size() && numeral.marks != Numeral::Marks::neither) {
+    const size_t mark = value.find_last_of(".,");
+    const size_t places = mark == npos ? 0 : value.size() - mark - 1;
+    found[first] = found[last] = found[kinds] = kind::digit;
+    found[words] = count_bit(0);
+    found[length] = count_bit(mark == npos ? value.size() - digits : 0);
+    found[decimals] = count_bit(places == 3 && value[mark] == ',' ? 0 : places);
+    found[sign] = digits;
+    return;
   }
-
+  const uint32_t content = bits_in(value);
   found[first] = bit_at(value, 0);
   found[last] = bit_before(value, value.size());
-  uint32_t content = value.empty() ? edge : 0;
-  size_t spaces = 0;
-  size_t size = 0;
-  for (size_t at = 0; at < value.size(); at += code_point_at(value, at).size, ++size) {
-    const uint32_t bit = bit_at(value, at);
-    content |= bit;
-    spaces += bit == kind::space ? 1 : 0;
-  }
   found[kinds] = content & kind_bits & ~kind::space;
   found[symbols] = content & ~kind_bits;
-  found[words] = 1U << std::min<size_t>(spaces, 3);
+  found[words] = count_bit(std::min<size_t>(std::ranges::count(value, ' '), 3));
   // Words have any length; codes and numbers often have just one.
-  found[length] = content & (kind::lower | kind::uncased) ? 1 : 2U << size % 31;
+  found[length] = count_bit(content & (kind::lower | kind::uncased) ? 0 : count_characters(value));
+}
+
+Profile::Traits traits_of(const Trace& trace) {
+  Profile::Traits found{};
+  const auto [value, cell, picked, notes, count] = trace;
+  describe_value(value, found);
+  found[reading] = notes & (note::packed_date | note::lettered | note::percent | note::bracketed |
+                            note::this_century | note::last_century);
+  found[landmarks] = count_bit(count);
+
+  std::uint64_t punctuation = 0;
+  for (size_t at = 0; at < cell.size(); at += code_point_at(cell, at).size) {
+    const uint32_t bit = bit_at(cell, at);
+    found[cell_kinds] |= bit & kind_bits;
+    if (bit > kind_bits) punctuation = mix(punctuation + bit, 0x9e3779b97f4a7c15);
+  }
+  found[skeleton] = 1U << punctuation % 32;
+  if (picked.empty()) return found;
+
+  const size_t begin = picked.data() - cell.data();
+  const size_t end = begin + picked.size();
+  const string_view left = trimmed(cell.substr(0, begin));
+  found[before] = bit_before(cell, begin);
+  found[after] = bit_at(cell, end);
+  found[far_before] = coarse(bit_before(left, left.size()));
+  found[far_after] = coarse(bit_at(cell, skip(cell, end, kind::space)));
   return found;
 }
 
@@ -123,34 +164,49 @@ uint32_t Profile::novelties(const Trace& trace) const {
   uint32_t novel = 0;
   for (size_t trait = 0; trait < trait_count; ++trait) {
     // A count that varies among the examples may take any value.
-    if ((trait == length || trait == words) && !std::has_single_bit(seen_[trait])) continue;
+    if ((trait == words || trait == length || trait == decimals || trait == landmarks) &&
+        !std::has_single_bit(seen_[trait]))
+      continue;
     if ((found[trait] & ~seen_[trait]) != 0) novel |= 1U << trait;
   }
   return novel;
 }
 
-Bits Profile::surprise(const std::optional<Trace>& trace) const {
-  if (!trace) return no_result;
-  if (trace->notes & (note::other_order | note::other_mark)) return against_the_custom;
-  Bits total = 0;
-  for (uint32_t novel = novelties(*trace); novel != 0; novel &= novel - 1) {
-    total += traits[std::countr_zero(novel)].surprise;
+Profile::Objection Profile::objection(uint32_t novelties) {
+  Objection objection;
+  float heaviest = 0;
+  for (; novelties != 0; novelties &= novelties - 1) {
+    const size_t trait = std::countr_zero(novelties);
+    objection.weight += traits[trait].doubt;
+    if (traits[trait].doubt > heaviest) objection.trait = trait;
+    heaviest = std::max(heaviest, traits[trait].doubt);
   }
-  return std::min(total, no_result);
-}
-
-std::optional<size_t> Profile::objection(const Trace& trace) const {
-  float total = 0;
-  std::optional<size_t> most_telling;
-  for (uint32_t novel = novelties(trace); novel != 0; novel &= novel - 1) {
-    const size_t trait = std::countr_zero(novel);
-    total += traits[trait].doubt;
-    if (!most_telling || traits[trait].doubt > traits[*most_telling].doubt) most_telling = trait;
-  }
-  return total >= 1 ? most_telling : std::nullopt;
+  return objection;
 }
 
 string_view Profile::describe(size_t trait) { return traits[trait].description; }
+
+Surprise::Surprise(const Profile& profile, size_t examples)
+    : profile_(profile),
+      confidence_(static_cast<float>(examples) / (static_cast<float>(examples) + 0.7F)) {}
+
+Bits Surprise::charge(size_t novelty, Bits first_time) {
+  const float times = ++times_[novelty];
+  return confidence_ * first_time / (times * std::sqrt(times));
+}
+
+void Surprise::add(const std::optional<Trace>& trace) {
+  if (!trace || (trace->notes & (note::other_order | note::other_mark)) != 0) {
+    bits_ += charge(Profile::trait_count, no_result);
+    return;
+  }
+  Bits row = 0;
+  for (uint32_t novel = profile_.novelties(*trace); novel != 0; novel &= novel - 1) {
+    const size_t trait = std::countr_zero(novel);
+    row += charge(trait, traits[trait].surprise);
+  }
+  bits_ += std::min(row, confidence_ * no_result);
+}
 
 std::optional<Trace> watch(Machine& machine, const Program& program, size_t branch, size_t piece,
                            Cells cells) {

@@ -15,7 +15,7 @@ namespace ostend::text {
 
 class Profile {
  public:
-  static constexpr std::size_t trait_count = 11;
+  static constexpr std::size_t trait_count = 16;
 
   /// For each trait, the set of its values that were seen. It holds none of the text.
   using Traits = std::array<std::uint32_t, trait_count>;
@@ -27,20 +27,40 @@ class Profile {
 
   void add(const Trace& trace);
 
-  /// The bits that it takes to describe how a result, or the lack of one, differs from those seen.
-  Bits surprise(const std::optional<Trace>& trace) const;
-
-  /// The most telling trait in which the result is new, if all of them together call for doubt.
-  std::optional<std::size_t> objection(const Trace& trace) const;
+  struct Objection {
+    float weight = 0;                 ///< One is enough to call for doubt.
+    std::size_t trait = trait_count;  ///< The most telling, if there is any.
+  };
+  static Objection objection(std::uint32_t novelties);
 
   /// Ends the sentence "The part of the row that the rule uses ...".
   static std::string_view describe(std::size_t trait);
 
- private:
   /// A bit for each trait in which the result is new.
   std::uint32_t novelties(const Trace& trace) const;
 
+ private:
   Traits seen_{};
+};
+
+/// The bits that it takes to describe how results differ from a profile. The code adapts: a novelty
+/// costs most the first time, so one odd row is telling, and many alike count as less than their
+/// sum.
+class Surprise {
+ public:
+  /// The more examples the profile has seen, the less it expects anything new.
+  Surprise(const Profile& profile, std::size_t examples);
+
+  void add(const std::optional<Trace>& trace);
+  Bits bits() const { return bits_; }
+
+ private:
+  Bits charge(std::size_t novelty, Bits first_time);
+
+  const Profile& profile_;
+  float confidence_;
+  std::array<float, Profile::trait_count + 1> times_{};  ///< The last counts missing results.
+  Bits bits_ = 0;
 };
 
 /// What a profile watches for a piece of a branch. A branch that is only a constant relies on

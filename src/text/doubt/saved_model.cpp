@@ -45,6 +45,7 @@ class Loader {
     for (const Json& name : doubt.at("never_blank")) model_.never_blank.push_back(column(name));
     model_.shapes = doubt.at("shapes").get<std::vector<std::string>>();
     model_.formula_starts = doubt.at("formula_starts");
+    model_.wariness = doubt.at("wariness");
     read_profiles(doubt.at("profiles"));
 
     const std::string blanket = doubt.at("every_row");
@@ -118,6 +119,7 @@ std::string save_model(const Model& model) {
                 {"assumptions", Json::array()},
                 {"never_blank", Json::array()},
                 {"formula_starts", model.formula_starts},
+                {"wariness", model.wariness},
                 {"shapes", model.shapes},
                 {"profiles", Json::array()}};
   for (const auto& [program, always] : model.rivals) {

@@ -61,7 +61,7 @@ Bits format_bits(const NumberFormat& format) {
                                             : 5;
   if (format.least_digits > 1) total += 3;
   if (!format.group.empty()) total += format.lakhs ? 5 : 2.5F;
-  if (format.mark == ',') total += format.group == "." ? 0.5F : 2;
+  if (format.mark == ',') total += format.group == "." ? 0.5F : format.most_decimals == 3 ? 5 : 2;
   return total + (format.sign == NumberFormat::Sign::minus ? 0 : 3);
 }
 
@@ -92,12 +92,19 @@ Bits slot_bits(const Step& step, Slot slot) {
     case Slot::count: return count_bits(step.n);
     case Slot::pattern: return bits(step.pattern);
     case Slot::text:
-      return has_kind(step.text, kind::letter) || step.text.size() > 3
+      if (step.op->name == "arrange") return 1;
+      return has_kind(step.text, kind::letter) ||
+                     (has_kind(step.text, kind::digit) && step.text != "0") || step.text.size() > 3
                  ? literal_bits(step.text)
                  : std::min<Bits>(step.text.size(), 1.5F);
     case Slot::amount:
       // The end of a range follows from the rounding before it.
-      return step.op->name == "range" ? 1 : amount_bits(step.amount, step.op->from);
+      if (step.op->name == "range") return 1;
+      // Decimals are mostly rounded by the format, and to the nearest.
+      return amount_bits(step.amount, step.op->from) +
+             (step.op->has(Slot::origin) && step.amount.scale > 0 && step.op->name != "round" ? 2
+                                                                                              : 0);
+    case Slot::months: return step.amount.floor() % 3 == 0 || step.amount == Decimal{1} ? 2 : 4;
     case Slot::origin: return step.origin.units == 0 ? 0 : step.origin == Decimal{1} ? 2 : 4;
     case Slot::mark: return step.mark == ',' ? 1 : 0;
     case Slot::order: return std::array{0.0F, 0.25F, 3.0F}[static_cast<int>(step.reading.order)];
@@ -162,11 +169,23 @@ Bits bits(const Layout& layout) {
     if (field->aspect == Aspect::year && previous == nullptr) ++padded;
     previous = field;
   }
+  // Twelve hours go with AM and PM, and twenty-four do not.
+  const auto has = [&](auto test) {
+    return std::ranges::any_of(layout.items, [&](const Layout::Item& item) {
+      return item.field != nullptr && test(item.field->letters);
+    });
+  };
+  const bool half_days = has([](std::string_view letters) { return letters[0] == 'a'; });
+  if (has([&](std::string_view letters) { return letters[0] == (half_days ? 'H' : 'h'); }))
+    total += half_days ? 6 : 2;
   return total + (padded > 0 && unpadded > 0 ? 1.5F : 0) + (padded > 0 ? 0.125F : 0);
 }
 
 Bits bits(const Step& step) {
-  Bits total = step.op->bits;
+  // Taking a literal is a roundabout way to write a constant.
+  const bool roundabout = step.op->name == "take" && step.pattern.atoms.size() == 1 &&
+                          step.pattern.atoms[0].type == nullptr;
+  Bits total = step.op->bits + (roundabout ? 4 : 0);
   for (const Slot slot : step.op->slots) total += slot_bits(step, slot);
   return total;
 }

@@ -74,6 +74,9 @@ std::optional<Trace> Machine::trace(const Piece& piece) {
 
   trace.cell = trace.picked = cells_[piece.columns[0]];
   value = {trace.cell};
+  if (!piece.steps.empty() && !piece.steps[0]->pattern.atoms.empty()) {
+    trace.landmarks = piece.steps[0]->pattern.count(trace.cell);
+  }
   for (const StepPtr& step : piece.steps) {
     if (role_of(step) != Role::pick) break;
     trace.picked = step->op->apply(*step, value, *this) ? value.text : trace.cell.substr(0, 0);

@@ -25,6 +25,7 @@ struct Trace {
   std::string_view cell;
   std::string_view picked;  ///< What was left of the cell when picking ended.
   Notes notes = 0;
+  std::size_t landmarks = 0;  ///< How often the first step finds its pattern in the cell.
 };
 
 /// The interpreter. It keeps its buffers from row to row, so that it soon stops allocating.
@@ -70,6 +71,7 @@ class Machine {
   bool made(const std::string& text, Value& value);
 
   void add_item(std::string_view text);
+  void drop_items(std::size_t count) { items_.resize(items_.size() - count); }
   std::span<Item> items() { return std::span(items_).subspan(first_item_); }
 
  private:

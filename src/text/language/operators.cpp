@@ -1,5 +1,7 @@
 #include "text/language/operators.hpp"
 
+#include <absl/container/flat_hash_set.h>
+
 #include <algorithm>
 
 #include "text/language/limits.hpp"
@@ -113,9 +115,29 @@ void capitalize(const Step& step, string_view text, string& out) {
   }
 }
 
-void upper_first(const Step& step, string_view text, string& out) {
+/// As `title`, but for the small words that titles and names leave small after their first word.
+void headline(const Step& step, string_view text, string& out) {
+  constexpr string_view small_words =
+      " a an and as at but by for in of on or the to with da de del den der di do du la le van von "
+      "y ";
+  for (size_t at = 0, end = 0; at < text.size(); at = end) {
+    end = skip(text, skip_to(text, at, kind::space), kind::space);
+    const string_view word = text.substr(at, end - at);
+    const size_t start = out.size();
+    lower(step, word, out);
+    if (at > 0 && small_words.find(string_view(out).substr(start - 1)) != npos &&
+        out.back() == ' ') {
+      continue;
+    }
+    out.resize(start);
+    capitalize<kind::space | kind::symbol>(step, word, out);
+  }
+}
+
+template <void (*Change)(const Step&, string_view, string&)>
+void first_only(const Step& step, string_view text, string& out) {
   const size_t rest = from_start(text, 1);
-  upper(step, text.substr(0, rest), out);
+  Change(step, text.substr(0, rest), out);
   out += text.substr(rest);
 }
 
@@ -153,6 +175,23 @@ void reverse(const Step&, string_view text, string& out) {
     end = character_end(text, at);
     text.copy(&out[text.size() - end], end - at, at);
   }
+}
+
+/// Puts the characters in the places of the "#" signs. There must be one for each.
+bool arrange(const Step& step, Value& value, Machine& machine) {
+  string& out = machine.buffer();
+  string_view rest = value.text;
+  for (const char c : step.text) {
+    if (c != '#') {
+      out += c;
+      continue;
+    }
+    if (rest.empty()) return false;
+    const size_t size = character_end(rest, 0);
+    out += rest.substr(0, size);
+    rest.remove_prefix(size);
+  }
+  return rest.empty() && machine.made(out, value);
 }
 
 bool lookup(const Step& step, Value& value, Machine& machine) {
@@ -262,6 +301,12 @@ bool round(const Step& step, Value& value, Machine&) {
   return set(value.number, rounded(value.number, Way, step.amount, step.origin));
 }
 
+template <bool ToEnd>
+bool by_months(const Step& step, Value& value, Machine&) {
+  const Moment moment{value.number, value.known};
+  return set_moment(value, ToEnd ? end_of_month(moment) : months_later(moment, step.amount));
+}
+
 bool absolute(const Step&, Value& value, Machine&) {
   value.number = value.number.magnitude();
   return true;
@@ -324,6 +369,14 @@ bool join(const Step& step, Value& value, Machine& machine) {
 
 bool join_reversed(const Step& step, Value& value, Machine& machine) {
   std::ranges::reverse(machine.items());
+  return join(step, value, machine);
+}
+
+bool join_distinct(const Step& step, Value& value, Machine& machine) {
+  absl::flat_hash_set<string_view> seen;
+  const auto repeats = std::ranges::remove_if(
+      machine.items(), [&](const Item& item) { return !seen.insert(item.value.text).second; });
+  machine.drop_items(repeats.size());
   return join(step, value, machine);
 }
 
@@ -398,7 +451,9 @@ constexpr auto table = std::to_array<Operator>({
     {"title", R::rewrite, 3.25, {S::language}, rewrite<capitalize<kind::space | kind::symbol>>},
     {"title_words", R::rewrite, 4.5, {S::language}, rewrite<capitalize<kind::space>>},
     {"sentence", R::rewrite, 5, {S::language}, rewrite<capitalize<0>>},
-    {"upper_first", R::rewrite, 5.5, {S::language}, rewrite<upper_first>},
+    {"headline", R::rewrite, 4.75, {S::language}, rewrite<headline>},
+    {"upper_first", R::rewrite, 5.5, {S::language}, rewrite<first_only<upper>>},
+    {"lower_first", R::rewrite, 5.5, {S::language}, rewrite<first_only<lower>>},
     {"squeeze", R::rewrite, 4, {}, rewrite<squeeze>},
     {"strip_accents", R::rewrite, 3, {}, rewrite<plainly<append_unaccented>>},
     {"compose_accents", R::rewrite, 3, {}, rewrite<plainly<append_composed>>},
@@ -409,8 +464,9 @@ constexpr auto table = std::to_array<Operator>({
     {"pad_left", R::rewrite, 3, {S::count, S::text}, rewrite<pad<true>>},
     {"pad_right", R::rewrite, 5, {S::count, S::text}, rewrite<pad<false>>},
     {"reverse", R::rewrite, 9, {}, rewrite<reverse>},
+    {"arrange", R::rewrite, 7, {S::text}, arrange},
     {"lookup", R::rewrite, 6, {S::table}, lookup},
-    {"or_empty", R::rescue, 4, {}, or_empty},
+    {"or_empty", R::rescue, 6, {}, or_empty},
 
     {"contains", R::test, 2, {S::pattern}, contains},
     {"lacks", R::test, 2.5, {S::pattern}, lacks},
@@ -424,6 +480,7 @@ constexpr auto table = std::to_array<Operator>({
 
     {"number", R::compute, 3, {S::mark}, number<read_number>, T, N},
     {"quantity", R::compute, 6, {S::mark}, number<read_quantity>, T, N},
+    {"bytes", R::compute, 7, {S::mark}, number<read_bytes>, T, N},
     {"duration", R::compute, 6, {}, duration, T, N},
     {"length", R::compute, 10, {}, length, T, N},
     {"plus", R::compute, 5, {S::amount}, arithmetic<sum>, N, N},
@@ -438,7 +495,7 @@ constexpr auto table = std::to_array<Operator>({
     {"round_down", R::compute, 3, {S::amount, S::origin}, round<Rounding::down>, N, N},
     {"round_up", R::compute, 3.5, {S::amount, S::origin}, round<Rounding::up>, N, N},
     {"range", R::compute, 1, {S::text, S::amount}, range, N, N},
-    {"format", R::compute, 1, {S::number_format}, format, N, T},
+    {"format", R::compute, 2, {S::number_format}, format, N, T},
 
     {"date", R::compute, 3, {S::order, S::language, S::zone}, date, T, M},
     {"date_as", R::compute, 7, {S::layout}, date_as, T, M},
@@ -448,6 +505,8 @@ constexpr auto table = std::to_array<Operator>({
     {"days_since", R::compute, 4, {S::operand}, since<seconds_a_day>, M, N},
     {"seconds_since", R::compute, 4, {S::operand}, since<1>, M, N},
     {"plus", R::compute, 6, {S::amount}, arithmetic<sum>, M, M},
+    {"plus_months", R::compute, 6, {S::months}, by_months<false>, M, M},
+    {"end_of_month", R::compute, 6, {}, by_months<true>, M, M},
     {"round", R::compute, 3, {S::amount, S::origin}, round<Rounding::nearest>, M, M},
     {"round_down", R::compute, 2, {S::amount, S::origin}, round<Rounding::down>, M, M},
     {"round_up", R::compute, 3.5, {S::amount, S::origin}, round<Rounding::up>, M, M},
@@ -459,6 +518,7 @@ constexpr auto table = std::to_array<Operator>({
     {"chunks", R::spread, 7, {S::count}, chunks},
     {"join", R::gather, 2, {S::text}, join},
     {"join_reversed", R::gather, 7, {S::text}, join_reversed},
+    {"join_distinct", R::gather, 6, {S::text}, join_distinct},
     {"join_sorted", R::gather, 8, {S::text}, join_sorted},
     {"put_back", R::gather, 2, {}, put_back},
     {"item", R::gather, 2, {S::position}, item},

@@ -30,6 +30,7 @@ enum class Slot : std::uint8_t {
   pattern,        ///< `pattern`.
   text,           ///< `text`.
   amount,         ///< `amount`; for a moment, with a unit: `30 minutes`.
+  months,         ///< `amount`, as a plain number.
   origin,         ///< `origin`, unless zero: `from 1`.
   mark,           ///< `mark`, unless a point: `decimal comma`.
   order,          ///< `reading.order`: `day first`.

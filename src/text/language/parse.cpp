@@ -236,6 +236,7 @@ class Parser {
     if (slot == Slot::text) step.text = quoted();
     if (step.text.size() > limits::count) past_limit(limits::count, "bytes in an argument");
     if (slot == Slot::amount) step.amount = amount(step.op->from);
+    if (slot == Slot::months) step.amount = amount(Type::number);
     if (slot == Slot::order) step.reading.order = order();
     if (slot == Slot::number_format) step.number_format = format<NumberFormat>("#,##0.00");
     if (slot == Slot::layout) step.layout = format<Layout>("d MMM yyyy 'at' HH:mm");

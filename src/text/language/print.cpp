@@ -71,6 +71,7 @@ string argument(const Step& step, Slot slot, ColumnNames columns) {
     case Slot::pattern: return pattern(step.pattern);
     case Slot::text: return quoted(step.text);
     case Slot::amount: return amount(step.amount, step.op->from);
+    case Slot::months: return plain(step.amount);
     case Slot::origin:
       return step.origin.units == 0 ? "" : "from " + amount(step.origin, step.op->from);
     case Slot::mark: return step.mark == ',' ? "decimal comma" : "";

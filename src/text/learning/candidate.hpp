@@ -17,6 +17,8 @@ struct Candidate {
 
   /// Examples that have a branch to themselves, which merely spells out their output.
   Mask memorised = 0;
+
+  bool looks_up = false;
 };
 
 /// The edits that a slip of the fingers would have made, if `typed` is near enough to be one.

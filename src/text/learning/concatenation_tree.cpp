@@ -24,6 +24,20 @@ Bits cut_bits(string_view output, size_t at) {
   return before == kind::digit ? 2.5F : after == kind::upper ? 0.5F : 2;
 }
 
+/// What using a piece costs, beside its own bits.
+Bits piece_bits(const ConcatenationTree::Part& piece, std::span<const Goal* const> goals) {
+  bool vanishes = false;
+  bool spaced = true;
+  for (size_t i = 0; i < goals.size(); ++i) {
+    const string_view text = piece.texts[i];
+    vanishes |= text.empty() && !goals[i]->output.empty();
+    spaced &= trimmed(text).size() < text.size() && text.size() < goals[i]->output.size();
+  }
+  // A piece that vanishes from some outputs is a branch in disguise. One that always brings a
+  // space along is thought of as a piece and a space.
+  return one_more + (vanishes ? 3.0F : 0) + (spaced ? 2.5F : 0) - piece.discount;
+}
+
 }  // namespace
 
 ConcatenationTree::ConcatenationTree(std::vector<const Goal*> goals, std::vector<Part> parts,
@@ -50,11 +64,11 @@ void ConcatenationTree::place_pieces(std::vector<bool>& cuts, Effort& effort) {
        ++part) {
     const string_view text = parts_[part].texts[0];
     effort.tick(1 + lead_.size() / 64);
+    const Bits extra = piece_bits(parts_[part], goals_);
     for (size_t at = 0; (at = lead_.find(text, at)) != npos; ++at) {
       if (text.empty() && !cuts[at]) continue;
       const size_t end = at + text.size();
-      placements_.push_back(
-          {part, static_cast<std::uint32_t>(at), one_more + cut_bits(lead_, end)});
+      placements_.push_back({part, static_cast<std::uint32_t>(at), extra + cut_bits(lead_, end)});
       cuts[at] = cuts[end] = true;
     }
   }

@@ -22,6 +22,7 @@ class ConcatenationTree final : public search::Tree {
     NodeId node = Graph::no_node;  ///< None for a constant.
     std::vector<std::string_view> texts;
     Bits bits = 0;
+    Bits discount = 0;
   };
 
   struct Placement {

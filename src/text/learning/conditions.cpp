@@ -102,7 +102,8 @@ class Collector {
     }
     effort_.spend(texts_.size());
     if (holds == 0 || holds == lesson_.all_goals()) return;
-    const Bits total = subject_bits_ + bits(steps);
+    const Bits total =
+        subject_bits_ + bits(steps) + (steps.empty() ? 0 : rarity(steps[0]->pattern, lesson_) / 2);
     keep(steps, false, total, holds);
     keep(steps, true, total + negation, lesson_.all_goals() & ~holds);
   }

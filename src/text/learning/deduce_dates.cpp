@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <map>
 #include <set>
 
@@ -122,9 +123,10 @@ class Speller {
   void extend_past_literal(const Partial& partial, size_t from, Beams& beams) const {
     for (size_t at = from, words = 0; at < output_.size() && at - from <= 8 && words <= 2;) {
       extend(partial, from, at, beams);
-      if (is_digit(output_[at])) break;
+      const string_view token = output_.substr(at, token_end(output_, at) - at);
+      if (is_digit(token[0]) || language_.month(token) != 0) break;
       words += kind_at(output_, at) & kind::letter ? 1 : 0;
-      at = token_end(output_, at);
+      at += token.size();
     }
   }
 
@@ -223,6 +225,13 @@ std::vector<Steps> clock_changes(Decimal from, string_view output) {
 /// Ways from the moment to another day in the output: a fixed term, or the start of the week.
 std::vector<Steps> day_changes(const Value& from, string_view output) {
   std::vector<Steps> found;
+  if ((from.known & known::month) == 0) return found;
+  found.push_back({share({op("end_of_month", Type::moment)})});
+  // Financial years begin with a quarter.
+  for (const int months : {-3, -6, 3, 6, 9}) {
+    if (output.find('Q') == npos && output.find("FY") == npos) break;
+    found.push_back({share({.op = op("plus_months", Type::moment), .amount = {months}})});
+  }
   for (const DateOrder order : {DateOrder::month_first, DateOrder::day_first}) {
     Notes notes = 0;
     const std::optional<Moment> to = read_moment(output, {order}, notes);
@@ -232,6 +241,10 @@ std::vector<Steps> day_changes(const Value& from, string_view output) {
     if (shift.magnitude() > Decimal{400 * seconds_a_day}) continue;
     if (shift.units != 0)
       found.push_back({share({.op = op("plus", Type::moment), .amount = shift})});
+    if (const Decimal months{std::lround(shift.approximate() / seconds_a_day / 30.4)};
+        months.units != 0) {
+      found.push_back({share({.op = op("plus_months", Type::moment), .amount = months})});
+    }
     const Decimal week{7 * seconds_a_day};
     if (shift.units == 0 || shift.magnitude() >= week) continue;
     found.push_back({share({.op = op(shift.units < 0 ? "round_down" : "round_up", Type::moment),
@@ -271,10 +284,12 @@ std::vector<Steps> deduce_times(const Lesson& lesson, Values moments) {
 
   std::vector<Steps> found;
   for (const Steps& steps : changes) {
-    const Aspect finest =
-        steps[0]->amount.magnitude() < Decimal{seconds_a_day} ? Aspect::hour : Aspect::day;
+    const Decimal amount = steps[0]->amount.magnitude();
+    const bool of_days =
+        steps[0]->op->name.find("month") != npos || amount >= Decimal{seconds_a_day};
+    const auto tells = [&](const Field& field) { return (field.needs == known::time) != of_days; };
     for (const auto& [notation, layout] : layouts(lesson, after(steps, moments), english())) {
-      if (has_field(layout, [&](const Field& field) { return field.aspect == finest; })) {
+      if (has_field(layout, tells)) {
         found.push_back(then_format(steps, layout, english()));
       }
     }

@@ -89,7 +89,7 @@ std::vector<Steps> conversions(Decimal from, const Written& to) {
   const auto consider = [&](Steps steps, const std::optional<Decimal>& result) {
     if (result && to.shows(*result)) found.push_back(std::move(steps));
   };
-  if (to.value.units != 0 || from.magnitude() < Decimal{50}) {
+  if (from != to.value && (to.value.units != 0 || from.magnitude() < Decimal{50})) {
     found = roundings(Type::number, from, to.value, multiples);
     // Writing a number rounds it to the decimals written.
     std::erase_if(found, [&](const Steps& steps) {
@@ -135,6 +135,28 @@ std::vector<Steps> conversions(Decimal from, const Written& to) {
   return found;
 }
 
+/// A factor and then a term, as between scales of temperature. Any two points are on a line, so
+/// there has to be a third example to test it.
+std::vector<Steps> lines_through(Values numbers, const std::vector<std::vector<Written>>& written) {
+  std::vector<std::pair<Decimal, Decimal>> points;
+  for (size_t example = 0; example < numbers.size(); ++example) {
+    if (numbers[example] && !written[example].empty()) {
+      points.emplace_back(numbers[example]->number, written[example].back().value);
+    }
+  }
+  if (points.size() < 3) return {};
+  const auto [low, high] = std::ranges::minmax(points);
+  const auto run = sum(high.first, -low.first);
+  const auto rise = sum(high.second, -low.second);
+  const auto slope = run && rise ? quotient(*rise, *run) : std::nullopt;
+  if (!slope) return {};
+  const Decimal factor = slope->with_decimals(3).reduced();
+  const auto scaled = product(low.first, factor);
+  const auto term = scaled ? sum(low.second, -*scaled) : scaled;
+  if (!term || term->units == 0 || factor.units == 0 || factor == Decimal{1}) return {};
+  return {{by("times", factor), by("plus", term->with_decimals(low.second.scale).reduced())}};
+}
+
 }  // namespace
 
 NumberDeducer::NumberDeducer(const Lesson& lesson) : lesson_(lesson) {
@@ -173,16 +195,17 @@ std::vector<NumberFormat> NumberDeducer::formats(Values numbers) const {
     }
   }
   if (decimals.empty()) return {};
-  // Small numbers leave open whether thousands are parted.
-  if (const char mark = std::get<char>(*separators.begin()); !thousands) {
+  // Small amounts of money leave open whether thousands are parted.
+  if (const char mark = std::get<char>(*separators.begin()); !thousands && decimals.contains(2)) {
     separators.emplace(mark, mark == '.' ? "," : ".", false);
   }
 
   constexpr int all = NumberFormat::all_decimals;
   const int least = *decimals.begin();
   const int most = *decimals.rbegin();
-  const std::set<std::pair<int, int>> spans{{least, least}, {most, most}, {least, most},
-                                            {0, most},      {least, all}, {0, all}};
+  const std::set<std::pair<int, int>> spans{
+      {least, least}, {most, most}, {least, most},         {0, most},
+      {least, all},   {0, all},     {0, std::max(most, 9)}};
   std::vector<NumberFormat> found;
   for (const auto& [mark, group, lakhs] : separators) {
     for (const auto& [fewest, limit] : spans) {
@@ -214,6 +237,8 @@ std::vector<Steps> NumberDeducer::deduce(Values numbers) const {
       }
     }
   }
+
+  add_distinct(arithmetic, lines_through(numbers, written_));
 
   std::vector<Steps> found;
   for (const Steps& steps : arithmetic) {

@@ -39,6 +39,14 @@ std::set<Change> changes_between(string_view input, string_view output) {
   std::set<Change> changes;
   Change open;
   const auto close = [&] {
+    // A mask covers the front of a token and leaves its end.
+    auto& [from_text, to_text] = open;
+    if (from_text.size() == to_text.size() && is_ascii(from_text + to_text)) {
+      while (!from_text.empty() && from_text.back() == to_text.back()) {
+        from_text.pop_back();
+        to_text.pop_back();
+      }
+    }
     if (!open.first.empty() && open.first.size() <= 24 && open.second.size() <= 24)
       changes.insert(open);
     open = {};

@@ -21,6 +21,8 @@ constexpr int most_twins = 8;
 /// The rows are weighed only for pieces on the best paths, which that may make worse than others.
 constexpr int most_repricings = 12;
 
+constexpr Bits most_discount = 5;
+
 /// Ends a search after so many candidates, as one that walks at random never ends by itself.
 class Patient final : public search::Search {
  public:
@@ -90,8 +92,8 @@ std::vector<const Goal*> Fitter::goals_of(Mask examples, std::vector<size_t>& or
   return goals;
 }
 
-std::vector<ConcatenationTree::Part> Fitter::parts_for(Mask examples,
-                                                       std::span<const size_t> order) const {
+std::vector<ConcatenationTree::Part> Fitter::parts_for(Mask examples, std::span<const size_t> order,
+                                                       std::span<const NodeId> shared) const {
   const Graph& graph = inventor_.graph();
   std::vector<std::pair<Bits, NodeId>> nodes;
   for (const NodeId node : inventor_.fitting()) {
@@ -110,8 +112,10 @@ std::vector<ConcatenationTree::Part> Fitter::parts_for(Mask examples,
       hash = mix(hash + values[example], 0x9e3779b97f4a7c15);
       size += inventor_.store()[values[example]].text.size();
     }
-    if (size == 0 || ++twins[hash] > most_twins) continue;
-    ConcatenationTree::Part& part = parts.emplace_back(ConcatenationTree::Part{node, {}, bits});
+    const bool is_shared = std::ranges::count(shared, node) > 0;
+    if (size == 0 || (++twins[hash] > most_twins && !is_shared)) continue;
+    ConcatenationTree::Part& part = parts.emplace_back(
+        ConcatenationTree::Part{node, {}, bits, is_shared ? std::min(bits / 2, most_discount) : 0});
     for (const size_t example : order)
       part.texts.push_back(inventor_.store()[values[example]].text);
   }
@@ -148,7 +152,7 @@ const Fit* Fitter::shortest(Mask examples) {
   if (fresh && !hopeless(examples)) {
     std::vector<size_t> order;
     std::vector<const Goal*> goals = goals_of(examples, order);
-    ConcatenationTree tree(std::move(goals), parts_for(examples, order), effort_);
+    ConcatenationTree tree(std::move(goals), parts_for(examples, order, {}), effort_);
     const std::vector<Path> paths = search(tree, 1);
     if (paths.empty()) {
       unfittable_.push_back(examples);
@@ -178,7 +182,7 @@ std::vector<Fitter::Path> Fitter::settle(ConcatenationTree& tree, Scope scope, u
     settled = true;
     for (const Path& path : found) {
       for (const search::Choice choice : path) {
-        const auto& [node, texts, bits] = tree.part(choice);
+        const auto& [node, texts, bits, discount] = tree.part(choice);
         if (node != Graph::no_node) settled &= ranker_.pieces(node, scope).front().score == bits;
       }
       if (std::ranges::count(paths, path) == 0) paths.push_back(path);
@@ -205,10 +209,11 @@ void Fitter::add_fits(const ConcatenationTree& tree, const Path& path, Scope sco
     } else {
       const Ranker::Ranked& first = ranker_.pieces(part.node, scope).front();
       best.pieces.push_back(first.piece);
+      best.nodes.push_back(part.node);
       best.bits -= first.score - first.bits;
     }
   }
-  fits.push_back({merged(best.pieces), best.bits, best.score});
+  fits.push_back({merged(best.pieces), best.bits, best.score, best.nodes});
 
   for (size_t i = 0; i < path.size() && fits.size() < 8 * most_fits; ++i) {
     if (best.pieces[i].is_constant()) continue;
@@ -219,19 +224,19 @@ void Fitter::add_fits(const ConcatenationTree& tree, const Path& path, Scope sco
       Concatenation changed = best.pieces;
       changed[i] = other.piece;
       effort_.tick(changed.size());
-      fits.push_back({merged(changed), best.bits + other.bits - pieces[0].bits, score});
+      fits.push_back({merged(changed), best.bits + other.bits - pieces[0].bits, score, best.nodes});
     }
   }
 }
 
-const std::vector<Fit>& Fitter::ranked(Scope scope) {
-  const auto [entry, fresh] = ranked_.try_emplace(scope);
+const std::vector<Fit>& Fitter::ranked(Scope scope, const std::vector<NodeId>& shared) {
+  const auto [entry, fresh] = ranked_.try_emplace({scope, shared});
   std::vector<Fit>& fits = entry->second;
   if (!fresh || hopeless(scope.examples)) return fits;
 
   std::vector<size_t> order;
   std::vector<const Goal*> goals = goals_of(scope.examples, order);
-  ConcatenationTree tree(std::move(goals), parts_for(scope.examples, order), effort_);
+  ConcatenationTree tree(std::move(goals), parts_for(scope.examples, order, shared), effort_);
   std::vector<Path> paths = settle(tree, scope, chosen_ != nullptr ? 1 : most_paths);
   if (paths.empty()) unfittable_.push_back(scope.examples);
 

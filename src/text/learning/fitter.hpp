@@ -15,6 +15,7 @@ struct Fit {
   Concatenation pieces;
   Bits bits = 0;   ///< Its description.
   Bits score = 0;  ///< With the surprise on the rows.
+  std::vector<NodeId> nodes;
 };
 
 /// Finds the concatenations of invented pieces that fit some of a lesson's examples.
@@ -25,15 +26,16 @@ class Fitter {
   /// The shortest, without regard to the rows. Null if none fits.
   const Fit* shortest(Mask examples);
 
-  /// The best by score, then its rivals. Empty if none fits.
-  const std::vector<Fit>& ranked(Scope scope);
+  /// The best by score, then its rivals. Empty if none fits. The `shared` pieces are in other
+  /// branches already, and so take fewer bits to name.
+  const std::vector<Fit>& ranked(Scope scope, const std::vector<NodeId>& shared = {});
 
  private:
   using Path = search::Candidate;
 
   std::vector<const Goal*> goals_of(Mask examples, std::vector<std::size_t>& order) const;
-  std::vector<ConcatenationTree::Part> parts_for(Mask examples,
-                                                 std::span<const std::size_t> order) const;
+  std::vector<ConcatenationTree::Part> parts_for(Mask examples, std::span<const std::size_t> order,
+                                                 std::span<const NodeId> shared) const;
   bool hopeless(Mask examples) const;
 
   /// One path by the search that the user chose, or `count` by A*.
@@ -49,7 +51,7 @@ class Fitter {
   const search::SearchInfo* chosen_;  ///< Null for `auto`.
   std::uint64_t patience_;
   std::map<Mask, std::optional<Fit>> shortest_;
-  std::map<Scope, std::vector<Fit>> ranked_;
+  std::map<std::pair<Scope, std::vector<NodeId>>, std::vector<Fit>> ranked_;
   std::vector<Mask> unfittable_;
 };
 

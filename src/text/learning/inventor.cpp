@@ -36,7 +36,8 @@ std::vector<Move> finishing_moves(const Lesson& lesson) {
     }
   }
   std::vector<Move> moves;
-  for (const char* name : {"upper", "lower", "title", "title_words", "sentence", "upper_first"}) {
+  for (const char* name : {"upper", "lower", "title", "title_words", "headline", "sentence",
+                           "upper_first", "lower_first"}) {
     const StepPtr change = share({op(name)});
     moves.emplace_back(Steps{change});
     if (accents) moves.emplace_back(Steps{share({op("strip_accents")}), change});
@@ -50,7 +51,7 @@ std::vector<Move> finishing_moves(const Lesson& lesson) {
 
 std::vector<Move> number_readers() {
   std::vector<Move> moves;
-  for (const char* name : {"number", "quantity"}) {
+  for (const char* name : {"number", "quantity", "bytes"}) {
     for (const char mark : {'.', ','}) moves.emplace_back(Step{.op = op(name), .mark = mark});
   }
   moves.emplace_back(Step{op("duration")});
@@ -60,7 +61,7 @@ std::vector<Move> number_readers() {
 /// Layouts of bare numbers, which are dates only if one is told so.
 std::vector<Move> date_readers() {
   std::vector<Move> moves;
-  for (const char* layout : {"M", "H", "Hmm", "Hmmss", "H.mm", "yyMMdd", "ddMMyy", "MMddyy",
+  for (const char* layout : {"M", "H", "Hmm", "Hmmss", "H.mm", "m:ss", "yyMMdd", "ddMMyy", "MMddyy",
                              "yyyyMM", "yyyy D", "yyyy-D", "yyyyDDD", "yyyy-d-M", "M/yy", "d.M."}) {
     Step step{op("date_as")};
     step.layout = *Layout::parse(layout);
@@ -131,7 +132,7 @@ void Inventor::add_sources() {
     }
     const size_t known = graph_.size();
     const NodeId node = graph_.add_source(std::move(sources), bits, describe(values), values);
-    if (node == known) welcome(node, Role::pick);
+    if (node == known) welcome(node, nullptr);
     return node;
   };
 
@@ -229,6 +230,7 @@ void Inventor::extend_text(NodeId node, Menu::Kind shelf) {
     if (!changes) continue;
     ++tried;
     if (graph_[node].bits + moves[index].bits <= always_kept ||
+        (graph_[node].bits < 4 && moves[index].steps[0]->op->has(Slot::count)) ||
         worth_keeping(values, shelf == Menu::spreads ? Sort::list : Sort::text, false)) {
       offer(node, moves[index], values);
     }
@@ -310,6 +312,8 @@ void Inventor::combine(NodeId node) {
     }
     const bool shown = 2 * size_t(std::popcount(numbers_.shown(results))) > results.size();
     if (shown || sort == Sort::moment) derive(left, steps);
+    if (steps[0]->op->name == "seconds_since")
+      derive(left, Steps{steps[0], share({op("seconds_to_time", Type::number)})});
   };
   for (const NodeId other : operands_) {
     if (graph_[other].sort != sort) continue;
@@ -357,7 +361,7 @@ bool Inventor::worth_keeping(const Ids& values, Sort sort, bool must_fit) const 
 void Inventor::offer(NodeId parent, const Move& move, const Ids& values) {
   const size_t known = graph_.size();
   const NodeId node = graph_.add(parent, move, describe(values), values);
-  if (node == known) welcome(node, move.steps.back()->op->role);
+  if (node == known) welcome(node, move.steps.back()->op);
 }
 
 Graph::Node Inventor::describe(const Ids& values) const {
@@ -371,14 +375,14 @@ Graph::Node Inventor::describe(const Ids& values) const {
 }
 
 /// Schedules the work on a new node.
-void Inventor::welcome(NodeId node, Role made_by) {
+void Inventor::welcome(NodeId node, const Operator* last) {
   effort_.spend(2);
   const Sort sort = graph_[node].sort;
   const Bits remote = remoteness(node);
   if (sort == Sort::text) {
-    finish_text(node, made_by);
+    finish_text(node, last);
   } else if (sort == Sort::list) {
-    finish_list(node, made_by);
+    finish_list(node, last != nullptr && last->role == Role::test);
     schedule(node, Job::picks, remote + 2);
     schedule(node, Job::rewrites, remote + 5);
     schedule(node, Job::tests, counts_ ? 2 : remote + 3);
@@ -393,7 +397,8 @@ void Inventor::welcome(NodeId node, Role made_by) {
   }
 }
 
-void Inventor::finish_text(NodeId node, Role made_by) {
+void Inventor::finish_text(NodeId node, const Operator* last) {
+  const Role made_by = last != nullptr ? last->role : Role::pick;
   Mask near = 0;
   Mask missing = 0;
   bool shows = false;
@@ -420,10 +425,13 @@ void Inventor::finish_text(NodeId node, Role made_by) {
   }
   finishing_ = false;
   if (made_by == Role::compute || made_by == Role::rescue) return;
+  if (near != lesson_.all_goals()) arrange(node);
 
   const Bits remote = remoteness(node) + (made_by == Role::pick ? 0.0F : 2.0F);
-  schedule(node, Job::picks, remote);
   schedule(node, Job::rewrites, remote + 2);
+  // Picking and then changing the case comes to the same.
+  if (last != nullptr && last->has(Slot::language)) return;
+  schedule(node, Job::picks, remote);
   schedule(node, Job::spreads, counts_ ? 3 : remote + 4);
   const bool whole_cell = graph_[node].bits < 4;
   if (numeric || whole_cell || counts_)
@@ -431,16 +439,42 @@ void Inventor::finish_text(NodeId node, Role made_by) {
   if (whole_cell && computes_) schedule(node, Job::read_abroad, 17);
 }
 
-void Inventor::finish_list(NodeId node, Role made_by) {
+/// Spreads a code over the output, if that has its characters with only punctuation between them.
+void Inventor::arrange(NodeId node) {
+  const std::span<const Id> values = graph_.values(node);
+  const string_view code = store_[values[0]].text;
+  const auto same_size = [&](Id id) { return store_[id].text.size() == code.size(); };
+  if (code.size() < 5 || has_kind(code.substr(1), kind::space | kind::symbol) || !is_ascii(code) ||
+      !std::ranges::all_of(values, same_size)) {
+    return;
+  }
+  const std::string plain = folded(code);
+  const string_view output = lesson_.goals[0].folded_output;
+  for (size_t begin = 0; (begin = output.find(plain[0], begin)) != npos; ++begin) {
+    std::string form = begin > 0 && output[begin - 1] == '(' ? "(" : "";
+    size_t placed = 0;
+    for (size_t at = begin; at < output.size() && placed < plain.size() && output[at] != '#';
+         ++at) {
+      const bool next = output[at] == plain[placed];
+      if (!next && (!is_ascii(output[at]) || (kind_at(output, at) & kind::alphanumeric))) break;
+      form += next ? '#' : output[at];
+      placed += next ? 1 : 0;
+    }
+    if (placed == plain.size() && form.size() > placed) {
+      return derive(node, Steps{share({.op = op("arrange"), .text = form})});
+    }
+  }
+}
+
+void Inventor::finish_list(NodeId node, bool filtered) {
   const auto gather = [&](const char* name, int n, string_view text) {
     derive(node, Steps{share({.op = op(name), .n = n, .text = std::string(text)})});
   };
   if (counts_) gather("count", 0, "");
-  if (made_by == Role::test) {
+  if (filtered) {
     for (const int n : {1, -1}) gather("item", n, "");
   }
-  if (computes_ && made_by != Role::test && graph_[node].bits <= always_kept &&
-      numbers_.applies()) {
+  if (computes_ && !filtered && graph_[node].bits <= always_kept && numbers_.applies()) {
     for (const char* name : {"sum", "least", "greatest"}) {
       derive(node, Steps{share({op("number")}), share({op(name, Type::number)})});
     }
@@ -456,6 +490,7 @@ void Inventor::finish_list(NodeId node, Role made_by) {
     const auto forwards = separator(goal, first, second);
     const auto backwards = separator(goal, second, first);
     if (forwards) gather("join", 0, *forwards);
+    if (forwards && graph_[node].bits <= 2 * always_kept) gather("join_distinct", 0, *forwards);
     if (backwards) gather("join_reversed", 0, *backwards);
     if (const auto any = forwards ? forwards : backwards) {
       if (graph_[node].bits <= 2 * always_kept) gather("join_sorted", 0, *any);

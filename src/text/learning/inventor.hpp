@@ -71,9 +71,10 @@ class Inventor {
   bool worth_keeping(const Ids& values, Sort sort, bool must_fit) const;
   void offer(NodeId parent, const Move& move, const Ids& values);
   Graph::Node describe(const Ids& values) const;
-  void welcome(NodeId node, Role made_by);
-  void finish_text(NodeId node, Role made_by);
-  void finish_list(NodeId node, Role made_by);
+  void welcome(NodeId node, const Operator* last);
+  void finish_text(NodeId node, const Operator* last);
+  void finish_list(NodeId node, bool filtered);
+  void arrange(NodeId node);
   Bits remoteness(NodeId node) const;
   void schedule(NodeId node, Job job, Bits delay);
   std::vector<std::optional<Value>> values_of(NodeId node) const;

@@ -61,12 +61,13 @@ class Poll {
     entry.pattern = std::move(pattern);
   }
 
-  /// Adds the `count` best of those with at least `quorum` votes.
-  void elect(size_t count, float quorum, std::vector<Pattern>& elected) const {
+  /// Adds the `count` best of those with a whole vote or more.
+  void elect(size_t count, const Lesson& lesson, std::vector<Pattern>& elected) const {
     std::vector<std::pair<float, const Pattern*>> ranked;
     for (const auto& [key, entry] : entries_) {
-      if (entry.votes >= quorum)
-        ranked.emplace_back(bits(entry.pattern) - 3 * entry.votes, &entry.pattern);
+      if (entry.votes < 1) continue;
+      ranked.emplace_back(bits(entry.pattern) + rarity(entry.pattern, lesson) - 3 * entry.votes,
+                          &entry.pattern);
     }
     std::ranges::stable_sort(ranked, {}, [](const auto& entry) { return entry.first; });
     for (const auto& [rank, pattern] : ranked) {
@@ -180,6 +181,21 @@ class Scout {
 
 }  // namespace
 
+Bits rarity(const Pattern& pattern, const Lesson& lesson) {
+  if (pattern.atoms.size() != 1 || !has_kind(pattern.atoms[0].literal, kind::alphanumeric))
+    return 0;
+  const std::string& word = pattern.atoms[0].literal;
+  const auto has = [&](const Row& row) {
+    return std::ranges::any_of(row, [&](string_view cell) { return cell.find(word) != npos; });
+  };
+  const auto examples = std::ranges::count_if(lesson.goals, has, &Goal::inputs);
+  const auto all = examples + std::ranges::count_if(lesson.rows, has);
+  if (all == 1) return literal_bits(word);
+  const auto share =
+      static_cast<Bits>(all) / static_cast<Bits>(lesson.goals.size() + lesson.rows.size());
+  return (examples == 1 && lesson.goals.size() > 1 ? 2 : 0) - 3 * share;
+}
+
 std::vector<Pattern> landmarks(const Lesson& lesson) {
   Scout scout;
   for (size_t index = 0; index < lesson.goals.size(); ++index)
@@ -187,9 +203,9 @@ std::vector<Pattern> landmarks(const Lesson& lesson) {
 
   std::vector<Pattern> patterns;
   for (const TokenClass& type : token_classes()) patterns.push_back({{{&type}}});
-  scout.literals.elect(most_literals, 1, patterns);
-  scout.words.elect(most_words, 1, patterns);
-  scout.sequences.elect(most_sequences, 1, patterns);
+  scout.literals.elect(most_literals, lesson, patterns);
+  scout.words.elect(most_words, lesson, patterns);
+  scout.sequences.elect(most_sequences, lesson, patterns);
   std::ranges::stable_sort(patterns, {}, [](const Pattern& pattern) { return bits(pattern); });
   return patterns;
 }

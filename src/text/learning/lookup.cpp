@@ -83,7 +83,7 @@ std::optional<Candidate> find_lookup(const TextTask& task, const Lesson& lesson,
     piece.steps.push_back(share(std::move(*step)));
     const size_t known = rows_with_result(lesson, piece);
     if (repeats || (known > 0 && (whole_cell ? 4 : 2) * known >= lesson.rows.size())) {
-      return Candidate{{{{}, {std::move(piece)}}}, bits};
+      return Candidate{.program = {{{}, {std::move(piece)}}}, .bits = bits, .looks_up = true};
     }
   }
   return {};

@@ -25,7 +25,9 @@ std::set<int> telling_counts(const Lesson& lesson) {
   const auto note = [&](int count) {
     if (count > 0 && counts.size() < 16) counts.insert(count);
   };
-  note(size);
+
+  for (const char* name : {"digit", "character"})
+    note(static_cast<int>(Pattern::named(name).count(goal.output)));
   for (const std::string& segment : goal.segments)
     note(static_cast<int>(count_characters(segment)));
   for (const std::string_view cell : goal.inputs) {
@@ -39,9 +41,11 @@ std::set<int> telling_counts(const Lesson& lesson) {
 
 class Stocker {
  public:
-  explicit Stocker(Menu& menu) : menu_(menu) {}
+  Stocker(Menu& menu, const Lesson& lesson) : menu_(menu), lesson_(lesson) {}
 
   void add(Menu::Kind kind, Move move) {
+    move.bits +=
+        index_ == Menu::Shelf::no_pattern ? rarity(move.steps[0]->pattern, lesson_) : rarity_;
     menu_.shelves[kind].moves.push_back(std::move(move));
     menu_.shelves[kind].patterns.push_back(index_);
   }
@@ -49,6 +53,7 @@ class Stocker {
   void add_for_pattern(size_t index, int matches) {
     index_ = index;
     const Pattern& pattern = menu_.patterns[index];
+    rarity_ = rarity(pattern, lesson_);
     const bool literal = pattern.atoms.size() == 1 && pattern.atoms[0].type == nullptr;
     const bool wordy = literal && has_kind(pattern.atoms[0].literal, kind::alphanumeric);
     const bool single = pattern.atoms.size() == 1;
@@ -81,23 +86,23 @@ class Stocker {
     for (const char* name : {"contains", "lacks", "starts_with", "is"}) simple(Menu::tests, name);
   }
 
-  void add_the_rest(const Lesson& lesson) {
+  void add_the_rest() {
     index_ = Menu::Shelf::no_pattern;
-    for (const int count : telling_counts(lesson)) {
+    for (const int count : telling_counts(lesson_)) {
       for (const char* name : {"left", "right", "drop_left", "drop_right"}) {
         add(Menu::picks, Step{op(name), count});
       }
     }
     for (const char* name : {"trim", "trim_punctuation"}) add(Menu::picks, Step{op(name)});
-    for (const char* name : {"squeeze", "reverse"}) add(Menu::rewrites, Step{op(name)});
-    for (Steps& steps : edits(lesson)) add(Menu::rewrites, std::move(steps));
+    for (const char* name : {"squeeze", "reverse", "title"}) add(Menu::rewrites, Step{op(name)});
+    for (Steps& steps : edits(lesson_)) add(Menu::rewrites, std::move(steps));
     for (const int size : {1, 2, 3, 4}) add(Menu::spreads, Step{op("chunks"), size});
     add(Menu::tests, Step{op("filled")});
     for (const int count : {1, 2, 3}) {
       add(Menu::tests, Step{op("has_exactly"), count, Pattern::named("word")});
     }
 
-    const bool foreign = std::ranges::any_of(lesson.goals, [](const Goal& goal) {
+    const bool foreign = std::ranges::any_of(lesson_.goals, [](const Goal& goal) {
       return !std::ranges::all_of(goal.inputs, [](auto cell) { return is_ascii(cell); });
     });
     if (foreign) add(Menu::rewrites, Step{op("ascii_digits")});
@@ -105,20 +110,22 @@ class Stocker {
 
  private:
   Menu& menu_;
+  const Lesson& lesson_;
+  Bits rarity_ = 0;
   size_t index_ = Menu::Shelf::no_pattern;
 };
 
 }  // namespace
 
 Menu::Menu(const Lesson& lesson) {
-  Stocker stocker(*this);
+  Stocker stocker(*this, lesson);
   for (Pattern& pattern : landmarks(lesson)) {
     const int matches = most_matches(lesson, pattern);
     if (matches == 0) continue;
     patterns.push_back(std::move(pattern));
     stocker.add_for_pattern(patterns.size() - 1, matches);
   }
-  stocker.add_the_rest(lesson);
+  stocker.add_the_rest();
 }
 
 }  // namespace ostend::text

@@ -40,6 +40,10 @@ struct Menu {
 /// sequences that stand around the copies. The cheapest come first.
 std::vector<Pattern> landmarks(const Lesson& lesson);
 
+/// What the lesson adds to the bits of a pattern, or takes from them. A word that most rows have is
+/// a label, and as good a landmark as punctuation; one that a single example has is chance.
+Bits rarity(const Pattern& pattern, const Lesson& lesson);
+
 /// The replacements and paddings that a comparison of each output with its inputs suggests.
 std::vector<Steps> edits(const Lesson& lesson);
 

@@ -25,8 +25,28 @@ constexpr size_t large_sample = 60;
 constexpr size_t longest_shape = 200;
 constexpr size_t most_shapes = 200;
 
-/// Fewer examples than this do not show that the output is always the same.
-constexpr size_t proof_of_a_constant = 5;
+/// Fewer examples than this do not show that the output is always the same, or that one which does
+/// not fit is a mistake.
+constexpr size_t ample_examples = 5;
+
+/// Among all the rules that were tried, one about as long as the outputs may fit them by chance.
+float wariness(const Candidate& best, std::span<const TextExample* const> met) {
+  constexpr Bits a_character = 3.5;
+  const auto as_first = [&](const TextExample* other) { return other->output == met[0]->output; };
+  const bool few = met.size() < ample_examples;
+  const bool monotonous = few && std::ranges::all_of(met, as_first);
+  const bool copies =
+      !columns_of(best.program).empty() && (met.size() == 1 || met[0]->output.size() > 1);
+  if (monotonous && !copies) return 1;
+
+  Bits outputs = 0;
+  for (const TextExample* example : met)
+    outputs += a_character * std::max<size_t>(count_characters(example->output), 1);
+  const float share = best.looks_up ? 0 : best.bits / outputs;
+  const float by_length = share > 1.1F ? 1 : share > 0.5F ? 0.5F : 0;
+  const float by_form = best.mistakes != 0 ? 0.75F : best.program.size() > 1 ? 0.25F : 0;
+  return std::max(by_length, few ? by_form : 0);
+}
 
 /// Whether the program looks at more of the text than its shape tells.
 bool sees_past_shapes(const Program& program) {
@@ -53,13 +73,14 @@ class Modeller {
       examples_.emplace_back(example->inputs.begin(), example->inputs.end());
   }
 
-  Model model(std::span<const Candidate> rivals, const Evidence& evidence) && {
+  Model model(std::span<const Candidate> candidates, const Evidence& evidence) && {
     for (const Evidence::Row* row : evidence.sample())
       rows_.emplace_back(row->cells.begin(), row->cells.end());
     observe_examples();
     assume();
     model_.settle(evidence, std::identity());
-    choose_rivals(rivals);
+    model_.wariness = wariness(candidates[0], met_);
+    choose_rivals(candidates.subspan(1));
     narrow_columns();
     accept_shapes();
     return std::move(model_);
@@ -75,7 +96,6 @@ class Modeller {
     const Program& program = model_.program;
     for (const Branch& branch : program) model_.profiles.emplace_back(branch.pieces.size());
     model_.never_blank = columns_of(program);
-    const bool unproven = model_.never_blank.empty() && met_.size() < proof_of_a_constant;
     for (size_t index = 0; index < met_.size(); ++index) {
       const Row& cells = examples_[index];
       std::erase_if(model_.never_blank, [&](size_t column) { return is_blank(cells[column]); });
@@ -83,7 +103,7 @@ class Modeller {
       if (is_formula(output) && model_.formula_starts.find(output[0]) == npos) {
         model_.formula_starts += output[0];
       }
-      if (unproven || !run(program, cells)) continue;
+      if (!run(program, cells)) continue;
       const size_t branch = machine_.branch();
       for (size_t piece = 0; piece < program[branch].pieces.size(); ++piece) {
         if (const auto trace = watch(machine_, program, branch, piece, cells)) {
@@ -211,7 +231,7 @@ class Modeller {
 
 Model make_model(const TextTask& task, std::span<const TextExample* const> met,
                  std::span<const Candidate> candidates, const Evidence& evidence) {
-  return Modeller(task, met, candidates[0].program).model(candidates.subspan(1), evidence);
+  return Modeller(task, met, candidates[0].program).model(candidates, evidence);
 }
 
 }  // namespace ostend::text

@@ -102,7 +102,8 @@ void Planner::try_concatenations() {
 }
 
 void Planner::try_the_rest() {
-  if (lesson_.goals.size() < 2) return;
+  const auto as_first = [&](const Goal& goal) { return goal.output == lesson_.goals[0].output; };
+  if (std::ranges::all_of(lesson_.goals, as_first)) return;
   try_mistakes();
   try_branches(lesson_.all_goals());
 
@@ -238,6 +239,7 @@ std::vector<Planner::Arm> Planner::arms_of(const Plan& plan,
   for (const Mask group : plan.groups) examples |= group;
   Mask rows = lesson_.all_rows();
   std::vector<Arm> arms;
+  std::vector<Mask> reached;
   for (const Mask group : plan.groups) {
     Arm& arm = arms.emplace_back(Arm{.examples = group});
     const Concatenation& shortest = fitter_.shortest(group)->pieces;
@@ -263,6 +265,16 @@ std::vector<Planner::Arm> Planner::arms_of(const Plan& plan,
     if (arm.fits->empty()) return {};
     examples &= ~group;
     rows &= ~taken;
+    reached.push_back(taken);
+  }
+
+  // Branches tend to be alike, so the one with the most examples lends its pieces to the others.
+  const auto lender = std::ranges::max_element(
+      arms, {}, [](const Arm& arm) { return std::popcount(arm.examples); });
+  for (size_t i = 0; i < arms.size(); ++i) {
+    if (&arms[i] == &*lender) continue;
+    arms[i].fits = &fitter_.ranked({arms[i].examples, reached[i]}, lender->fits->front().nodes);
+    if (arms[i].fits->empty()) return {};
   }
   return arms;
 }

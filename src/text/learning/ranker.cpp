@@ -1,7 +1,7 @@
 #include "text/learning/ranker.hpp"
 
 #include <algorithm>
-#include <cmath>
+
 #include <limits>
 
 #include "text/doubt/model.hpp"
@@ -16,23 +16,22 @@ constexpr Bits unlimited = std::numeric_limits<Bits>::infinity();
 /// Reading a column by a custom that its rows, or an example, speak against.
 constexpr Bits contradicted = 8;
 
+/// Computing with some of the digits of a number.
+constexpr Bits torn_number = 5;
+
 /// Of the pieces that give the same on all the rows, the others are kept for rows not sampled.
 constexpr size_t most_alike = 4;
 
-/// Rows are far from independent, so their weight in all grows slowly, and only so far.
-float weight_of_a_row(size_t rows) {
-  const auto count = static_cast<float>(std::max<size_t>(rows, 1));
-  return std::min(std::sqrt(count), 3.0F) / count;
+bool cuts_a_token(const Trace& trace) {
+  if (trace.picked.empty()) return false;
+  const size_t begin = trace.picked.data() - trace.cell.data();
+  return inside_token(trace.cell, begin) || inside_token(trace.cell, begin + trace.picked.size());
 }
 
 }  // namespace
 
 Ranker::Ranker(const Lesson& lesson, Graph& graph, Effort& effort, Bits margin)
-    : lesson_(lesson),
-      graph_(graph),
-      effort_(effort),
-      margin_(margin),
-      row_weight_(weight_of_a_row(lesson.rows.size())) {}
+    : lesson_(lesson), graph_(graph), effort_(effort), margin_(margin) {}
 
 const std::vector<Ranker::Ranked>* Ranker::known(NodeId node, Scope scope) const {
   const auto found = ranked_.find({node, scope});
@@ -67,9 +66,14 @@ Ranker::Weight Ranker::weigh(const Piece& piece, Scope scope, Bits limit) {
   Weight weight;
   Profile profile;
   bool against_custom = false;
+  bool torn = false;
+  const bool computes = std::ranges::any_of(
+      piece.steps, [](const StepPtr& step) { return step->op->role == Role::compute; });
   each_in(scope.examples, [&](size_t example) {
     machine_.load(lesson_.goals[example].inputs);
-    if (const std::optional<Trace> trace = machine_.trace(piece)) profile.add(*trace);
+    const std::optional<Trace> trace = machine_.trace(piece);
+    if (trace) profile.add(*trace);
+    torn |= computes && trace && cuts_a_token(*trace);
     against_custom |= (machine_.notes & (note::other_order | note::other_mark)) != 0;
   });
   for (const StepPtr& step : piece.steps) {
@@ -77,20 +81,22 @@ Ranker::Weight Ranker::weigh(const Piece& piece, Scope scope, Bits limit) {
     against_custom |= custom && lesson_.evidence.witness(piece.columns[0], *custom) == no_row &&
                       lesson_.evidence.witness(piece.columns[0], opposite(*custom)) != no_row;
   }
-  if (against_custom) weight.surprise = contradicted;
+  const Bits fixed = (against_custom ? contradicted : 0) + (torn ? torn_number : 0);
 
+  Surprise surprise(profile, std::popcount(scope.examples));
   size_t work = std::popcount(scope.examples);
   each_in(scope.rows, [&](size_t row) {
-    if (weight.surprise > limit) return;
+    if (fixed + surprise.bits() > limit) return;
     machine_.load(lesson_.rows[row]);
     const std::optional<Trace> trace = machine_.trace(piece);
-    weight.surprise += row_weight_ * profile.surprise(trace);
+    surprise.add(trace);
     weight.results =
         31 * weight.results + (trace ? std::hash<std::string_view>()(trace->value) : 0);
     effort_.tick(lesson_.rows[row][piece.columns[0]].size() / 32);
     ++work;
   });
   effort_.spend(work);
+  weight.surprise = fixed + surprise.bits();
   return weight;
 }
 

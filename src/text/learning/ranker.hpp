@@ -55,7 +55,7 @@ class Ranker {
   Graph& graph_;
   Effort& effort_;
   Bits margin_;
-  float row_weight_;
+
   Machine machine_;
   std::map<std::tuple<NodeId, Scope>, std::vector<Ranked>> ranked_;
 };

@@ -11,7 +11,7 @@ namespace ostend::text {
 namespace {
 
 constexpr std::size_t ranking_rows = 24;
-constexpr double first_work = 4000;
+constexpr double first_work = 6000;
 constexpr double growth = 4;
 
 Lesson lesson_of(const TextTask& task, std::span<const std::size_t> chosen,

@@ -89,7 +89,9 @@ void Store::judge_text(Entry& entry) const {
 Store::Entry Store::judge_list(size_t example, std::span<const Id> items) const {
   Entry list{.sort = Sort::list, .near = true, .example = static_cast<std::uint8_t>(example)};
   size_t close = 0;
+  size_t size = 0;
   for (const Id id : items) {
+    size += entries_[id].text.size();
     list.near &= entries_[id].near;
     list.held |= entries_[id].held;
     close += entries_[id].promise == Promise::close ? 1 : 0;
@@ -97,6 +99,8 @@ Store::Entry Store::judge_list(size_t example, std::span<const Id> items) const 
   const size_t segments = lesson_.goals[example].segments.size();
   if (segments > 0 && list.held == first_few(segments)) {
     list.promise = close == items.size() || close >= segments ? Promise::close : Promise::holds;
+  } else if (list.near && size > items.size() && 2 * size > lesson_.goals[example].output.size()) {
+    list.promise = Promise::holds;
   }
   return list;
 }

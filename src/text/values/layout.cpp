@@ -75,14 +75,14 @@ constexpr auto fields = std::to_array<Field>({
     {"H", Aspect::hour, known::time, 0.5, 1, hour},
     {"h", Aspect::hour, known::time, 0.5, 1, half_day_hour},
     {"hh", Aspect::hour, known::time, 1.5, 2, half_day_hour},
-    {"[H]", Aspect::hour, known::time, 1, 1, all_hours},
-    {"[HH]", Aspect::hour, known::time, 1, 2, all_hours},
+    {"[H]", Aspect::hour, known::time, 0.25, 1, all_hours},
+    {"[HH]", Aspect::hour, known::time, 0.25, 2, all_hours},
     {"mm", Aspect::minute, known::time, 0, 2, minute},
-    {"m", Aspect::minute, known::time, 3, 1, minute},
-    {"[m]", Aspect::minute, known::time, 1, 1, all_minutes},
-    {"[mm]", Aspect::minute, known::time, 1, 2, all_minutes},
+    {"m", Aspect::minute, known::time, 6, 1, minute},
+    {"[m]", Aspect::minute, known::time, 0.25, 1, all_minutes},
+    {"[mm]", Aspect::minute, known::time, 0.25, 2, all_minutes},
     {"ss", Aspect::second, known::time, 0, 2, second},
-    {"s", Aspect::second, known::time, 3, 1, second},
+    {"s", Aspect::second, known::time, 6, 1, second},
     {"SSS", Aspect::fraction, known::time, 1, 3, [](Date c) { return c.millisecond; }},
     {"a", Aspect::half_day, known::time, 0, 0, nullptr,
      [](Date c, Names) -> string_view { return c.hour < 12 ? "AM" : "PM"; }},
@@ -128,6 +128,26 @@ std::optional<Calendar> Calendar::of(const Moment& moment) {
     calendar.millisecond = static_cast<int>(thousandths->floor() - whole * 1000) % 1000;
   }
   return calendar;
+}
+
+std::optional<Moment> months_later(const Moment& moment, Decimal months) {
+  std::optional<Calendar> calendar = Calendar::of(moment);
+  if (!calendar || months.magnitude() > Decimal{12'000}) return {};
+  const auto later = chrono::year(calendar->year) / calendar->month +
+                     chrono::months(static_cast<int>(months.floor()));
+  calendar->year = int(later.year());
+  calendar->month = int(unsigned(later.month()));
+  calendar->day = std::min(calendar->day, int(unsigned((later / chrono::last).day())));
+  return calendar->moment();
+}
+
+std::optional<Moment> end_of_month(const Moment& moment) {
+  std::optional<Calendar> calendar = Calendar::of(moment);
+  if (!calendar || (moment.known & known::month) == 0) return {};
+  calendar->day =
+      int(unsigned((chrono::year(calendar->year) / calendar->month / chrono::last).day()));
+  calendar->known |= known::day;
+  return calendar->moment();
 }
 
 void Field::write(const Calendar& calendar, const Language& language, std::string& out) const {

@@ -37,6 +37,10 @@ struct Calendar : Civil {
   static std::optional<Calendar> of(const Moment& moment);
 };
 
+/// The same day and time so many months on, or the last day of a month that is too short for it.
+std::optional<Moment> months_later(const Moment& moment, Decimal months);
+std::optional<Moment> end_of_month(const Moment& moment);
+
 struct Field {
   std::string_view letters;
   Aspect aspect;

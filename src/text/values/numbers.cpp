@@ -25,6 +25,14 @@ constexpr auto magnitudes = std::to_array<Unit>({
     {" t tn trillion ", 1'000'000'000'000},
 });
 
+constexpr auto byte_units = std::to_array<Unit>({
+    {" b byte bytes ", 1},
+    {" k kb kib ", 1 << 10},
+    {" m mb mib ", 1 << 20},
+    {" g gb gib ", 1 << 30},
+    {" t tb tib ", std::int64_t{1} << 40},
+});
+
 constexpr auto time_units = std::to_array<Unit>({
     {" s sec secs second seconds sek ", 1},
     {" m min mins minute minutes minuten minutos ", 60},
@@ -130,6 +138,16 @@ std::optional<Decimal> read_number(string_view text, char mark, Notes& notes, st
   return -*value;
 }
 
+std::optional<Decimal> read_with_unit(string_view text, char mark, Notes& notes,
+                                      std::span<const Unit> units) {
+  string_view after;
+  const auto amount = read_number(text, mark, notes, after);
+  notes &= ~note::lettered;
+  after = trimmed(after);
+  const string_view word = after.substr(0, skip(after, 0, kind::letter));
+  return !amount || word.empty() ? amount : times_unit(*amount, word, units);
+}
+
 size_t take_all(string_view& text, char c) {
   const size_t count = std::min(text.find_first_not_of(c), text.size());
   text.remove_prefix(count);
@@ -183,12 +201,11 @@ std::optional<Decimal> read_number(string_view text, char mark, Notes& notes) {
 }
 
 std::optional<Decimal> read_quantity(string_view text, char mark, Notes& notes) {
-  string_view after;
-  const auto amount = read_number(text, mark, notes, after);
-  notes &= ~note::lettered;
-  after = trimmed(after);
-  const string_view word = after.substr(0, skip(after, 0, kind::letter));
-  return !amount || word.empty() ? amount : times_unit(*amount, word, magnitudes);
+  return read_with_unit(text, mark, notes, magnitudes);
+}
+
+std::optional<Decimal> read_bytes(string_view text, char mark, Notes& notes) {
+  return read_with_unit(text, mark, notes, byte_units);
 }
 
 std::optional<Decimal> read_duration(string_view text) {

@@ -31,6 +31,9 @@ std::optional<Decimal> read_number(std::string_view text, char mark, Notes& note
 /// As above, times the magnitude that follows it, as in "4.7K" or "2 million".
 std::optional<Decimal> read_quantity(std::string_view text, char mark, Notes& notes);
 
+/// The bytes in a size such as "1.5 MB", at 1024 to the kilobyte.
+std::optional<Decimal> read_bytes(std::string_view text, char mark, Notes& notes);
+
 /// The seconds in "1h 30m", "2 days", "PT45S" or "26:03:10". "4:05" is minutes and seconds.
 std::optional<Decimal> read_duration(std::string_view text);
 

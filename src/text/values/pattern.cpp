@@ -75,6 +75,34 @@ size_t address(string_view text, size_t at) {
   return linked_runs(text, sign + 1, kind::alphanumeric, ".-");
 }
 
+/// A word of "parseHTMLText": "parse", "HTML" or "Text".
+size_t camel_word(string_view text, size_t at) {
+  const size_t capitals = skip(text, at, kind::upper);
+  const size_t end = skip(text, capitals, kind::lower | kind::mark | kind::digit);
+  const bool two_words = capitals > at && kind_at(text, capitals) == kind::lower &&
+                         previous_code_point(text, capitals) > at;
+  return two_words ? previous_code_point(text, capitals) : end;
+}
+
+/// Past the bracket that closes the one at `at`.
+size_t bracketed(string_view text, size_t at) {
+  // Without a limit, a long text of opening brackets would be walked from each of them.
+  constexpr size_t longest = 1000;
+  const size_t type = string_view("([{<").find(text[at]);
+  if (type == npos) return npos;
+  int depth = 0;
+  for (size_t end = at; end < std::min(text.size(), at + longest); ++end) {
+    depth += text[end] == text[at] ? 1 : text[end] == ")]}>"[type] ? -1 : 0;
+    if (depth == 0) return end + 1;
+  }
+  return npos;
+}
+
+size_t in_brackets(string_view text, size_t at) {
+  const size_t end = at == 0 ? npos : bracketed(text, at - 1);
+  return end == npos || end - 1 == at ? npos : end - 1;
+}
+
 constexpr Kinds any = 0x7f;
 
 constexpr auto classes = std::to_array<TokenClass>({
@@ -96,6 +124,9 @@ constexpr auto classes = std::to_array<TokenClass>({
     {"gap", 4.5, kind::symbol | kind::space},
     {"email", 3, kind::alphanumeric, address},
     {"numerals", 5, kind::digit, numerals},
+    {"in_brackets", 3.25, any, in_brackets},
+    {"bracketed", 4, kind::symbol, bracketed},
+    {"camel_word", 5.5, kind::upper | kind::lower, camel_word},
     {"digit", 5.5, kind::digit, character_end},
     {"character", 6, any, character_end},
 });
