@@ -4,6 +4,7 @@
 #include <functional>
 #include <optional>
 #include <utility>
+#include <vector>
 
 #include "core/budget.hpp"
 
@@ -47,6 +48,18 @@ class Guard {
   template <class Item>
   void claim_items(std::size_t count = 1) {
     claim(2 * count * sizeof(Item));
+  }
+
+  /// Claims and fills a vector, a part at a time, as that alone can outlast a limit.
+  template <class Item>
+  void resize(std::vector<Item>& items, std::size_t size) {
+    if (size > items.size()) claim((size - items.size()) * sizeof(Item));
+    items.reserve(size);
+    while (items.size() + units_between_polls < size) {
+      items.resize(items.size() + units_between_polls);
+      check();
+    }
+    items.resize(size);
   }
 
   void release(std::size_t bytes) { memory_left_ += bytes; }

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <stdexcept>
 
 #include "core/messages.hpp"
 #include "ostend/error.hpp"
@@ -84,17 +83,22 @@ void search_and_score(const Job& job, std::size_t solutions) {
   SketchResult& result = job.result;
   const auto* back_end =
       std::ranges::find(back_ends, job.budget.options().word("search"), &BackEnd::name);
-  const auto [best, impossible] =
-      back_end == back_ends.end() ? solve_on_landscape(job) : back_end->solve(job);
+  Found found = back_end == back_ends.end() ? solve_on_landscape(job) : back_end->solve(job);
 
+  const search::Best& best = found.best;
   const bool solved = best.grade.cost == 0;
   std::vector<Candidate> answers{best.candidate};
   answers[0].resize(problem.graph().hole_sizes.size());
   Stop stop = best.stop;
-  if (solved && solutions > 1) stop = find_other_answers(job, solutions, answers);
+  if (solved && solutions > 1) {
+    const Found others = find_other_answers(job, solutions, answers);
+    stop = others.best.stop;
+    found.evaluations += others.evaluations;
+  }
   std::optional<Status> verdict;
-  if (solved || impossible) verdict = solved ? Status::solved : Status::impossible;
+  if (solved || found.impossible) verdict = solved ? Status::solved : Status::impossible;
   result.outcome = job.budget.outcome(stop, verdict);
+  result.outcome.evaluations = found.evaluations;
 
   const SketchProgram::State first{problem.model, problem.batch->hypers, problem.machine,
                                    answers[0]};

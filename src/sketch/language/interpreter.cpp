@@ -40,6 +40,10 @@ void Interpreter::Shadow::bind(Symbol name, const Meaning& meaning) {
 }
 
 Meaning Interpreter::meaning(const Expression& expression) {
+  if (expression.kind == Form::conditional) {
+    const Site::Level level(site_, expression.at);
+    return meaning(expression.operands[number(expression.operands[1]) != 0 ? 0 : 2]);
+  }
   if (expression.kind != Form::name && expression.kind != Form::index) {
     return Meaning::of(number(expression));
   }
@@ -103,8 +107,9 @@ Integer Interpreter::number(const Expression& expression) {
       const Integer left = number(operands[0]);
       return (left != 0) == (expression.kind == Form::disjunction) ? left : number(operands[1]);
     }
-    case Form::conditional: return number(operands[number(operands[1]) != 0 ? 0 : 2]);
+
     case Form::call: return call(expression);
+    case Form::conditional:
     case Form::name:
     case Form::index: break;
     default: site_.fail(expression.at, "expected a number");

@@ -5,20 +5,37 @@
 namespace ostend::sketch {
 
 unsigned Job::workers() const {
-  const std::size_t each = (8 << 20) + 1024 * problem.hoisted.weight();
+  const std::size_t each = (64 << 20) + 4096 * problem.hoisted.weight();
   return std::clamp<std::size_t>(memory / each, 1, budget.threads());
 }
 
-search::Best race(const Job& job, unsigned workers,
-                  const std::function<void(search::Worker&)>& work) {
-  return search::race(job.budget, workers, [&](search::Worker& worker) {
+Found race(const Job& job, unsigned workers, const std::function<void(Referee&)>& work) {
+  std::vector<Ledger> ledgers(workers);
+  const std::uint64_t before = job.budget.evaluations();
+  Found found{search::race(job.budget, workers, [&](search::Worker& worker) {
+    Referee referee(job.problem, worker, ledgers[worker.index()]);
     try {
-      work(worker);
+      work(referee);
     } catch (const Halt& halt) {
       worker.give_up(halt.stop);
     }
-    if (worker.solved() && worker.running()) worker.finish();
+    if (worker.solved() && worker.running()) referee.finish();
+  })};
+  found.evaluations = job.budget.evaluations() - before;
+
+  const auto first = std::ranges::min_element(ledgers, {}, [](const Ledger& ledger) {
+    return ledger.finish ? ledger.finish->time : search::infinite;
   });
+  if (!first->finish || first->finish->time == 0) return found;
+  found.winner = first - ledgers.begin();
+  found.evaluations = first->finish->evaluations;
+  for (const Ledger& ledger : ledgers) {
+    if (&ledger == &*first) continue;
+    const auto later =
+        std::ranges::lower_bound(ledger.entries, first->finish->time, {}, &Ledger::Entry::time);
+    found.evaluations += std::prev(later)->evaluations;
+  }
+  return found;
 }
 
 }  // namespace ostend::sketch

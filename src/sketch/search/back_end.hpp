@@ -3,12 +3,11 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <optional>
+#include <functional>
 #include <vector>
 
 #include "core/budget.hpp"
-#include "search/worker.hpp"
-#include "sketch/problem.hpp"
+#include "sketch/search/referee.hpp"
 
 namespace ostend::sketch {
 
@@ -25,12 +24,14 @@ struct Job {
 
 struct Found {
   search::Best best;
+  std::uint64_t evaluations = 0;  ///< Up to the finish; what others did after it is left out.
+  unsigned winner = 0;
   bool impossible = false;
 };
 
-/// Runs `work` on some workers. A Halt ends only the worker that it is thrown on.
-search::Best race(const Job& job, unsigned workers,
-                  const std::function<void(search::Worker&)>& work);
+/// Runs `work` on some workers. One that returns with an answer ends the race; a Halt ends only the
+/// worker that it is thrown on.
+Found race(const Job& job, unsigned workers, const std::function<void(Referee&)>& work);
 
 Found solve_by_portfolio(const Job& job);
 Found solve_by_sat(const Job& job);
@@ -38,8 +39,7 @@ Found solve_by_chains(const Job& job);
 Found solve_by_gradient(const Job& job);
 Found solve_on_landscape(const Job& job);
 
-/// Adds answers, by SAT, until there are `wanted` or no others. Returns why it stopped.
-Stop find_other_answers(const Job& job, std::size_t wanted,
-                        std::vector<search::Candidate>& answers);
+/// Adds to the one answer, by SAT, until there are `wanted` or no others.
+Found find_other_answers(const Job& job, std::size_t wanted, std::vector<Candidate>& answers);
 
 }  // namespace ostend::sketch

@@ -106,9 +106,12 @@ void Chains::add_example(std::size_t number) {
 void Chains::compile() {
   tape_ = record_tape(encoder_, goals_, guard_);
   guard_.release(tape_bytes_);
-  tape_bytes_ = tape_.bytes() + 2 * tape_.slots() * sizeof(Bits);
+  tape_bytes_ = tape_.bytes();
   guard_.claim(tape_bytes_);
-  slots_.resize(tape_.slots());
+  slots_.resize(std::min<std::size_t>(slots_.size(), tape_.first_step()));
+  guard_.release((slots_.capacity() - slots_.size()) * sizeof(Bits));
+  slots_.shrink_to_fit();
+  guard_.resize(slots_, tape_.slots());
   slots_[Tape::one].of = ~Vector{};
   costs_.resize(std::bit_width(tape_.goals.size()));
   proposed_.resize(costs_.size());

@@ -63,7 +63,6 @@ class Chains {
   Counters proposed_;
   Counters bounds_;
   std::size_t lowest_ = 0;  ///< The lowest cost that the referee has seen.
-  std::uint64_t moves_ = 0;
 };
 
 }  // namespace ostend::sketch

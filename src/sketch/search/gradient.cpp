@@ -1,8 +1,157 @@
-#include "ostend/error.hpp"
+// Restarts of gradient descent, sixteen at a time. Each group has random numbers of its own, so
+// that a restart goes the same way whichever worker runs it.
+#include <algorithm>
+#include <utility>
+
+#include "sketch/gradient/descent.hpp"
 #include "sketch/search/back_end.hpp"
 
 namespace ostend::sketch {
+namespace {
 
-Found solve_by_gradient(const Job& /*job*/) { throw Error("gradient is not built yet"); }
+using search::Worker;
+
+/// The marginals are rounded and checked after this many steps.
+constexpr std::uint64_t steps_between_checks = 50;
+
+constexpr double seconds_per_product = 3e-9;
+
+struct Ending {
+  std::uint64_t number;
+  double time;  ///< On the referee's clock.
+  Restart restart;
+};
+
+class Restarts {
+ public:
+  Restarts(const Job& job, const Tape& tape, const Recipe& recipe, Referee& referee,
+           std::size_t memory, std::vector<Ending>& endings)
+      : job_(job),
+        tape_(tape),
+        recipe_(recipe),
+        worker_(referee.worker()),
+        endings_(endings),
+        referee_(referee),
+        guard_(referee_.guard(memory)),
+        descent_(tape, job.problem.examples.size(), recipe, guard_) {
+    guard_.claim_items<search::Choice>(Lanes::count * tape.holes());
+  }
+
+  bool wanted() const { return worker_.running() && (recipe_.restarts || !worker_.solved()); }
+
+  /// Runs the restarts from `first` on, one to a lane.
+  void run_group(std::uint64_t first, std::size_t lanes) {
+    descent_.restart(worker_.options().integer("seed"), first);
+    first_ = first;
+    open_.assign(lanes, true);
+    checked_.assign(lanes, {});
+    rounded_.resize(lanes);
+    for (std::size_t open = lanes; open > 0 && wanted(); open = std::ranges::count(open_, true)) {
+      referee_.book(seconds_per_product * (tape_.products.size() + 4 * tape_.first_step()));
+      if (!worker_.spend(open)) break;
+      descent_.step();
+      const std::uint64_t steps = descent_.steps();
+      if (steps == 1 || steps == recipe_.steps || steps % steps_between_checks == 0) check();
+    }
+  }
+
+ private:
+  void check() {
+    descent_.round(rounded_);
+    for (std::size_t lane = 0; lane < open_.size(); ++lane) {
+      if (!open_[lane]) continue;
+      guard_.tick(job_.problem.graph().weight() / 4);
+      const bool changed = rounded_[lane] != checked_[lane] || descent_.steps() == 1;
+      const bool solved = changed && !referee_.judge(rounded_[lane]);
+      std::swap(checked_[lane], rounded_[lane]);
+      if (solved || descent_.steps() == recipe_.steps) end(lane, solved);
+    }
+  }
+
+  void end(std::size_t lane, bool solved) {
+    guard_.claim_items<Ending>();
+    open_[lane] = false;
+    Restart restart{solved, descent_.steps()};
+    if (job_.trace) trace(lane, restart);
+    endings_.push_back({first_ + lane, referee_.booked(), std::move(restart)});
+  }
+
+  void trace(std::size_t lane, Restart& restart) {
+    restart.loss = descent_.marginals().loss(lane);
+    for (std::size_t hole = 0; hole < tape_.holes(); ++hole) {
+      const Port& param = job_.problem.machine->params[hole];
+      // With room for the table or the JSON that is made of it.
+      guard_.claim(256 + 48 * param.size);
+      std::vector<float>& chances = restart.marginals.emplace_back(param.size);
+      for (std::size_t value = 0; value < tape_.size_of(hole); ++value) {
+        chances[param.base + value] =
+            descent_.marginals().chance(tape_.hole_starts[hole] + value, lane);
+      }
+    }
+  }
+
+  const Job& job_;
+  const Tape& tape_;
+  const Recipe& recipe_;
+  Worker& worker_;
+  std::vector<Ending>& endings_;
+  Referee& referee_;
+  Guard guard_;
+  Descent descent_;
+
+  std::uint64_t first_ = 0;
+  std::vector<bool> open_;
+  std::vector<Candidate> rounded_;
+  std::vector<Candidate> checked_;
+};
+
+/// Unless all restarts were asked for, those that ended after the first answer are left out, as
+/// their number depends on how the threads ran.
+void report(std::vector<std::vector<Ending>>& by_worker, bool all, const Job& job) {
+  std::vector<Ending> endings;
+  for (auto& some : by_worker) std::ranges::move(some, std::back_inserter(endings));
+  double first_answer = search::infinite;
+  for (const Ending& ending : endings) {
+    if (ending.restart.solved && !all) first_answer = std::min(first_answer, ending.time);
+  }
+  std::erase_if(endings, [&](const Ending& ending) { return ending.time > first_answer; });
+  std::ranges::sort(endings, {}, &Ending::number);
+  for (Ending& ending : endings) {
+    job.result.restarts->total += 1;
+    job.result.restarts->correct += ending.restart.solved ? 1 : 0;
+    if (job.trace) job.result.trace.push_back(std::move(ending.restart));
+  }
+}
+
+}  // namespace
+
+Found solve_by_gradient(const Job& job) {
+  job.result.restarts.emplace();
+  Guard guard([&] { return job.budget.outer_limit(); }, job.memory);
+  const Tape tape = marginal_tape(job.problem.graph(), job.problem.examples, guard);
+  const Recipe recipe(job.budget.options(), tape.holes());
+  const std::uint64_t total = recipe.restarts.value_or(std::uint64_t{1} << 62);
+
+  const std::size_t each = (2 * tape.slots() + 6 * tape.first_step()) * sizeof(Lanes) + (1 << 20);
+  const unsigned workers = std::clamp<std::uint64_t>(
+      std::min(guard.memory_left() / each, (total + Lanes::count - 1) / Lanes::count), 1,
+      job.budget.threads());
+  std::vector<std::vector<Ending>> endings(workers);
+  Found found = race(job, workers, [&](Referee& referee) {
+    Worker& worker = referee.worker();
+    Restarts restarts(job, tape, recipe, referee, guard.memory_left() / workers,
+                      endings[worker.index()]);
+    for (std::uint64_t first = worker.index() * Lanes::count; first < total && restarts.wanted();
+         first += workers * Lanes::count) {
+      restarts.run_group(first, std::min<std::uint64_t>(Lanes::count, total - first));
+    }
+    // An answer does not end the race while other workers have restarts to run.
+    if (recipe.restarts) worker.give_up(Stop::exhausted);
+  });
+  search::Best& best = found.best;
+  if (best.stop == Stop::exhausted && best.grade.cost == 0) best.stop = Stop::finished;
+  report(endings, recipe.restarts.has_value(), job);
+  return found;
+}
 
 }  // namespace ostend::sketch

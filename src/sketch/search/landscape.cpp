@@ -4,7 +4,6 @@
 #include "search/search.hpp"
 #include "sketch/search/back_end.hpp"
 #include "sketch/search/landscape.hpp"
-#include "sketch/search/referee.hpp"
 
 namespace ostend::sketch {
 
@@ -80,14 +79,14 @@ Found solve_on_landscape(const Job& job) {
   options.suggest("metropolis.ladder", 1.5).suggest("vlns.patience", 2000);
   options.suggest("vlns.tries", 4).suggest("genetic.patience", 200);
   const search::SearchInfo& info = *search::find_search(options.word("search"));
-  return {race(job, job.workers(), [&](search::Worker& worker) {
-    Referee referee(job.problem, worker);
+  return race(job, job.workers(), [&](Referee& referee) {
+    search::Worker& worker = referee.worker();
     const std::size_t memory = job.memory / worker.count();
     Guard guard = referee.guard(memory / 4 * 3);
     HoleLandscape landscape(job.problem.hoisted, job.problem.examples, guard);
     search::run(*info.on_landscape(landscape, {worker, options, memory / 4}), worker);
     if (worker.solved()) referee.confirm(worker.best_candidate());
-  })};
+  });
 }
 
 }  // namespace ostend::sketch

@@ -38,6 +38,18 @@ std::optional<std::size_t> Referee::judge(const Candidate& candidate) {
   return worst;
 }
 
+void Referee::book(double seconds) {
+  worker_.reach(booked_ += seconds);
+  if (booked_ > 1.001 * ledger_.entries.back().time) {
+    ledger_.entries.push_back({booked_, worker_.evaluations()});
+  }
+}
+
+void Referee::finish() {
+  if (!ledger_.finish) ledger_.finish = {booked_, worker_.evaluations()};
+  worker_.finish();
+}
+
 void Referee::confirm(const Candidate& answer) {
   for (const Example& example : problem_.examples) {
     if (evaluator_.run(answer, example) > 0) throw std::logic_error("an answer failed its check");

@@ -12,7 +12,7 @@ constexpr int satisfiable = 10;
 constexpr int unsatisfiable = 20;
 
 /// Each call of the solver resets some of its schedules, so the calls grow longer.
-constexpr double first_slice = 500;
+constexpr double first_slice = 100;
 constexpr double slice_growth = 1.25;
 constexpr double longest_slice = 200'000;
 
@@ -44,11 +44,11 @@ std::unique_ptr<CaDiCaL::Solver> make_solver(Random& random, unsigned variant) {
 
 }  // namespace
 
-Sat::Sat(Referee& referee, std::size_t memory, unsigned variant)
+Sat::Sat(Referee& referee, std::size_t memory)
     : referee_(referee),
       problem_(referee.problem()),
       guard_(referee.guard(memory)),
-      solver_(make_solver(referee.worker().random(), variant)),
+      solver_(make_solver(referee.worker().random(), referee.worker().index())),
       clauses_(problem_.hoisted, guard_, [this](auto clause) { add_clause(clause); }),
       slice_(first_slice) {
   solver_->connect_terminator(this);

@@ -15,8 +15,8 @@ class Sat final : private CaDiCaL::Terminator, private CaDiCaL::Learner {
  public:
   enum class Verdict { open, answer, no_answer };
 
-  /// Solvers of different variants take different paths.
-  Sat(Referee& referee, std::size_t memory, unsigned variant);
+  /// The solvers of different workers are configured differently.
+  Sat(Referee& referee, std::size_t memory);
   ~Sat() override;
 
   /// Goes on until the next candidate, or for a while.

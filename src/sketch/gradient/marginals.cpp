@@ -1,0 +1,145 @@
+#include "sketch/gradient/marginals.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace ostend::sketch {
+namespace {
+
+/// Added before logarithms, as TerpreT does.
+constexpr float smallest_chance = 1e-16F;
+
+/// Steps of the tape between looks at the clock.
+constexpr std::size_t stretch = 1 << 14;
+
+OSTEND_WIDE void softmax(const Tape& tape, const Lanes* logits, Lanes* values) {
+  for (std::size_t hole = 0; hole < tape.holes(); ++hole) {
+    const Tape::Slot first = tape.hole_starts[hole];
+    const Tape::Slot end = tape.hole_starts[hole + 1];
+    Lanes top = logits[first];
+    for (Tape::Slot slot = first + 1; slot < end; ++slot) top = larger(top, logits[slot]);
+    Lanes total;
+    for (Tape::Slot slot = first; slot < end; ++slot) {
+      total += values[slot] = exponential(logits[slot] - top);
+    }
+    const Lanes share = 1.0F / total;
+    for (Tape::Slot slot = first; slot < end; ++slot) values[slot] *= share;
+  }
+}
+
+/// With respect to a logit, the entropy's derivative is that of minus the logits' own mean.
+OSTEND_WIDE void softmax_back(const Tape& tape, const Lanes* logits, const Lanes* values,
+                              Lanes* adjoints, const Lanes& entropy_weight, Lanes* gradient) {
+  for (std::size_t hole = 0; hole < tape.holes(); ++hole) {
+    const Tape::Slot first = tape.hole_starts[hole];
+    const Tape::Slot end = tape.hole_starts[hole + 1];
+    Lanes mean;
+    for (Tape::Slot slot = first; slot < end; ++slot) {
+      adjoints[slot] += entropy_weight * (logits[slot] - logits[first]);
+      mean += values[slot] * adjoints[slot];
+    }
+    for (Tape::Slot slot = first; slot < end; ++slot) {
+      gradient[slot] = values[slot] * (adjoints[slot] - mean);
+      adjoints[slot] = {};
+    }
+  }
+}
+
+OSTEND_WIDE void sum_products(const Tape& tape, std::size_t first, std::size_t end,
+                              const Tape::Product*& cursor, Lanes* values) {
+  const Tape::Product* product = cursor;
+  Lanes* results = values + tape.first_step();
+  for (std::size_t step = first; step < end; ++step) {
+    Lanes sum;
+    for (const auto* last = product + tape.steps[step]; product != last; ++product) {
+      sum += values[product->left] * values[product->right];
+    }
+    results[step] = sum;
+  }
+  cursor = product;
+}
+
+/// Leaves the adjoints of these steps at zero, for the next pass.
+OSTEND_WIDE void sum_products_back(const Tape& tape, std::size_t first, std::size_t end,
+                                   const Tape::Product*& cursor, const Lanes* values,
+                                   Lanes* adjoints) {
+  const Tape::Product* product = cursor;
+  Lanes* results = adjoints + tape.first_step();
+  for (std::size_t step = end; step-- > first;) {
+    const Lanes adjoint = results[step];
+    results[step] = {};
+    for (std::uint32_t left = tape.steps[step]; left > 0; --left) {
+      --product;
+      adjoints[product->left] += adjoint * values[product->right];
+      if (product->right != Tape::one) adjoints[product->right] += adjoint * values[product->left];
+    }
+  }
+  cursor = product;
+}
+
+OSTEND_WIDE void cross_entropy_back(const Tape& tape, float weight, const Lanes* values,
+                                    Lanes* adjoints) {
+  adjoints[Tape::zero] = adjoints[Tape::one] = {};
+  for (const Tape::Goal& goal : tape.goals) {
+    adjoints[goal.met] -= weight / (values[goal.met] + smallest_chance);
+    if (goal.total == Tape::one) continue;
+    adjoints[goal.total] += weight / (values[goal.total] + smallest_chance);
+  }
+}
+
+}  // namespace
+
+Tape marginal_tape(const Graph& graph, std::span<const Example> examples, Guard& guard) {
+  Encoder encoder(graph, Encoder::Reading::marginals, guard);
+  std::vector<Encoder::Goal> goals;
+  for (const Example& example : examples) {
+    const auto more = encoder.encode(example);
+    guard.claim_items<Encoder::Goal>(more.size());
+    goals.insert(goals.end(), more.begin(), more.end());
+  }
+  Tape tape = record_tape(encoder, goals, guard);
+  guard.claim(tape.bytes());
+  return tape;
+}
+
+Marginals::Marginals(const Tape& tape, std::size_t examples, Guard& guard)
+    : tape_(tape), example_weight_(1.0F / examples), guard_(guard) {
+  guard.resize(logits, tape.first_step());
+  guard.resize(gradient, tape.first_step());
+  guard.resize(values_, tape.slots());
+  guard.resize(adjoints_, tape.slots());
+  values_[Tape::one] = 1.0F;
+}
+
+void Marginals::forward() {
+  softmax(tape_, logits.data(), values_.data());
+  const Tape::Product* cursor = tape_.products.data();
+  for (std::size_t first = 0; first < tape_.steps.size(); first += stretch) {
+    if (first > 0) guard_.check();
+    sum_products(tape_, first, std::min(first + stretch, tape_.steps.size()), cursor,
+                 values_.data());
+  }
+}
+
+void Marginals::backward(const Lanes& entropy_weight) {
+  cross_entropy_back(tape_, example_weight_, values_.data(), adjoints_.data());
+  const Tape::Product* cursor = tape_.products.data() + tape_.products.size();
+  for (std::size_t end = tape_.steps.size(); end > 0; end -= std::min(end, stretch)) {
+    if (end < tape_.steps.size()) guard_.check();
+    sum_products_back(tape_, end - std::min(end, stretch), end, cursor, values_.data(),
+                      adjoints_.data());
+  }
+  softmax_back(tape_, logits.data(), values_.data(), adjoints_.data(), entropy_weight,
+               gradient.data());
+}
+
+double Marginals::loss(std::size_t lane) const {
+  double sum = 0;
+  for (const Tape::Goal& goal : tape_.goals) {
+    const double total = chance(goal.total, lane);
+    sum -= std::log((total > 0 ? chance(goal.met, lane) / total : 0) + smallest_chance);
+  }
+  return std::max(0.0, sum * example_weight_);
+}
+
+}  // namespace ostend::sketch
