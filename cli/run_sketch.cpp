@@ -51,8 +51,14 @@ Json to_json(const std::vector<SketchCell>& cells) {
 
 Exit run_sketch(const std::string& saved_text, const std::string& file, const std::string& inputs,
                 const std::string& output, bool json) {
+  std::vector<std::string> skipped;
   const std::vector<SketchRun> runs =
-      SketchProgram::load(saved_text, file).run(SketchFile::read(inputs.empty() ? "-" : inputs));
+      SketchProgram::load(saved_text, file)
+          .run(SketchFile::read(inputs.empty() ? "-" : inputs), &skipped);
+  for (const std::string& batch : skipped) {
+    remark(fmt::format("the batch {} is left out: its hypers give the model other Params",
+                       quote(batch)));
+  }
   Score score;
   for (const SketchRun& run : runs) {
     score.total += run.correct ? 1 : 0;
@@ -62,7 +68,8 @@ Exit run_sketch(const std::string& saved_text, const std::string& file, const st
   const std::size_t failures = std::ranges::count(runs, true, &SketchRun::failed);
   if (failures > 0) remark("the program failed on " + counted(failures, "instance"));
   if (score.total > 0 && !json) remark(fmt::format("{} of {} right", score.correct, score.total));
-  return failures == 0 && score.perfect() ? Exit::done : Exit::unfinished;
+  return failures == 0 && score.perfect() && (skipped.empty() || !runs.empty()) ? Exit::done
+                                                                                : Exit::unfinished;
 }
 
 }  // namespace ostend::cli

@@ -69,8 +69,10 @@ class SketchProgram {
   std::vector<SketchCell> params() const;
   std::string text() const { return tabulate(params()); }
 
-  /// Runs it on JSON: one instance, a list of them, or a list of batches.
-  std::vector<SketchRun> run(const SketchFile& instances) const;
+  /// Runs it on JSON: one instance, a list of them, or a list of batches. A batch whose hypers
+  /// give the model other Params is left out, and its name is added to `skipped`.
+  std::vector<SketchRun> run(const SketchFile& instances,
+                             std::vector<std::string>* skipped = nullptr) const;
 
  private:
   std::shared_ptr<const State> state_;

@@ -64,7 +64,8 @@ search::Candidate read_holes(const Json& values, const Machine& machine, const s
 
 }  // namespace
 
-SketchProgram::State SketchProgram::State::with_hypers(const std::string& set, Guard& guard) const {
+std::optional<SketchProgram::State> SketchProgram::State::with_hypers(const std::string& set,
+                                                                      Guard& guard) const {
   if (set.empty() || set == hypers) return *this;
   State resized{model, set, model->unroll(set, guard), holes};
   const auto alike = [](const Port& a, const Port& b) {
@@ -72,7 +73,7 @@ SketchProgram::State SketchProgram::State::with_hypers(const std::string& set, G
   };
   if (!std::ranges::equal(machine->params, resized.machine->params, alike) ||
       machine->graph.hole_sizes != resized.machine->graph.hole_sizes) {
-    throw Error(fmt::format("the hypers {} give the model other Params", quote(set)));
+    return {};
   }
   return resized;
 }
@@ -113,17 +114,21 @@ SketchProgram SketchProgram::load(std::string_view saved, const std::string& nam
   throw Error({name}, "the model is past the limit on memory");
 }
 
-std::vector<SketchRun> SketchProgram::run(const SketchFile& instances) const try {
+std::vector<SketchRun> SketchProgram::run(const SketchFile& instances,
+                                          std::vector<std::string>* skipped) const try {
   Guard guard = guard_for_running();
   const sketch::Document data(instances, guard);
   std::vector<SketchRun> runs;
-  State program = *state_;
+
   for (const sketch::Batch& batch : read_batches(data)) {
-    program = batch.hypers.empty() ? *state_ : program.with_hypers(batch.hypers, guard);
-    sketch::Evaluator evaluator(program.machine->graph);
-    for (const auto& example : read_examples(data, batch, *program.machine, guard)) {
+    Guard scratch = guard;
+    const std::optional<State> program = state_->with_hypers(batch.hypers, scratch);
+    if (!program && skipped != nullptr) skipped->push_back(batch.name);
+    if (!program) continue;
+    sketch::Evaluator evaluator(program->machine->graph);
+    for (const auto& example : read_examples(data, batch, *program->machine, scratch)) {
       guard.claim_items<SketchCell>(1 + example.outputs.size());
-      runs.push_back(run_example(program, example, evaluator));
+      runs.push_back(run_example(*program, example, evaluator));
       runs.back().batch = batch.name;
     }
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "ostend/sketch.hpp"
@@ -15,8 +16,8 @@ struct SketchProgram::State {
   std::shared_ptr<const sketch::Machine> machine;
   search::Candidate holes;
 
-  /// The same program at other sizes. Throws an Error if those give it other Params.
-  State with_hypers(const std::string& set, sketch::Guard& guard) const;
+  /// The same program at other sizes, unless those give it other Params.
+  std::optional<State> with_hypers(const std::string& set, sketch::Guard& guard) const;
 };
 
 }  // namespace ostend

@@ -58,22 +58,25 @@ void check_other_batches(const Problem& problem, const Guard& guard) {
   }
 }
 
-void score_other_batches(const Problem& problem, SketchProgram::State program, const Guard& guard,
-                         SketchResult& result) {
-  const SketchProgram::State solved = program;
+void score_other_batches(const Problem& problem, const SketchProgram::State& solved,
+                         const Guard& guard, SketchResult& result) {
   for (const Batch& batch : problem.batches) {
     if (&batch == problem.batch) continue;
-    Guard scratch = guard;
-    try {
-      program = batch.hypers.empty() || batch.hypers == solved.hypers
-                    ? solved
-                    : program.with_hypers(batch.hypers, scratch);
-      scratch.check();
-      const auto examples = read_examples(*problem.data, batch, *program.machine, scratch);
-      result.scores.push_back({batch.name, score(program, examples, scratch)});
-    } catch (const Error& error) {
+    const auto pass_over = [&](std::string_view cause) {
       result.warnings.push_back(
-          fmt::format("warning: the batch {} is not scored: {}", quote(batch.name), error.what()));
+          fmt::format("the batch {} is not scored: {}", quote(batch.name), cause));
+    };
+    Guard scratch = guard;
+    scratch.check();
+    try {
+      if (const auto program = solved.with_hypers(batch.hypers, scratch)) {
+        const auto examples = read_examples(*problem.data, batch, *program->machine, scratch);
+        result.scores.push_back({batch.name, score(*program, examples, scratch)});
+      } else {
+        pass_over("its hypers give the model other Params");
+      }
+    } catch (const Error& error) {
+      pass_over(error.what());
     }
   }
 }
@@ -114,7 +117,7 @@ void search_and_score(const Job& job, std::size_t solutions) {
                              solved ? Score{total, total} : score(first, problem.examples, guard)});
     score_other_batches(problem, first, guard, result);
   } catch (const Halt&) {
-    result.warnings.emplace_back("warning: a limit came before all batches were scored");
+    result.warnings.emplace_back("a limit came before all batches were scored");
   }
 }
 
