@@ -64,8 +64,9 @@ struct SweepProgress {
   std::size_t resumed = 0;  ///< Those of them that were there at the start.
   double seconds = 0;
   std::optional<double> seconds_left;  ///< Known once a run has ended.
+  bool interrupted = false;
 
-  bool complete() const { return done == total; }
+  bool complete() const { return !interrupted && done == total; }
 };
 
 std::vector<std::string_view> study_names();

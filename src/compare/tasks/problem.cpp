@@ -1,0 +1,191 @@
+#include "compare/tasks/problem.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "compare/digest.hpp"
+#include "compare/limits.hpp"
+#include "compare/tasks/pictures.hpp"
+#include "search/search.hpp"
+#include "sketch/parameters.hpp"
+#include "text/doubt/model.hpp"
+
+namespace ostend::comparing {
+namespace {
+
+constexpr double default_learning_seconds = 10;
+
+class TokenProblem final : public Problem {
+ public:
+  TokenProblem(std::unique_ptr<Task> train, std::unique_ptr<Task> test, Pictures pictures = {})
+      : train_(std::move(train)), test_(std::move(test)), pictures_(std::move(pictures)) {}
+
+  void attempt(const Options& options, Row& row) const override {
+    const Learned learned = learn(*train_, options);
+    row.take(learned.outcome);
+    row.train = learned.train;
+    if (test_) row.test = score(learned.program, *test_);
+    row.program = learned.program.text();
+    row.program_size = learned.program.size();
+    row.cost = learned.cost;
+    row.pictures = pictures_;
+    if (!pictures_.start.empty() && !row.solved()) {
+      row.pictures.end = picture_after(learned.program, *train_);
+    }
+  }
+
+ private:
+  std::unique_ptr<Task> train_;
+  std::unique_ptr<Task> test_;
+  Pictures pictures_;
+};
+
+class TextProblem final : public Problem {
+ public:
+  /// The learner sees the inputs of the test rows, as `fill` sees those of the rows to fill.
+  TextProblem(TextTask train, TextTask test)
+      : train_(std::move(train)), test_(std::move(test)), survey_(train_.columns.size()) {
+    std::uint64_t row = train_.examples.size();
+    for (const TextExample& example : test_.examples) {
+      survey_.add(++row,
+                  std::vector<std::string_view>(example.inputs.begin(), example.inputs.end()));
+    }
+  }
+
+  void attempt(const Options& options, Row& row) const override {
+    const LearnedRule learned = learn_rule(train_, survey_, options);
+    const auto marks = [&](const TextTask& task) {
+      return learned.rule ? score(*learned.rule, task) : Score{0, task.examples.size()};
+    };
+    row.take(learned.outcome);
+    row.train = marks(train_);
+    if (!test_.examples.empty()) row.test = marks(test_);
+    if (!learned.rule) return;
+    row.program = learned.rule->notation();
+    row.program_size = 0;
+    for (const auto& branch : learned.rule->model().program) {
+      *row.program_size += branch.pieces.size();
+    }
+    row.cost = learned.cost;
+  }
+
+ private:
+  TextTask train_;
+  TextTask test_;
+  Survey survey_;
+};
+
+/// Of the first restart that failed, if every Param is a bit.
+std::vector<double> stuck_marginals(const std::vector<Restart>& trace) {
+  const auto stuck = std::ranges::find(trace, false, &Restart::solved);
+  if (stuck == trace.end() || stuck->marginals.size() > limit::marginals) return {};
+  std::vector<double> chances;
+  for (const std::vector<float>& marginal : stuck->marginals) {
+    if (marginal.size() != 2 || !std::isfinite(marginal[0])) return {};
+    chances.push_back(std::round(100.0 * marginal[0]) / 100);
+  }
+  return chances;
+}
+
+class SketchProblem final : public Problem {
+ public:
+  explicit SketchProblem(Sketch sketch) : sketch_(std::move(sketch)) {}
+
+  void attempt(const Options& options, Row& row) const override {
+    // With no set number of restarts, a trace would grow for as long as the run lasts.
+    const SketchResult result =
+        solve(sketch_, options, {.trace = options.given("gradient.restarts")});
+    row.take(result.outcome);
+    row.conflicts = result.conflicts;
+    row.restarts = result.restarts;
+    if (!row.solved()) row.marginals = stuck_marginals(result.trace);
+    if (!row.history.empty()) row.cost = row.history.back().cost;
+    if (row.solved()) row.cost = 0;
+    for (const auto& [batch, score] : result.scores) {
+      if (!row.train) {
+        row.train = score;
+      } else {
+        const Score before = row.test.value_or(Score{});
+        row.test = {before.correct + score.correct, before.total + score.total};
+      }
+    }
+    if (result.programs.empty()) return;
+    row.program = result.programs[0].text();
+    row.program_size = result.programs[0].params().size();
+    if (!row.size) row.size = row.program_size;
+  }
+
+ private:
+  Sketch sketch_;
+};
+
+std::unique_ptr<Task> as_string_task(const TextExamples& table) {
+  if (table.task.examples.empty()) return nullptr;
+  if (table.task.columns.size() != 1) {
+    throw Error({table.file}, "the string domain reads one column; name it with --from");
+  }
+  StringExamples pairs;
+  for (const TextExample& row : table.task.examples) pairs.emplace_back(row.inputs[0], row.output);
+  return string_task(pairs, table.file, table.lines);
+}
+
+}  // namespace
+
+Offer offer_of(const std::string& domain) {
+  if (domain == "sketch") return {sketch_searches(), {}, sketch::default_seconds};
+  Offer offer{search::search_names(), {}, default_learning_seconds};
+  if (domain == "text") return offer;
+  // The vocabularies of the built-in domains last as long as the program.
+  for (const CostInfo& cost : vocabulary_of(domain)->costs) offer.costs.emplace_back(cost.name);
+  offer.costs.emplace_back("exact");
+  return offer;
+}
+
+std::unique_ptr<Problem> facts_problem(const NamedText& train, const std::optional<NamedText>& test,
+                                       std::optional<std::size_t> size) {
+  std::unique_ptr<Task> task = parse_facts(train.text, train.name);
+  std::unique_ptr<Task> held_out = test ? parse_facts(test->text, test->name) : nullptr;
+  if (held_out && !held_out->has_outputs) throw Error({test->name}, "test examples need outputs");
+  Traits traits{task->vocabulary->domain,
+                Digest().add(train.text).add(test ? test->text : "").text(),
+                size ? size : grid_size(*task).value_or(task->size())};
+  Pictures pictures = pictures_of(*task, train.text);
+  auto problem =
+      std::make_unique<TokenProblem>(std::move(task), std::move(held_out), std::move(pictures));
+  problem->traits = std::move(traits);
+  return problem;
+}
+
+std::unique_ptr<Problem> table_problem(TextExamples train, TextExamples test, bool as_strings) {
+  if (train.task.columns != test.task.columns) {
+    throw Error({test.file}, "the test table must have the columns of the one to learn from");
+  }
+  Digest digest;
+  for (const TextTask* part : {&train.task, &test.task}) {
+    digest.add(part->examples.size());
+    for (const TextExample& example : part->examples) {
+      for (const std::string& cell : example.inputs) digest.add(cell);
+      digest.add(example.output);
+    }
+  }
+  Traits traits{as_strings ? "string" : "text", digest.text(), train.task.examples.size()};
+  std::unique_ptr<Problem> problem;
+  if (as_strings) {
+    problem = std::make_unique<TokenProblem>(as_string_task(train), as_string_task(test));
+  } else {
+    problem = std::make_unique<TextProblem>(std::move(train.task), std::move(test.task));
+  }
+  problem->traits = std::move(traits);
+  return problem;
+}
+
+std::unique_ptr<Problem> sketch_problem(Sketch sketch, std::optional<std::size_t> size) {
+  Digest digest;
+  digest.add(sketch.model.text);
+  for (const auto* file : {&sketch.data, &sketch.hypers}) digest.add(*file ? (*file)->text : "");
+  auto problem = std::make_unique<SketchProblem>(std::move(sketch));
+  problem->traits = {"sketch", digest.text(), size};
+  return problem;
+}
+
+}  // namespace ostend::comparing

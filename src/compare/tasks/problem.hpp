@@ -1,0 +1,61 @@
+// The three kinds of problem, as a sweep sees them.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "compare/row.hpp"
+#include "ostend/examples.hpp"
+#include "ostend/sketch.hpp"
+
+namespace ostend::comparing {
+
+struct Traits {
+  std::string domain;
+  std::string digest;
+  std::optional<std::size_t> size;
+};
+
+/// What can be asked of the problems of a domain.
+struct Offer {
+  std::vector<std::string_view> searches;
+  std::vector<std::string_view> costs;  ///< The default first. Empty if there is no choice.
+  double default_seconds = 0;
+};
+
+Offer offer_of(const std::string& domain);
+
+class Problem {
+ public:
+  virtual ~Problem() = default;
+
+  /// Searches, and fills in what came of it. Throws an Error for bad input.
+  virtual void attempt(const Options& options, Row& row) const = 0;
+
+  Traits traits;
+};
+
+/// A task that is read when it is needed, so that a sweep holds only one for each thread.
+struct Source {
+  std::string name;
+  std::function<std::unique_ptr<Problem>()> load;
+};
+
+/// A text and the name that messages call it by.
+using NamedText = SketchFile;
+
+/// Unless a size is given, it is the side of a robot's grid, the cells of a picture, or the number
+/// of strings to learn from.
+std::unique_ptr<Problem> facts_problem(const NamedText& train, const std::optional<NamedText>& test,
+                                       std::optional<std::size_t> size);
+
+/// In the text domain, or else the string domain. Its size is the number of rows to learn from.
+std::unique_ptr<Problem> table_problem(TextExamples train, TextExamples test, bool as_strings);
+
+/// Unless a size is given, it is the number of Params.
+std::unique_ptr<Problem> sketch_problem(Sketch sketch, std::optional<std::size_t> size = {});
+
+}  // namespace ostend::comparing
