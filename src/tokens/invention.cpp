@@ -156,6 +156,9 @@ class Inventor {
         tokens.push_back({kind, wanted, static_cast<std::uint16_t>(word)});
       }
     }
+    // Of tokens that behave alike the first is kept, so the usual conditions go first.
+    std::ranges::stable_sort(
+        tokens, {}, [&](const Token& head) { return size_of({&head, 1}, *task.vocabulary); });
     return tokens;
   }
 
