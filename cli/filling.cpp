@@ -26,6 +26,7 @@ class JsonAnswer {
   void add(std::span<const FilledRow> rows) {
     std::string text;
     for (const FilledRow& row : rows) {
+      if (row.mismatch) continue;
       text += std::exchange(started_, true) ? "," : R"({"rows":[)";
       text += fmt::format(R"({{"row":{},"value":{},)", row.row, or_null(row.value).dump());
       text += row.doubt == Doubt::none

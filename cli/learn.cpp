@@ -49,19 +49,9 @@ Answer learn_text(const TextExamples& examples, const Examples* tests, const Opt
     answer.test =
         learned.rule ? score(*learned.rule, held_out) : Score{0, held_out.examples.size()};
   }
-  const auto name_of = [&](std::size_t example) {
+  answer.notes = notes_on(learned, task, [&](std::size_t example) {
     return Place{examples.file, examples.lines[example]}.text();
-  };
-  for (const Disagreement& other : learned.disagreements) {
-    if (!other.typo) continue;
-    answer.notes.push_back(fmt::format("{}: {} looks mistyped; the others imply {}",
-                                       name_of(other.example),
-                                       quote(task.examples[other.example].output),
-                                       other.implied ? quote(*other.implied) : "no result"));
-  }
-  if (const auto& obstacle = learned.obstacle) {
-    answer.notes.push_back(fmt::format("{}: {}", name_of(obstacle->example), obstacle->reason));
-  }
+  });
   return answer;
 }
 

@@ -1,6 +1,7 @@
 // Examples from files of any kind.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string>
 #include <variant>
@@ -37,5 +38,9 @@ Examples read_examples(const std::string& path, const ExampleSettings& settings 
 
 /// How many of the examples the rule's best guess meets. It finds its columns by name.
 Score score(const Rule& rule, const TextTask& task);
+
+/// A line for each example that was taken for a typo, and for the one that is in the way.
+std::vector<std::string> notes_on(const LearnedRule& learned, const TextTask& task,
+                                  const std::function<std::string(std::size_t)>& name_of);
 
 }  // namespace ostend

@@ -23,11 +23,12 @@ struct RowPlace {
   std::size_t line = 0;
 };
 
-/// What became of a row whose cell was empty.
+/// What became of a row whose cell was empty, or holds something that the rule would not give.
 struct FilledRow {
   std::size_t row = 0;
   std::optional<std::string> value;  ///< The best guess, even when it is not sure.
   Doubt doubt = Doubt::none;
+  bool mismatch = false;  ///< The cell was filled already, and is left as it is.
 };
 
 /// Rows that are in doubt for one reason, and the first of them.
@@ -77,6 +78,9 @@ struct FillSettings {
   std::optional<std::size_t> examples;  ///< Take just so many first rows, empty outputs included.
   std::vector<std::pair<std::string, std::string>> given;  ///< More examples, never typos.
 
+  /// For `run` on one part of a table: the rule is already settled against the whole of it.
+  bool settled = false;
+
   bool guess = false;                 ///< Fill the rows that are not sure as well.
   std::string review;                 ///< A file of doubtful rows, and of answers to them.
   std::optional<std::string> output;  ///< Where the table goes, or "-"; nowhere if unset.
@@ -84,7 +88,7 @@ struct FillSettings {
   /// Asked about one doubt after another, learning again after each answer.
   std::function<Reply(const DoubtGroup&)> ask;
 
-  /// Gets every row to fill, in order, a stretch at a time, on any one thread at a time.
+  /// Gets those rows in order, a stretch at a time, on any one thread at a time.
   std::function<void(std::span<const FilledRow>)> on_rows;
 
   /// Hears how far a pass over the table has come, from 0 to 1, on the calling thread.

@@ -83,4 +83,21 @@ Score score(const Rule& rule, const TextTask& task) {
   return score;
 }
 
+std::vector<std::string> notes_on(const LearnedRule& learned, const TextTask& task,
+                                  const std::function<std::string(std::size_t)>& name_of) {
+  std::vector<std::string> notes;
+  for (const auto& [example, implied, typo] : learned.disagreements) {
+    if (!typo) continue;
+    notes.push_back(fmt::format("{}: {} looks mistyped; the others imply {}", name_of(example),
+                                quote(task.examples[example].output),
+                                implied ? quote(*implied) : "no result"));
+  }
+  if (const auto& obstacle = learned.obstacle) {
+    notes.push_back(fmt::format("{}: {}", name_of(obstacle->example), obstacle->reason));
+    if (obstacle->contradicts)
+      notes.back() += fmt::format(" (see {})", name_of(*obstacle->contradicts));
+  }
+  return notes;
+}
+
 }  // namespace ostend

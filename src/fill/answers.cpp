@@ -4,23 +4,14 @@
 
 #include "core/messages.hpp"
 #include "core/utf8.hpp"
+#include "fill/repeats.hpp"
 #include "ostend/error.hpp"
 
 namespace ostend::filling {
-namespace {
-
-/// No cell holds a zero byte, so it parts them.
-template <class Texts>
-void make_key(const Texts& inputs, std::string& key) {
-  key.clear();
-  for (const auto& input : inputs) key.append(input) += '\0';
-}
-
-}  // namespace
 
 void Answers::add(Answer answer) {
-  std::string key;
-  make_key(answer.inputs, key);
+  std::string buffer;
+  const std::string key(joined(answer.inputs, buffer));
   if (find_invalid_utf8(key + answer.output) != std::string::npos) {
     throw Error(answer.origin + ": this is not UTF-8 text");
   }
@@ -35,8 +26,7 @@ void Answers::add(Answer answer) {
 
 const Answer* Answers::find(table::Cells inputs, std::string& key) const {
   if (all_.empty()) return nullptr;
-  make_key(inputs, key);
-  const auto entry = by_inputs_.find(key);
+  const auto entry = by_inputs_.find(joined(inputs, key));
   return entry == by_inputs_.end() ? nullptr : &all_[entry->second];
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "fill/repeats.hpp"
 #include "fill/review.hpp"
 #include "fill/writer.hpp"
 
@@ -103,6 +104,12 @@ class Filler final : public Visitor {
   }
 
  private:
+  struct Known {
+    std::optional<std::string> value;
+    Doubt doubt;
+    std::uint32_t cause;
+  };
+
   /// What to write into the row's cell; empty to leave the row as it is.
   std::string_view value_for(const table::Record& record, table::Cells cells) {
     const RowPlace place{record.row, record.line};
@@ -114,6 +121,9 @@ class Filler final : public Visitor {
     const std::string_view found = job_.columns.target_cell(cells);
     if (!table::is_blank(found) || record.row <= job_.settings.examples.value_or(0)) {
       if (guess.value.value_or("") == found) return "";
+      if (job_.lists_rows) {
+        rows_.push_back({record.row, std::optional<std::string>(guess.value), guess.doubt, true});
+      }
       Mismatch mismatch{place};
       if (tally_.mismatches.count < tally_.mismatches.most) {
         mismatch = {place, std::string(found), std::optional<std::string>(guess.value)};
@@ -142,10 +152,19 @@ class Filler final : public Visitor {
         return {answer->output};
     }
     const Cells inputs = rule_inputs_(cells);
-    const Guess guess = maker_->apply(inputs);
+    const Guess guess = make(inputs);
     // A row without inputs is done, unless an example has shown what such rows get.
     if (inputs.empty()) return table::all_blank(cells) ? Guess{""} : guess;
     return !guess.sure() && table::all_blank(inputs) ? Guess{""} : guess;
+  }
+
+  Guess make(Cells inputs) {
+    const Known* known = repeats_.recall(inputs, [&] {
+      const Guess guess = maker_->apply(inputs);
+      return Known{std::optional<std::string>(guess.value), guess.doubt, guess.cause};
+    });
+    if (known == nullptr) return maker_->apply(inputs);
+    return {known->value, known->doubt, known->cause};
   }
 
   void note_doubt(RowPlace place, table::Cells cells, const Guess& guess) {
@@ -164,6 +183,7 @@ class Filler final : public Visitor {
 
   Job& job_;
   std::unique_ptr<CellMaker> maker_;
+  Repeats<Known> repeats_;
   Picker rule_inputs_;
   Picker all_inputs_;
   std::string key_;

@@ -33,7 +33,9 @@ struct Usage {
   }
 
   /// A few cells at the top and nothing below, as someone types examples.
-  bool looks_typed() const { return filled <= empty && last_filled_row < first_empty_row; }
+  bool looks_typed() const {
+    return filled <= std::max<std::size_t>(empty, 10) && last_filled_row < first_empty_row;
+  }
 };
 
 /// Counts the filled and the empty cells of every column.
@@ -86,18 +88,24 @@ std::size_t find_target(const Header& header, const std::vector<Usage>& usage,
                                [&](const auto& name) { return header.find(name) == column; });
   };
   std::vector<std::size_t> candidates;
-  std::vector<std::size_t> sparse;
+  bool any_sparse = false;
   for (std::size_t column = 0; column < usage.size(); ++column) {
     const Usage& use = usage[column];
     if (use.empty == 0 || (use.filled == 0 && !given) || is_input(column)) continue;
     if (usage.size() == 1) continue;
     candidates.push_back(column);
-    if (use.filled <= use.empty) sparse.push_back(column);
+    any_sparse |= use.filled <= use.empty || use.looks_typed();
   }
-  if (given && sparse.empty()) return usage.size();
+  if (given && !any_sparse) return usage.size();
   if (candidates.size() == 1) return candidates[0];
-  // The others are mostly filled: data with gaps.
-  if (sparse.size() == 1 && usage[sparse[0]].looks_typed()) return sparse[0];
+  for (const std::size_t column : candidates) {
+    const auto is_data_with_gaps = [&](std::size_t other) {
+      return other == column ||
+             usage[other].empty < std::min(usage[other].filled, usage[column].empty);
+    };
+    if (usage[column].looks_typed() && std::ranges::all_of(candidates, is_data_with_gaps))
+      return column;
+  }
 
   if (candidates.empty()) {
     throw Error({header.file},

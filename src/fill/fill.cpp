@@ -227,9 +227,10 @@ FillReport fill(const FillSettings& settings, const Options& options) {
 FillReport run(const Rule& rule, const FillSettings& settings, const Options& options) {
   return filling::reporting(settings, [&](FillReport& report) {
     const auto expected = settings.from.empty() ? rule.columns_in_notation() : settings.from;
-    Sheet sheet(settings, options, expected, rule.needs_survey() || !settings.review.empty());
+    const bool surveys = rule.needs_survey() && !settings.settled;
+    Sheet sheet(settings, options, expected, surveys || !settings.review.empty());
     const Columns columns = filling::columns_to_run(sheet.header(), settings, rule);
-    report.rule = rule.needs_survey() ? rule.settled(filling::survey(sheet, columns)) : rule;
+    report.rule = surveys ? rule.settled(filling::survey(sheet, columns)) : rule;
     filling::run_method(sheet, columns, filling::method_of(*report.rule, columns.inputs), settings,
                         report);
   });

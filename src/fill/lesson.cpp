@@ -6,7 +6,8 @@
 #include <atomic>
 
 #include "core/messages.hpp"
-#include "ostend/error.hpp"
+#include "fill/repeats.hpp"
+#include "ostend/examples.hpp"
 
 namespace ostend::filling {
 namespace {
@@ -42,6 +43,22 @@ class Surveyor : public Visitor {
   const Columns& columns_;
   Picker inputs_;
   Survey own_;
+};
+
+/// For a rule that is already learned, only the first row with given inputs can tell anything.
+class FirstSurveyor final : public Surveyor {
+ public:
+  FirstSurveyor(Survey& total, const Columns& columns)
+      : Surveyor(total, columns), inputs_(columns.inputs) {}
+
+ private:
+  void add(const table::Record& record, table::Cells cells) override {
+    const std::size_t* first_row = seen_.recall(inputs_(cells), [&] { return record.row; });
+    if (first_row == nullptr || *first_row == record.row) Surveyor::add(record, cells);
+  }
+
+  Picker inputs_;
+  Repeats<std::size_t> seen_;
 };
 
 std::size_t bytes_of(const TextExample& example) {
@@ -184,11 +201,7 @@ LearnedRule Lesson::learn_once(const Answers& answers, const Options& options,
     return example < count ? answers.all()[example].origin
                            : sheet_.name_of(places[example - count]);
   };
-  obstacle.clear();
-  if (const auto& found = learned.obstacle) {
-    obstacle = fmt::format("{}: {}", name_of(found->example), found->reason);
-    if (found->contradicts) obstacle += fmt::format(" (see {})", name_of(*found->contradicts));
-  }
+  obstacle = learned.obstacle ? notes_on(learned, task, name_of).back() : "";
   return learned;
 }
 
@@ -203,7 +216,7 @@ std::vector<std::size_t> rule_inputs(const Rule& rule, const Columns& columns) {
 
 Survey survey(Sheet& sheet, const Columns& columns) {
   Survey total(columns.inputs.size());
-  sheet.scan("reading", [&] { return std::make_unique<Surveyor>(total, columns); });
+  sheet.scan("reading", [&] { return std::make_unique<FirstSurveyor>(total, columns); });
   return total;
 }
 

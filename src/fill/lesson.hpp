@@ -47,7 +47,7 @@ class Lesson {
 /// The table's columns for a rule's own, in the rule's order.
 std::vector<std::size_t> rule_inputs(const Rule& rule, const Columns& columns);
 
-/// A survey of those columns in every row.
+/// A survey of every row, to settle a rule that is already learned.
 Survey survey(Sheet& sheet, const Columns& columns);
 
 }  // namespace ostend::filling

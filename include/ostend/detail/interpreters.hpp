@@ -92,6 +92,8 @@ class PlainInterpreter {
     return replay;
   }
 
+  const typename Example::State& state() const { return state_; }
+
  private:
   bool run(Code code) {
     for (; !code.empty(); code = code.subspan(code[0].length())) {
