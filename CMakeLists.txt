@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(ostend VERSION 0.1.0 DESCRIPTION "Finds programs from examples" LANGUAGES CXX)
 
 option(OSTEND_DEVELOP "Build the tests, examples and benchmarks, with warnings as errors" OFF)
+option(OSTEND_PYTHON "Build the Python module" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release)
@@ -12,6 +13,7 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 
+set(ostend_builds_command ${PROJECT_IS_TOP_LEVEL})
 include(cmake/dependencies.cmake)
 
 # Every x86-64 processor since 2008 counts bits in one instruction.
@@ -44,9 +46,18 @@ add_library(ostend_internals INTERFACE)
 target_include_directories(ostend_internals INTERFACE src)
 target_link_libraries(ostend_internals INTERFACE ostend_library ${ostend_dependencies})
 
-file(GLOB command_sources CONFIGURE_DEPENDS cli/*.cpp)
-add_executable(ostend ${command_sources})
-target_link_libraries(ostend PRIVATE ostend_internals CLI11::CLI11)
+if(PROJECT_IS_TOP_LEVEL)
+  file(GLOB command_sources CONFIGURE_DEPENDS cli/*.cpp)
+  add_executable(ostend ${command_sources})
+  target_link_libraries(ostend PRIVATE ostend_internals CLI11::CLI11)
+endif()
+
+if(OSTEND_PYTHON)
+  add_subdirectory(python)
+endif()
+if(PROJECT_IS_TOP_LEVEL AND NOT SKBUILD)
+  include(cmake/install.cmake)
+endif()
 
 if(OSTEND_DEVELOP)
   enable_testing()

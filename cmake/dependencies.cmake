@@ -1,4 +1,5 @@
 # Finds the libraries that ostend links, and lists them in `ostend_dependencies`.
+# It is installed with the package, since whoever links the static library links these too.
 
 macro(ostend_require found package)
   if(NOT ${found})
@@ -23,8 +24,6 @@ set(ostend_missing "")
 find_package(Threads REQUIRED)
 find_package(absl QUIET)
 ostend_require(absl_FOUND libabsl-dev)
-find_package(CLI11 QUIET)
-ostend_require(CLI11_FOUND libcli11-dev)
 find_package(fmt QUIET)
 ostend_require(fmt_FOUND libfmt-dev)
 find_package(ICU QUIET COMPONENTS uc i18n data)
@@ -32,6 +31,11 @@ ostend_require(ICU_FOUND libicu-dev)
 find_package(nlohmann_json QUIET)
 ostend_require(nlohmann_json_FOUND nlohmann-json3-dev)
 ostend_import(cadical cadical.hpp cadical libcadical-dev)
+
+if(ostend_builds_command)
+  find_package(CLI11 QUIET)
+  ostend_require(CLI11_FOUND libcli11-dev)
+endif()
 
 if(ostend_missing)
   list(JOIN ostend_missing " " ostend_missing)

@@ -1,0 +1,77 @@
+#include <fmt/core.h>
+
+#include "bindings.hpp"
+#include "core/files.hpp"
+#include "core/json.hpp"
+#include "core/messages.hpp"
+#include "ostend/error.hpp"
+
+namespace ostend::python {
+
+Call::Call(const Settings& settings, nb::callable progress) : progress_(std::move(progress)) {
+  for (const auto& [name, value] : settings) options_.set(name, value);
+  options_.interrupt = &interrupt_;
+  options_.on_progress = [this](const Progress& now) {
+    tick(fmt::format("{}, best cost {:g}", counted(now.evaluations, "candidate"), now.cost));
+  };
+}
+
+void Call::tick(const std::string& text, std::optional<double> share) {
+  const auto now = std::chrono::steady_clock::now();
+  if (raised_ || now - last_tick_ < std::chrono::milliseconds(50)) return;
+  last_tick_ = now;
+  const nb::gil_scoped_acquire acquire;
+  try {
+    if (PyErr_CheckSignals() != 0) nb::raise_python_error();
+    progress_(text, share);
+  } catch (...) {
+    raised_ = std::current_exception();
+    interrupt_ = true;
+  }
+}
+
+nb::dict to_dict(const Outcome& outcome) {
+  nb::dict fields;
+  fields["status"] = name(outcome.status);
+  fields["stop"] = name(outcome.stop);
+  fields["search"] = outcome.search;
+  fields["seed"] = outcome.seed;
+  fields["seconds"] = outcome.seconds;
+  fields["evaluations"] = outcome.evaluations;
+  return fields;
+}
+
+namespace {
+
+constexpr std::size_t largest_program = 64 << 20;
+
+void bind(nb::module_& module) {
+  const nb::exception<Error> error(module, "Error", PyExc_ValueError);
+  error.attr("__module__") = "ostend";
+  error.attr("__doc__") = "Bad input, bad usage or a failed write. The message names the cause.";
+  module.attr("version") = version();
+
+  module.def("option_table", [] {
+    nb::list rows;
+    for (const OptionInfo& row : option_table()) {
+      rows.append(nb::make_tuple(row.name, row.fallback, row.range(), row.help));
+    }
+    return rows;
+  });
+  module.def("read_program",
+             [](const std::string& path) { return read_text(path, largest_program); });
+  module.def("write_file", write_file);
+  module.def("saved_kind", saved_kind);
+
+  bind_text(module);
+  bind_frames(module);
+  bind_tokens(module);
+  bind_sketches(module);
+  bind_compare(module);
+}
+
+}  // namespace
+}  // namespace ostend::python
+
+// NOLINTNEXTLINE(performance-unnecessary-value-param): the macro declares the parameter.
+NB_MODULE(_core, module) { ostend::python::bind(module); }

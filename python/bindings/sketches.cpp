@@ -1,0 +1,58 @@
+#include "bindings.hpp"
+#include "ostend/sketch.hpp"
+
+namespace ostend::python {
+namespace {
+
+/// A text and its name; or no text, and the path to read it from.
+using Source = std::pair<std::optional<std::string>, std::string>;
+
+SketchFile open(const Source& source) {
+  return source.first ? SketchFile{*source.first, source.second} : SketchFile::read(source.second);
+}
+
+nb::dict to_dict(const std::vector<SketchCell>& cells) {
+  nb::dict values;
+  for (const SketchCell& cell : cells) values[cell.name.c_str()] = cell.value;
+  return values;
+}
+
+nb::dict solve_sketch(const Source& model, const std::optional<Source>& data,
+                      const std::optional<Source>& hypers, const std::string& batch,
+                      std::size_t solutions, const Settings& settings, nb::callable progress) {
+  Call call(settings, std::move(progress));
+  const SketchResult result = call([&] {
+    Sketch sketch{.model = open(model), .batch = batch};
+    if (data) sketch.data = open(*data);
+    if (hypers) sketch.hypers = open(*hypers);
+    return solve(sketch, call.options(), {solutions});
+  });
+  nb::dict scores;
+  for (const auto& [name, score] : result.scores)
+    scores[name.c_str()] = std::pair(score.correct, score.total);
+  nb::dict answer;
+  answer["outcome"] = python::to_dict(result.outcome);
+  answer["programs"] = result.programs;
+  answer["scores"] = scores;
+  answer["warnings"] = result.warnings;
+  return answer;
+}
+
+}  // namespace
+
+void bind_sketches(nb::module_& module) {
+  nb::class_<SketchProgram>(module, "SketchProgram")
+      .def_static("load", &SketchProgram::load)
+      .def("save", &SketchProgram::save)
+      .def("notation", &SketchProgram::text)
+      .def("params", [](const SketchProgram& self) { return to_dict(self.params()); })
+      .def("run", [](const SketchProgram& self, const std::string& instance) {
+        const SketchRun run = self.run({instance, "the inputs"}).at(0);
+        return run.failed ? nb::none() : nb::object(to_dict(run.outputs));
+      });
+  module.def("solve", solve_sketch, nb::arg("model"), nb::arg("data").none(),
+             nb::arg("hypers").none(), nb::arg("batch"), nb::arg("solutions"), nb::arg("options"),
+             nb::arg("progress"));
+}
+
+}  // namespace ostend::python

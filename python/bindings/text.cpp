@@ -1,0 +1,56 @@
+#include "text.hpp"
+
+#include <fmt/core.h>
+
+#include "ostend/error.hpp"
+
+namespace ostend::python {
+
+nb::tuple to_tuple(const LearnedRule& learned, const TextTask& task,
+                   const std::function<std::string(std::size_t)>& name_of) {
+  std::optional<BoundRule> rule;
+  if (learned.rule) rule.emplace(*learned.rule);
+  return nb::make_tuple(to_dict(learned.outcome), std::move(rule),
+                        notes_on(learned, task, name_of));
+}
+
+void bind_text(nb::module_& module) {
+  nb::class_<BoundRule>(module, "Rule")
+      .def_static("parse", [](std::string_view text) { return BoundRule(Rule::parse(text)); })
+      .def_static("load", [](std::string_view text,
+                             const std::string& file) { return BoundRule(Rule::load(text, file)); })
+      .def("save", [](const BoundRule& self) { return self.rule.save(); })
+      .def("notation", [](const BoundRule& self) { return self.rule.notation(); })
+      .def("target", [](const BoundRule& self) { return self.rule.target(); })
+      .def("needs_survey", [](const BoundRule& self) { return self.rule.needs_survey(); })
+      .def("needed_columns", [](const BoundRule& self) { return self.rule.columns_in_notation(); })
+      .def("columns",
+           [](const BoundRule& self) {
+             return std::vector(self.rule.columns().begin(), self.rule.columns().end());
+           })
+      .def("apply",
+           [](BoundRule& self, const std::vector<std::string_view>& cells) {
+             const Guess guess = self.runner.apply(self.checked(cells));
+             return nb::make_tuple(guess.value, guess.sure());
+           })
+      .def("explain", [](BoundRule& self, const std::vector<std::string_view>& cells) {
+        const Explanation explanation = self.runner.explain(self.checked(cells));
+        return nb::make_tuple(explanation.reason, explanation.candidates);
+      });
+
+  module.def(
+      "learn_rule", [](std::vector<std::string> columns,
+                       std::vector<std::pair<std::vector<std::string>, std::string>> examples,
+                       const Settings& settings, nb::callable progress) {
+        TextTask task{std::move(columns)};
+        for (auto& [inputs, output] : examples)
+          task.examples.push_back({std::move(inputs), std::move(output)});
+        Call call(settings, std::move(progress));
+        const LearnedRule learned =
+            call([&] { return learn_rule(task, Survey(task.columns.size()), call.options()); });
+        return to_tuple(learned, task,
+                        [](std::size_t at) { return fmt::format("example {}", at + 1); });
+      });
+}
+
+}  // namespace ostend::python

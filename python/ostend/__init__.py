@@ -1,0 +1,38 @@
+"""Finds programs from examples.
+
+>>> import ostend
+>>> rule = ostend.learn([("Ada Lovelace", "Lovelace, A."), ("Alan Turing", "Turing, A.")])
+>>> rule("Grace Hopper")
+'Hopper, G.'
+
+Every function that searches takes the options of `ostend.options()` as keywords, with an
+underscore for the dot: `time=0.5, search="metropolis", metropolis_alpha=1.2`.
+"""
+
+from ._call import NoFitError, Option, Outcome, options
+from ._compare import compare
+from ._core import Error
+from ._core import version as __version__
+from ._learn import fill, learn, load
+from ._rule import Explanation, Rule
+from ._sketch import Solution, solve
+from ._tokens import Domain, Program
+
+__all__ = [
+    "Domain",
+    "Error",
+    "Explanation",
+    "NoFitError",
+    "Option",
+    "Outcome",
+    "Program",
+    "Rule",
+    "Solution",
+    "__version__",
+    "compare",
+    "fill",
+    "learn",
+    "load",
+    "options",
+    "solve",
+]

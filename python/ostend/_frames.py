@@ -1,0 +1,138 @@
+"""Frames of any library that Narwhals knows, to and from the engine's columns of text."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import narwhals as nw
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from . import _core
+from ._call import NoFitError, Outcome, Progress
+
+_TEXT = pa.large_string()
+
+
+def is_dask(frame: object) -> bool:
+    return nw.dependencies.is_dask_dataframe(frame)
+
+
+def _to_arrow(series: nw.Series[Any]) -> Any:
+    try:
+        return series.to_arrow()
+    except (pa.ArrowInvalid, pa.ArrowTypeError):
+        # A pandas column of objects may mix numbers and text.
+        return pa.array(series.to_native().astype("string"))
+
+
+def _as_text(series: nw.Series[Any]) -> Any:
+    array = _to_arrow(series)
+    if pa.types.is_floating(array.type):
+        array = pc.if_else(pc.is_nan(array), None, array)
+    text = array.cast(_TEXT)
+    return text.combine_chunks() if isinstance(text, pa.ChunkedArray) else text
+
+
+def _for_engine(names: Sequence[str], texts: Sequence[Any], rows: int) -> _core.Frame:
+    buffers = []
+    for text in texts:
+        whole = text.fill_null("") if text.null_count else text
+        _, offsets, data = whole.buffers()
+        buffers.append((memoryview(offsets)[8 * whole.offset :], memoryview(data or b"")))
+    return _core.Frame(list(names), buffers, rows)
+
+
+def _from_engine(buffers: tuple[memoryview, ...] | None, rows: int) -> Any:
+    if buffers is None:
+        return pa.nulls(rows, _TEXT)
+    return pa.Array.from_buffers(_TEXT, rows, [pa.py_buffer(buffer) for buffer in buffers])
+
+
+def _in_type_of(text: Any, series: nw.Series[Any]) -> Any:
+    """Numbers stay numbers, if every result reads back from one as it was written."""
+    if series.dtype.is_numeric() and series.null_count() < len(series):
+        try:
+            numbers = text.cast(_to_arrow(series).type)
+        except pa.ArrowInvalid:
+            return text
+        if numbers.cast(_TEXT).equals(text):
+            return numbers
+    return text
+
+
+def _with_column(frame: nw.DataFrame[Any], name: str, array: Any) -> nw.DataFrame[Any]:
+    native = frame.to_native()
+    if frame.implementation.is_pandas_like():
+        native = native.copy(deep=False)
+        strings = nw.get_native_namespace(frame).StringDtype("pyarrow", na_value=float("nan"))
+        native[name] = array.to_pandas(types_mapper={_TEXT: strings}.get).array
+        wrapped: nw.DataFrame[Any] = nw.from_native(native, eager_only=True)
+        return wrapped
+    series = nw.from_arrow(pa.table({name: array}), backend=frame.implementation)[name]
+    return frame.with_columns(series)
+
+
+class Table:
+    """The columns of a frame that the engine is to see, as text."""
+
+    def __init__(self, native: Any, column: str, inputs: Sequence[str] | None) -> None:
+        self.frame = nw.from_native(native, eager_only=True)
+        schema = self.frame.schema
+        if inputs is None:
+            notes = [f"{name}_{note}" for name in schema for note in ("guess", "doubt")]
+            inputs = [n for n, dtype in schema.items() if n not in notes and not dtype.is_nested()]
+        self.names = [name for name in schema if name in inputs or name == column]
+        self.texts = [_as_text(self.frame.get_column(name)) for name in self.names]
+        self.engine = _for_engine([str(n) for n in self.names], self.texts, len(self.frame))
+
+    def call(
+        self,
+        rule: _core.Rule | None,
+        column: str,
+        options: dict[str, str],
+        *,
+        apply: bool = True,
+        guess: bool = False,
+        settled: bool = False,
+    ) -> dict[str, Any]:
+        with Progress() as progress:
+            return _core.fill_frame(
+                self.engine, rule, str(column), apply, guess, settled, options, progress
+            )
+
+    def filled(self, answer: dict[str, Any]) -> Any:
+        """The frame with its column filled, and the guesses and doubts beside it."""
+        written = [name for name in self.names if str(name).strip() == answer["column"]]
+        column = written[0] if written else answer["column"]
+        notes = [f"{column}_guess", f"{column}_doubt"]
+        if sum(name in self.frame.columns for name in notes) == 1:
+            raise _core.Error(f"the frame has a column of its own named {' or '.join(notes)}")
+        values, *others = (_from_engine(each, len(self.frame)) for each in answer["columns"])
+        if written:
+            values = pc.coalesce(values, self.texts[self.names.index(column)])
+            values = _in_type_of(values, self.frame.get_column(column))
+        frame = self.frame
+        for name, array in zip([column, *notes], [values, *others], strict=True):
+            frame = _with_column(frame, name, array)
+        return frame.to_native()
+
+
+def require_fit(answer: dict[str, Any], best: object) -> None:
+    outcome = Outcome(**answer["outcome"])
+    if outcome.status != "solved":
+        raise NoFitError(outcome, best, [answer["obstacle"]] if answer["obstacle"] else [])
+
+
+def settle(rule: _core.Rule, dask_frame: Any) -> _core.Rule:
+    """A date in one partition can decide how all others are read, so this reads them all."""
+    names = rule.columns()
+    survey = _core.Survey(len(names))
+    present = [name for name in names if name in dask_frame.columns]
+    for partition in dask_frame[present].partitions:
+        part = nw.from_native(partition.compute(), eager_only=True)
+        blank = pa.nulls(len(part), _TEXT)
+        texts = [_as_text(part[name]) if name in present else blank for name in names]
+        survey.add(_for_engine(names, texts, len(part)))
+    return survey.settle(rule)
