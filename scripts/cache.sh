@@ -1,0 +1,4 @@
+# Lets builds of the same sources in other folders, such as the packages', share compiled objects.
+# Only the development build has warnings, and they do not change an object.
+export CMAKE_CXX_COMPILER_LAUNCHER=ccache CCACHE_BASEDIR=/ CCACHE_NOHASHDIR=1
+export CCACHE_IGNOREOPTIONS='-W*'
