@@ -1,0 +1,116 @@
+// libFuzzer targets for every parser of the project. OSTEND_FUZZ names one; scripts/fuzz runs them.
+// Any input may be refused with an Error. Any other exception, or a broken law, is a finding.
+#include <unistd.h>
+
+#include <cstdint>
+#include <cstdlib>
+#include <map>
+
+#include "core/files.hpp"
+#include "core/utf8.hpp"
+#include "ostend/compare.hpp"
+#include "ostend/sketch.hpp"
+#include "table/reader.hpp"
+
+namespace ostend {
+namespace {
+
+void require(bool law) {
+  if (!law) std::abort();
+}
+
+/// A path at which the text can be read, until the next call.
+std::string as_file(std::string_view text) {
+  static File file = File::temporary();
+  require(ftruncate(file.descriptor(), 0) == 0);
+  file.seek(0);
+  file.write(text);
+  return "/proc/self/fd/" + std::to_string(file.descriptor());
+}
+
+Options quickly() { return Options().set("evaluations", 200).set("time", 0.2).set("threads", 1); }
+
+void facts(std::string_view text) {
+  const Learned learned =
+      learn(*parse_facts(text), quickly().set("tokens.level", 1).set("search", "astar"));
+  require(learned.cost != 0 || learned.outcome.status != Status::limit);
+}
+
+void programs(std::string_view text) {
+  const Program program =
+      text.starts_with('{') ? Program::load(text) : Program::parse(text, vocabulary_of("string"));
+  require(Program::load(program.saved()).text() == program.text());
+  string_task({{"Straße 12, Köln", ""}})->replay(program, 0);
+}
+
+void rules(std::string_view text) {
+  const Rule rule = text.starts_with('{') ? Rule::load(text) : Rule::parse(text);
+  try {
+    require(Rule::load(rule.save()).notation() == rule.notation());
+  } catch (const Error&) {
+    require(false);
+  }
+  RuleRunner runner(rule);
+  for (const char* cell :
+       {"", "Émile de Vries, 12 rue Haute", "-1,234.505", "03/04/2021 23:59:10"}) {
+    runner.explain(std::vector<std::string_view>(rule.columns().size(), cell));
+  }
+}
+
+/// The model, the data and the hypers, parted by form feeds.
+void sketches(std::string_view text) {
+  const auto next = [&] {
+    const std::string_view part = text.substr(0, text.find('\f'));
+    text.remove_prefix(std::min(part.size() + 1, text.size()));
+    return SketchFile{std::string(part), "input"};
+  };
+  Sketch sketch{next()};
+  if (!text.empty()) sketch.data = next();
+  if (!text.empty()) sketch.hypers = next();
+  for (const SketchProgram& program : solve(sketch, quickly().set("memory", "256M")).programs) {
+    program.text();
+  }
+}
+
+void results(std::string_view text) {
+  const Results read = Results::read({as_file(text)});
+  read.summary();
+  read.write_report("/dev/null");
+}
+
+void tables(std::string_view text) {
+  table::Reader reader(as_file(text), {});
+  const table::Layout& layout = reader.layout();
+  std::string copy = layout.preamble + layout.header_text + layout.line_end;
+  for (table::Batch batch; reader.read(batch);) {
+    for (const table::Record& record : batch.records) {
+      for (std::size_t column = 0; column < record.width; ++column) {
+        if (column > 0) copy += layout.delimiter;
+        copy += table::field_text(record, batch.cells(record), column, layout.delimiter);
+      }
+      copy += record.line_end;
+    }
+  }
+  require(copy == text);
+}
+
+}  // namespace
+}  // namespace ostend
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t size) try {
+  using namespace ostend;
+  static const char* const name = std::getenv("OSTEND_FUZZ");
+  static const auto target =
+      std::map<std::string, void (*)(std::string_view)>{
+          {"facts", facts},       {"programs", programs}, {"rules", rules},
+          {"sketches", sketches}, {"results", results},   {"tables", tables}}
+          .at(name != nullptr ? name : "");
+  const std::string_view text(reinterpret_cast<const char*>(bytes), size);
+  // The readers of files let only UTF-8 through to the parsers of text.
+  if (target == tables || target == results || find_invalid_utf8(text) == std::string_view::npos) {
+    target(text);
+  }
+  return 0;
+} catch (const ostend::Error&) {
+  return 0;
+}
