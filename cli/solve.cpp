@@ -126,6 +126,10 @@ class Solve final : public Command {
     if (trace_ && options_.word("search") != "gradient") {
       throw Error("--trace shows the restarts of gradient descent; add --search gradient");
     }
+    for (const std::string& input : {model_, data_, hypers_}) {
+      require_other_file(output_, "-o", input);
+      require_other_file(save_, "--save", input);
+    }
     if (emit_.empty()) return;
     if (emit_ != "dimacs" && emit_ != "smtlib") {
       throw Error("--emit takes dimacs or smtlib, not " + quote(emit_));

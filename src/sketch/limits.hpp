@@ -17,8 +17,9 @@ inline constexpr std::size_t recursion = 1000;
 
 inline constexpr std::size_t cell_size = 65'535;
 inline constexpr std::size_t rank = 8;
-inline constexpr std::size_t cells = 8'000'000;
-inline constexpr std::size_t named_cells = 1'000'000;
+inline constexpr std::size_t cells = 4'000'000;
+inline constexpr std::size_t named_cells = 500'000;
+inline constexpr std::size_t param_values = 10'000'000;
 inline constexpr std::size_t table_entries = 1 << 22;
 
 /// One for each expression that is evaluated, and a few for each statement and node.

@@ -18,6 +18,8 @@ inline constexpr std::array parameters{
     option::integer("gradient.restarts", "", 1, 1e9,
                     "Restarts to run to their ends; unless set, as many as it takes to solve"),
     option::integer("gradient.steps", "", 1, 1e12, "Optimiser steps of a restart"),
+    option::integer("gradient.examples", "256", 1, 1e9,
+                    "Most examples in the loss; an answer still has to fit all"),
     option::word("gradient.optimiser", "adam", "adam|rmsprop|sgd", "How a gradient becomes a step"),
     option::number("gradient.rate", "", 0, 1e6, "The learning rate"),
     option::word("gradient.start", "", "dirichlet|uniform|mixed",

@@ -1,5 +1,7 @@
 #include "sketch/problem.hpp"
 
+#include <algorithm>
+
 #include "core/files.hpp"
 #include "ostend/error.hpp"
 #include "sketch/graph/hoist.hpp"
@@ -42,6 +44,13 @@ Problem::Problem(const Sketch& sketch, Guard& guard)
     throw Error({sketch.model.name}, "the model has Outputs, so it needs examples: give --data");
   }
   hoisted = hoist(graph(), guard);
+}
+
+std::vector<Example> Problem::sample(std::size_t count) const {
+  std::vector<Example> some(std::min(count, examples.size()));
+  for (std::size_t i = 0; i < some.size(); ++i)
+    some[i] = examples[i * examples.size() / some.size()];
+  return some;
 }
 
 }  // namespace sketch

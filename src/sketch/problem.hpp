@@ -17,6 +17,9 @@ struct Problem {
 
   const Graph& graph() const { return machine->graph; }
 
+  /// Up to `count` examples, spread evenly over the batch.
+  std::vector<Example> sample(std::size_t count) const;
+
   std::shared_ptr<const Model> model;
   std::optional<Document> data;
   std::vector<Batch> batches;

@@ -31,6 +31,8 @@ constexpr auto back_ends = std::to_array<BackEnd>({
 /// Scoring may go this far past a limit, so that the best so far comes with its score.
 constexpr double grace_seconds = 0.015;
 
+constexpr double seconds_to_wind_down_a_byte = 0.4e-9;
+
 Guard scoring_guard(const Budget& budget, std::size_t memory) {
   return {[&budget, end = budget.seconds() + grace_seconds] {
             return budget.seconds() > end ? budget.outer_limit() : std::nullopt;
@@ -121,6 +123,24 @@ void search_and_score(const Job& job, std::size_t solutions) {
   }
 }
 
+/// A large problem takes a while to show and to free, so its search ends that much sooner.
+void search_in_time_left(const Problem& problem, const Budget& whole, const Guard& guard,
+                         const SketchRequest& request, SketchResult& result) {
+  const Outcome setup = whole.outcome(Stop::finished);
+  const double reserve = seconds_to_wind_down_a_byte * (whole.memory() - guard.memory_left());
+  Budget budget(Options(whole.options()).set("time", std::max(0.0, whole.seconds_left() - reserve)),
+                0);
+  try {
+    search_and_score({problem, budget, guard.memory_left(), result, request.trace},
+                     request.solutions);
+  } catch (const Halt& halt) {
+    result.outcome = budget.outcome(halt.stop);
+  }
+  result.outcome.seconds += setup.seconds;
+  result.outcome.cpu_seconds += setup.cpu_seconds;
+  for (Progress& point : result.outcome.history) point.seconds += setup.seconds;
+}
+
 }  // namespace
 }  // namespace sketch
 
@@ -140,15 +160,14 @@ SketchResult solve(const Sketch& sketch, const Options& options, const SketchReq
     throw Error(fmt::format("the number of solutions is from 1 to the limit of {}",
                             sketch::limit::solutions));
   }
-  Budget budget(options, sketch::default_seconds);
+  const Budget budget(options, sketch::default_seconds);
   SketchResult result;
   try {
     sketch::Guard guard(budget);
     const sketch::Problem problem(sketch, guard);
     result.warnings = problem.warnings;
     sketch::check_other_batches(problem, guard);
-    sketch::search_and_score({problem, budget, guard.memory_left(), result, request.trace},
-                             request.solutions);
+    sketch::search_in_time_left(problem, budget, guard, request, result);
   } catch (const sketch::Halt& halt) {
     result.outcome = budget.outcome(halt.stop);
   }

@@ -112,13 +112,15 @@ TEST(BackEnds, PropagationAloneSolvesTheParityRing) {
             "s SATISFIABLE");
 }
 
-TEST(BackEnds, ChainsTakeInExamplesAsTheyFail) {
+TEST(BackEnds, LocalSearchesTakeInExamplesAsTheyFail) {
   std::string data = "[";
   for (int i = 0; i < 100; ++i) data += R"({"x": 0, "y": 0}, )";
   const Sketch sketch =
       sketch_of("p = Param(40)[2]\nx = Input(2)\ny = Output(40)\nwith x as v: y.set_to(p[v])",
                 data + R"({"x": 1, "y": 33}])");
-  EXPECT_EQ(values_of(solve(sketch, by("chains")).programs[0]), (Values{0, 33}));
+  for (const char* search : {"chains", "metropolis", "vlns", "genetic"}) {
+    EXPECT_EQ(values_of(solve(sketch, by(search)).programs[0]), (Values{0, 33})) << search;
+  }
 }
 
 TEST(BackEnds, ASeedReplaysOnSeveralThreads) {

@@ -19,7 +19,7 @@ struct Relaxed {
   sketch::Guard guard;
   sketch::Problem problem{source, guard};
   Tape tape = sketch::marginal_tape(problem.graph(), problem.examples, guard);
-  sketch::Marginals marginals{tape, problem.examples.size(), guard};
+  sketch::Marginals marginals{tape, guard};
 
   void set_chances(std::size_t hole, const std::vector<double>& chances) {
     for (std::size_t value = 0; value < chances.size(); ++value) {

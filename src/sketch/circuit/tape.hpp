@@ -31,6 +31,7 @@ struct Tape {
   std::vector<std::uint32_t> steps;
   std::vector<Product> products;
   std::vector<Goal> goals;
+  std::size_t examples = 1;  ///< What a loss is averaged over.
 
   Slot first_step() const { return hole_starts.back(); }
   std::size_t slots() const { return first_step() + steps.size(); }

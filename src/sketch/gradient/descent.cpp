@@ -139,8 +139,8 @@ Recipe::Recipe(Options options, std::size_t holes) {
   heats = options.integer("gradient.heats");
 }
 
-Descent::Descent(const Tape& tape, std::size_t examples, const Recipe& recipe, Guard& guard)
-    : tape_(tape), recipe_(recipe), guard_(guard), marginals_(tape, examples, guard) {
+Descent::Descent(const Tape& tape, const Recipe& recipe, Guard& guard)
+    : tape_(tape), recipe_(recipe), guard_(guard), marginals_(tape, guard) {
   guard.resize(means_, tape.first_step());
   guard.resize(squares_, tape.first_step());
   guard.resize(normals_, recipe.noise > 0 ? stock_of_normals + Lanes::count : 0);

@@ -33,7 +33,7 @@ struct Recipe {
 /// A restart of gradient descent in each lane.
 class Descent {
  public:
-  Descent(const Tape& tape, std::size_t examples, const Recipe& recipe, Guard& guard);
+  Descent(const Tape& tape, const Recipe& recipe, Guard& guard);
 
   /// Starts the restarts from number `first` on.
   void restart(std::uint64_t seed, std::uint64_t first);

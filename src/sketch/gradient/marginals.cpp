@@ -98,12 +98,13 @@ Tape marginal_tape(const Graph& graph, std::span<const Example> examples, Guard&
     goals.insert(goals.end(), more.begin(), more.end());
   }
   Tape tape = record_tape(encoder, goals, guard);
+  tape.examples = examples.size();
   guard.claim(tape.bytes());
   return tape;
 }
 
-Marginals::Marginals(const Tape& tape, std::size_t examples, Guard& guard)
-    : tape_(tape), example_weight_(1.0F / examples), guard_(guard) {
+Marginals::Marginals(const Tape& tape, Guard& guard)
+    : tape_(tape), example_weight_(1.0F / tape.examples), guard_(guard) {
   guard.resize(logits, tape.first_step());
   guard.resize(gradient, tape.first_step());
   guard.resize(values_, tape.slots());

@@ -15,7 +15,7 @@ Tape marginal_tape(const Graph& graph, std::span<const Example> examples, Guard&
 /// the cross-entropy of the demands, summed over an example and averaged over the examples.
 class Marginals {
  public:
-  Marginals(const Tape& tape, std::size_t examples, Guard& guard);
+  Marginals(const Tape& tape, Guard& guard);
 
   /// Both are indexed by the slots of the holes' values.
   std::vector<Lanes> logits;

@@ -66,7 +66,7 @@ NodeId Assignments::call_for(CellId target, const Function& function, const Expr
     axes.push_back(node.op == Op::constant ? Axis{node.detail, 1} : Axis{0, node.size});
     if (axes.back().count > 1) arguments.push_back(id);
   }
-  site_.step(call.at, 16);
+  site_.step(call.at, 48);
   const std::tuple key{&function, axes, cells_[target].size};
   auto known = tabulated_.find(key);
   if (known == tabulated_.end()) {

@@ -11,7 +11,7 @@ namespace ostend::sketch {
 namespace {
 
 /// With its name and its entry in the index of names.
-constexpr std::size_t bytes_of_a_port = 320;
+constexpr std::size_t bytes_of_a_port = 256;
 
 template <class List>
 std::string subscripted(std::string_view name, const List& indices) {
@@ -70,6 +70,7 @@ void Cells::extend(ArrayId array, Role role, Integer size, const Integers& indic
     site_.fail(at, "{} is declared twice", subscripted(site_.name(sparse.name), place));
   }
   reserve(sparse.name, role, size, 1, at);
+  site_.step(at, 32);
   site_.guard().claim_items<Indices>(2);
   add(array, role, size, place, at);
 }
@@ -85,7 +86,11 @@ void Cells::reserve(Symbol name, Role role, Integer size, Integer count, Offset 
     site_.fail(at, "the model is past the limit of {}",
                counted(limit::named_cells, "Param, Input and Output cell"));
   }
-  site_.step(at, 16);
+  if (role == Role::param && (param_values_ += count * size) > limit::param_values) {
+    site_.fail(at, "the Params' sizes add up past the limit of {}",
+               counted(limit::param_values, "value"));
+  }
+  site_.step(at, 32);
   if (role == Role::var) return;
   site_.guard().claim(count * bytes_of_a_port);
   machine_.ports.reserve(machine_.ports.size() + count);

@@ -72,6 +72,7 @@ class Cells {
   std::vector<Cell> cells_;
   std::vector<CellId> outputs_;
   std::vector<std::uint32_t> hole_sizes_;
+  std::size_t param_values_ = 0;
   Machine machine_;
 };
 

@@ -31,7 +31,7 @@ void Dataflow::write(CellId id, NodeId value, Offset at) {
     // Whether this arm and the earlier one are ever taken together depends on the run.
     site_.warn(at,
                [&] { return cells_.describe(id) + " may be set twice; a run that does fails"; });
-    require(builder_.equals(is_set, 0));
+    require_value(is_set, 0, at);
   }
   replace(id, {value, always});
 }
@@ -46,7 +46,7 @@ void Dataflow::pin(CellId id, NodeId value, Offset at) {
   cell.pinned = !in_gate();
   const Value constant = builder_[value].detail;
   if (in_gate() || cell.was_read) {
-    require(builder_.equals(cell.content.value, constant));
+    require_value(cell.content.value, constant, at);
   } else if (cell.size > 0) {
     if (cell.role == Role::param) cells_.pin(id, constant);
     cell.content.value = value;
@@ -57,6 +57,11 @@ void Dataflow::require(NodeId condition) {
   if (condition == always) return;
   site_.guard().claim_items<NodeId>();
   checks_.push_back(condition);
+}
+
+void Dataflow::require_value(NodeId node, Value value, Offset at) {
+  site_.step(at, 32 + builder_[node].size);
+  require(builder_.equals(node, value));
 }
 
 void Dataflow::replace(CellId id, Content content) {

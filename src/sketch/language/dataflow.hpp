@@ -25,6 +25,8 @@ class Dataflow {
   /// A run that gets here fails unless the condition is 1.
   void require(NodeId condition);
 
+  void require_value(NodeId node, Value value, Offset at);
+
   /// Elaborates each arm that a value of the gate leads to, by calling `arm` with its number.
   void branch(NodeId gate, std::span<const std::uint32_t> arm_of_value, Offset at,
               const std::function<void(std::uint32_t)>& arm);

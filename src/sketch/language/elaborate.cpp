@@ -166,7 +166,7 @@ class Elaborator {
     if (!observes) {
       flow_.write(target.id, value, action.at);
     } else if (builder_[value].op == Op::constant) {
-      flow_.require(builder_.equals(flow_.read(target.id, action.at), builder_[value].detail));
+      flow_.require_value(flow_.read(target.id, action.at), builder_[value].detail, action.at);
     } else {
       site_.fail(source.at, "observe_value takes a constant");
     }

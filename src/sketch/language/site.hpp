@@ -38,10 +38,7 @@ class Site {
   void step(Offset at, std::size_t count = 1) {
     steps_ += count;
     guard_.tick(count);
-    if (steps_ > limit::steps) refuse_steps(at);
-  }
-
-  [[noreturn]] void refuse_steps(Offset at) const {
+    if (steps_ <= limit::steps) return;
     fail(at, "unrolling the model takes more than the limit of {} million steps",
          limit::steps / 1'000'000);
   }

@@ -13,8 +13,9 @@ using Bits = Chains::Bits;
 using Counters = Chains::Counters;
 using Vector = Bits::Vector;
 
-/// Examples are added at the start until the circuit has this many wires, and later as they fail.
-constexpr Literal wires_at_first = 20'000;
+/// The start takes examples up to either of these sizes. Others are added as they fail.
+constexpr std::size_t examples_at_first = 64;
+constexpr Literal wires_at_first = 50'000;
 
 constexpr double seconds_per_product = 0.6e-9;
 constexpr double seconds_per_move = 0.3e-6;
@@ -88,18 +89,17 @@ Chains::Chains(Referee& referee, std::size_t memory)
   for (std::size_t word = 0; word < words; ++word) {
     temperatures_[word] = cold * std::pow(hot / cold, word / (words - 1.0));
   }
-  const std::size_t examples = referee.problem().examples.size();
-  constexpr std::size_t most_at_first = 64;
-  for (std::size_t number = 0; number < std::min(examples, most_at_first); ++number) {
-    if (number == 0 || encoder_.circuit().last_wire() < wires_at_first) add_example(number);
+  for (const Example& example : referee.problem().sample(examples_at_first)) {
+    add_example(example);
+    if (encoder_.circuit().last_wire() > wires_at_first) break;
   }
   compile();
   scatter();
   score(tape_, slots_.data(), costs_);
 }
 
-void Chains::add_example(std::size_t number) {
-  const auto goals = encoder_.encode(referee_.problem().examples[number]);
+void Chains::add_example(const Example& example) {
+  const auto goals = encoder_.encode(example);
   goals_.insert(goals_.end(), goals.begin(), goals.end());
 }
 
@@ -200,7 +200,7 @@ void Chains::look_at_best() {
   while (!bit(best, chain)) ++chain;
   const auto failed = referee_.judge(candidate_of(chain));
   if (cost > 0 || !failed) return;
-  add_example(*failed);
+  add_example(referee_.problem().examples[*failed]);
   compile();
   score(tape_, slots_.data(), costs_);
 }

@@ -38,7 +38,7 @@ class Chains {
     Tape::Slot slot;
   };
 
-  void add_example(std::size_t number);
+  void add_example(const Example& example);
   void compile();
   void scatter();
   void move();

@@ -33,7 +33,7 @@ class Restarts {
         endings_(endings),
         referee_(referee),
         guard_(referee_.guard(memory)),
-        descent_(tape, job.problem.examples.size(), recipe, guard_) {
+        descent_(tape, recipe, guard_) {
     guard_.claim_items<search::Choice>(Lanes::count * tape.holes());
   }
 
@@ -128,7 +128,8 @@ void report(std::vector<std::vector<Ending>>& by_worker, bool all, const Job& jo
 Found solve_by_gradient(const Job& job) {
   job.result.restarts.emplace();
   Guard guard([&] { return job.budget.outer_limit(); }, job.memory);
-  const Tape tape = marginal_tape(job.problem.graph(), job.problem.examples, guard);
+  const auto examples = job.problem.sample(job.budget.options().integer("gradient.examples"));
+  const Tape tape = marginal_tape(job.problem.graph(), examples, guard);
   const Recipe recipe(job.budget.options(), tape.holes());
   const std::uint64_t total = recipe.restarts.value_or(std::uint64_t{1} << 62);
 

@@ -1,7 +1,6 @@
 #include "sketch/search/referee.hpp"
 
 #include <algorithm>
-#include <stdexcept>
 
 namespace ostend::sketch {
 namespace {
@@ -48,12 +47,6 @@ void Referee::book(double seconds) {
 void Referee::finish() {
   if (!ledger_.finish) ledger_.finish = {booked_, worker_.evaluations()};
   worker_.finish();
-}
-
-void Referee::confirm(const Candidate& answer) {
-  for (const Example& example : problem_.examples) {
-    if (evaluator_.run(answer, example) > 0) throw std::logic_error("an answer failed its check");
-  }
 }
 
 }  // namespace ostend::sketch

@@ -40,9 +40,6 @@ class Referee {
   /// that it does worst on, or nothing if it fits them all.
   std::optional<std::size_t> judge(const Candidate& candidate);
 
-  /// For an answer that was offered without `judge`. Throws if the plain evaluator disagrees.
-  void confirm(const Candidate& answer);
-
   /// Books work at what it takes on a typical core. A conflict and a step of a chain are then
   /// comparable, as they would be on a real clock, and yet a seed replays.
   void book(double seconds);

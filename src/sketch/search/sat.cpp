@@ -17,7 +17,7 @@ constexpr double slice_growth = 1.25;
 constexpr double longest_slice = 200'000;
 
 // What CaDiCaL takes, with its watch lists and the copy that its collector makes.
-constexpr std::size_t bytes_per_variable = 400;
+constexpr std::size_t bytes_per_variable = 280;
 constexpr std::size_t bytes_per_clause = 130;
 constexpr std::size_t bytes_per_literal = 8;
 
@@ -71,8 +71,6 @@ Sat::Sat(Referee& referee, std::size_t memory)
     clauses_.add(problem_.examples[*failed]);
   }
 }
-
-Sat::~Sat() = default;
 
 Sat::Verdict Sat::advance() {
   keep_to_limits();

@@ -17,7 +17,6 @@ class Sat final : private CaDiCaL::Terminator, private CaDiCaL::Learner {
 
   /// The solvers of different workers are configured differently.
   Sat(Referee& referee, std::size_t memory);
-  ~Sat() override;
 
   /// Goes on until the next candidate, or for a while.
   Verdict advance();

@@ -1,0 +1,131 @@
+"""`ostend solve`, and `ostend run` on what it saves."""
+
+import json
+import os
+import signal
+import subprocess
+import time
+from pathlib import Path
+
+import pytest
+
+
+def task(ostend, name):
+    folder = ostend.examples / "sketches"
+    hypers = folder / f"{name}.hypers.json"
+    files = ["solve", folder / f"{name.split('-')[0]}.py", "--data", folder / f"{name}.data.json"]
+    return files + (["--hypers", hypers] if hypers.exists() else [])
+
+
+def test_the_answer_is_on_standard_output_and_the_scores_beside_it(ostend):
+    done = ostend(*task(ostend, "cipher"), code=0)
+    assert done.stdout == "position = 1\nkey      = 3\n"
+    assert "train: 2 of 2 right\ntest: 1 of 1 right\n" in done.stderr
+
+
+def test_json_names_every_param_pinned_ones_too(ostend):
+    answer = ostend.json(*task(ostend, "blocks-dereference"), "--seed", 7, code=0)
+    assert (answer["status"], answer["search"], answer["seed"]) == ("solved", "auto", 7)
+    assert len(answer["params"]) == 7 * 4
+    assert answer["params"]["if_zero_0"] == 0
+    assert answer["train"] == {"correct": 6, "total": 6}
+    assert answer["batches"]["test"]["total"] == 4
+
+
+def test_an_impossible_task_exits_1_and_saves_nothing(ostend):
+    arguments = [*task(ostend, "circuit-majority"), "--batch", "three-gates", "--save", "p.json"]
+    answer = ostend.json(*arguments, code=1)
+    assert answer["status"] == "impossible"
+    assert answer["train"]["correct"] < 8
+    assert list(ostend.folder.iterdir()) == []
+
+
+def test_solutions_show_whether_the_examples_settle_the_program(ostend):
+    loose = ostend.json(*task(ostend, "cipher"), "--batch", "one", "--solutions", 9, code=0)
+    assert sorted(tuple(s.values()) for s in loose["solutions"]) == [(0, 1), (1, 3), (2, 10)]
+    assert loose["all_solutions"]
+    assert "the only answer" in ostend(*task(ostend, "cipher"), "--solutions", 2, code=0).stderr
+
+
+def test_restarts_are_counted_and_traced(ostend):
+    arguments = [*task(ostend, "parity"), "--search", "gradient", "--trace"]
+    arguments += ["--set", "gradient.preset=plain", "--set", "gradient.restarts=40"]
+    answer = ostend.json(*arguments)
+    assert answer["restarts"] == {"solved": sum(r["solved"] for r in answer["trace"]), "total": 40}
+    assert answer["evaluations"] == sum(restart["steps"] for restart in answer["trace"])
+    rows = [line.split() for line in ostend(*arguments).stdout.splitlines()[:41]]
+    assert rows[0][:4] == ["restart", "solved", "loss", "x_0"]
+    assert any(row[1] == "no" and set(row[3:]) == {"0", "50", "100"} for row in rows)
+
+
+def test_a_saved_sketch_runs_on_new_inputs(ostend):
+    ostend(*task(ostend, "cipher"), "--save", "p.json", code=0)
+    done = ostend("run", "p.json", stdin='{"word": [0, 25, 0]}', code=0)
+    assert done.stdout == "instance 1\ncode = 2\n"
+    answer = ostend.json("run", "p.json", stdin='[{"word": [0, 1, 0], "code": 5}]', code=1)
+    assert answer["instances"][0]["outputs"] == {"code": 4}
+    assert answer["test"] == {"correct": 0, "total": 1}
+
+
+def test_run_leaves_out_a_batch_with_other_params(ostend):
+    arguments = task(ostend, "circuit-majority")
+    ostend(*arguments, "--save", "p.json", code=0)
+    done = ostend("run", "p.json", arguments[3], code=0)
+    assert "'three-gates' is left out" in done.stderr
+    assert "8 of 8 right" in done.stderr
+
+
+def test_a_model_of_the_dimacs_file_reads_back_as_the_answer(ostend):
+    ostend(*task(ostend, "cipher"), "--emit", "dimacs", "-o", "f.cnf", code=0)
+    solver = ["cadical", "-q", ostend.folder / "f.cnf"]
+    true = set(subprocess.run(solver, capture_output=True, text=True, check=False).stdout.split())
+    lines = [line.split() for line in ostend.read("f.cnf").splitlines()]
+    chosen = {line[2]: line[3] for line in lines if line[:2] == ["c", "param"] and line[4] in true}
+    assert chosen == {"position": "1", "key": "3"}
+
+
+def test_z3_solves_the_smtlib_file(ostend):
+    formula = ostend(*task(ostend, "turing-increment"), "--emit", "smtlib", code=0).stdout
+    done = subprocess.run(["z3", "-in"], input=formula, capture_output=True, text=True, check=True)
+    assert done.stdout == "sat\n"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["--search", "astar"], "choose auto, sat"),
+        (["--emit", "lp"], "dimacs or smtlib"),
+        (["--emit", "dimacs", "--json"], "does not solve"),
+        (["--trace"], "--search gradient"),
+        (["--solutions", "0"], "from 1"),
+        (["--batch", "tset"], "no batch 'tset'"),
+        (["--save", "missing/p.json"], "cannot write"),
+        (["--set", "gradient.preset=best"], "anneal, plain, terpret"),
+    ],
+)
+def test_bad_usage_names_its_cause(ostend, arguments, cause):
+    assert cause in ostend.error(*task(ostend, "cipher"), *arguments)
+
+
+def test_an_input_is_never_overwritten(ostend):
+    ostend.write("m.py", "p = Param(2)\n")
+    ostend.error("solve", "m.py", "--save", "m.py")
+    assert ostend.read("m.py") == "p = Param(2)\n"
+
+
+def test_windows_files_and_standard_input_work(ostend):
+    _, model, _, data = task(ostend, "cipher")
+    text = "\ufeff" + model.read_text().replace("    ", "\t").replace("\n", "\r\n")
+    stdin = "\ufeff" + data.read_text().replace("\n", "\r\n")
+    answer = ostend.json("solve", ostend.write("m.py", text), "--data", "-", stdin=stdin)
+    assert answer["params"] == {"position": 1, "key": 3}
+
+
+def test_ctrl_c_shows_the_best_so_far(ostend):
+    arguments = [*task(ostend, "circuit-majority"), "--batch", "three-gates", "--json"]
+    process = ostend.start(*arguments, "--search", "chains", "--threads", "2")
+    while len(os.listdir(Path("/proc") / str(process.pid) / "task")) < 2:
+        time.sleep(0.01)
+    process.send_signal(signal.SIGINT)
+    answer = json.loads(process.communicate()[0])
+    assert (process.returncode, answer["status"], len(answer["params"])) == (130, "interrupted", 12)
