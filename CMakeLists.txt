@@ -24,7 +24,8 @@ endif()
 if(OSTEND_DEVELOP)
   # GCC 12 reports overlaps and overruns that are not there, inside std::string and std::vector.
   add_compile_options(-Wall -Wextra -Wshadow -Werror -Wno-missing-field-initializers
-    "$<$<CXX_COMPILER_ID:GNU>:-Wno-restrict;-Wno-stringop-overflow;-Wno-array-bounds>")
+    "$<$<CXX_COMPILER_ID:GNU>:-Wno-restrict;-Wno-stringop-overflow;-Wno-array-bounds>"
+    "$<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>")
 endif()
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.cpp)

@@ -99,8 +99,8 @@ Json to_json(const Score& score) { return {{"correct", score.correct}, {"total",
 std::string summary(const Outcome& outcome) {
   const std::string time = outcome.seconds < 1 ? fmt::format("{:.1f} ms", 1e3 * outcome.seconds)
                                                : fmt::format("{:.1f} s", outcome.seconds);
-  const std::string work = fmt::format("{} tried {} in {}", outcome.search,
-                                       counted(outcome.evaluations, "candidate"), time);
+  std::string work = fmt::format("{} tried {} in {}", outcome.search,
+                                 counted(outcome.evaluations, "candidate"), time);
   switch (outcome.stop) {
     case Stop::finished: return work;
     case Stop::exhausted: return work + " and had no more to try";

@@ -35,7 +35,7 @@ def learn(
     *,
     inputs: None = None,
     domain: Literal["string", "robot", "pixel"],
-    **options: Value,,
+    **options: Value,
 ) -> Program: ...
 @overload
 def learn(

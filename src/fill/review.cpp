@@ -144,6 +144,7 @@ std::vector<Answer> read_review(const std::string& path, Sheet& sheet, const Col
       std::ignore = absl::SimpleAtoi(std::string(cell(review.row)), &answer.row);
 
       std::vector<std::string_view> shown;
+      shown.reserve(review.shown.size());
       for (const std::size_t column : review.shown) shown.push_back(as_written(cell(column)));
       for (const std::size_t input : columns.inputs) {
         const auto at = std::ranges::find(review.in_table, input) - review.in_table.begin();
