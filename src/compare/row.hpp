@@ -66,7 +66,7 @@ struct Row {
   Pictures pictures;
   std::optional<std::uint64_t> conflicts;
   std::optional<Score> restarts;
-  std::vector<double> marginals;  ///< Where gradient descent stuck: each Param's chance of 0.
+  std::vector<double> marginals;  ///< Where gradient descent stuck, if every Param is a bit.
 
   bool solved() const { return status == "solved"; }
   bool failed() const { return status == "error"; }

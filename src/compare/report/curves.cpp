@@ -63,7 +63,7 @@ std::vector<double> Timeline::cost(const Rows& rows) const {
       step(changes, cpu_seconds_at(*row, point), next - share);
       share = next;
     }
-    if (row->solved() && row->history.empty()) step(changes, row->cpu_seconds, -share);
+    if (row->solved()) step(changes, row->cpu_seconds, -share);
   }
   return summed(std::move(changes), 1, rows.size());
 }

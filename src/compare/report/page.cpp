@@ -74,9 +74,10 @@ Json section_data(const Section& section) {
   for (const Panel& panel : section.panels) {
     Json all = Json::array();
     for (const Series& series : panel.series) {
+      Settings settings = series.variant().settings;
+      if (const auto& cost = series.variant().cost_function; !cost.empty()) settings["cost"] = cost;
       all.push_back({{"label", series.label},
-                     {"cost_function", series.variant().cost_function},
-                     {"settings", spelled_out(series.variant().settings)},
+                     {"settings", spelled_out(settings)},
                      {"figures", to_json(series.figures)},
                      {"by_size", by_size(series, sizes)},
                      {"solved_by", curve(timeline.solved(series.rows))},
@@ -85,6 +86,7 @@ Json section_data(const Section& section) {
     panels.push_back({{"title", panel.title}, {"series", std::move(all)}});
   }
   return {{"title", section.title()},
+          {"labels", section.labels},
           {"seconds", timeline.seconds()},
           {"panels", std::move(panels)},
           {"heat_maps", heat_maps(section)}};

@@ -10,6 +10,8 @@
 namespace ostend::comparing {
 namespace {
 
+constexpr double least_core_share = 0.8;
+
 bool on_the_same_tasks(const Section& section) {
   const auto tasks_of = [](const Series* series) {
     std::vector<std::string_view> tasks;
@@ -28,6 +30,18 @@ bool cut_by_the_clock(const Row& row) {
   return row.stop == name(Stop::time) && row.variant.settings.contains("evaluations");
 }
 
+/// The share of a core that the runs had which the clock stopped.
+double core_share(const std::vector<Row>& rows) {
+  double cpu_seconds = 0;
+  double seconds = 0;
+  for (const Row& row : rows) {
+    if (row.stop != name(Stop::time)) continue;
+    cpu_seconds += row.cpu_seconds;
+    seconds += row.seconds;
+  }
+  return seconds > 0 ? cpu_seconds / seconds : 1;
+}
+
 }  // namespace
 
 Report::Report(std::vector<Row> sorted_rows)
@@ -40,8 +54,8 @@ Report::Report(std::vector<Row> sorted_rows)
   errors.assign(messages.begin(), messages.end());
 
   if (rows.size() < planned) {
-    caveats.push_back(fmt::format("The sweep is incomplete: {} of {} missing.",
-                                  planned - rows.size(), counted(planned, "run")));
+    caveats.push_back(fmt::format("The sweep is incomplete: it lacks {}.",
+                                  counted(planned - rows.size(), "run")));
   }
   if (!std::ranges::all_of(sections, on_the_same_tasks)) {
     caveats.emplace_back(
@@ -54,6 +68,10 @@ Report::Report(std::vector<Row> sorted_rows)
   if (const std::size_t cut = std::ranges::count_if(rows, cut_by_the_clock); cut > 0) {
     caveats.push_back(
         fmt::format("The clock stopped {} before the limit on evaluations.", counted(cut, "run")));
+  }
+  if (const double share = core_share(rows); share < least_core_share) {
+    caveats.push_back(fmt::format(
+        "The machine was busy: runs that met the time limit had {:.0f}% of a core.", 100 * share));
   }
 }
 

@@ -86,8 +86,10 @@ std::vector<Panel> panels_of(std::vector<Series> all) {
     const std::string cost = many_costs ? "cost=" + series.variant().cost_function : "";
     const std::string title =
         joined({split_costs ? cost : "", split_settings ? series.setting : ""});
-    series.label = joined({many_searches || !swept ? series.variant().search : "",
-                           split_costs ? "" : cost, split_settings ? "" : series.setting});
+    const std::string search = many_searches || !swept ? series.variant().search : "";
+    std::string setting = split_settings ? "" : series.setting;
+    if (!search.empty() && setting.starts_with(search + ".")) setting.erase(0, search.size() + 1);
+    series.label = joined({search, setting, split_costs ? "" : cost});
     if (!open.contains(title) || panels[open[title]].series.size() == most_series) {
       open[title] = panels.size();
       panels.push_back({title});
@@ -95,6 +97,17 @@ std::vector<Panel> panels_of(std::vector<Series> all) {
     panels[open[title]].series.push_back(std::move(series));
   }
   return panels;
+}
+
+std::vector<std::string> labels_of(const std::vector<Panel>& panels) {
+  std::vector<std::string> labels;
+  for (const Panel& panel : panels) {
+    for (const Series& series : panel.series) {
+      if (std::ranges::count(labels, series.label) == 0) labels.push_back(series.label);
+      if (labels.size() > most_series) return {};
+    }
+  }
+  return labels;
 }
 
 }  // namespace
@@ -115,8 +128,10 @@ std::vector<Section> sections_of(std::span<const Row> rows) {
   std::vector<Section> sections;
   sections.reserve(grouped.size());
   for (const auto& [names, groups] : grouped) {
-    sections.push_back(
-        {std::string(names.first), std::string(names.second), panels_of(series_of(groups))});
+    std::vector<Panel> panels = panels_of(series_of(groups));
+    std::vector<std::string> labels = labels_of(panels);
+    sections.push_back({std::string(names.first), std::string(names.second), std::move(panels),
+                        std::move(labels)});
   }
   return sections;
 }

@@ -31,6 +31,9 @@ struct Section {
   std::string domain;
   std::vector<Panel> panels;
 
+  /// Those of all its series, each once; or none, if they are more than one chart could show.
+  std::vector<std::string> labels;
+
   std::string title() const { return experiment.empty() ? domain : experiment + ": " + domain; }
   std::vector<const Series*> all_series() const;
 };

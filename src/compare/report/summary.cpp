@@ -64,28 +64,29 @@ std::string full_table(const Section& section) {
 
 /// "astar.weight=0.1" is just "0.1" beside other values of that option.
 Line shortened(Line labels) {
-  const std::string prefix = labels[1].substr(0, labels[1].find('=') + 1);
-  if (std::all_of(labels.begin() + 1, labels.end(),
-                  [&](auto& l) { return l.starts_with(prefix); })) {
-    for (std::size_t i = 1; i < labels.size(); ++i) labels[i].erase(0, prefix.size());
+  const std::string prefix = labels[0].substr(0, labels[0].find('=') + 1);
+  if (std::ranges::all_of(labels, [&](auto& label) { return label.starts_with(prefix); })) {
+    for (std::string& label : labels) label.erase(0, prefix.size());
   }
   return labels;
 }
 
 std::string brief_table(const Section& section) {
   const bool tested = section.panels[0].series[0].figures.accuracy.has_value();
-  std::vector<Line> lines;
-  Line last_head;
+  std::vector<Line> lines{shortened(section.labels)};
+  lines[0].insert(lines[0].begin(), tested ? "  solved / test accuracy" : "  solved");
   for (const Panel& panel : section.panels) {
-    Line head{tested ? "  solved / test accuracy" : "  solved"};
-    Line line{"  " + panel.title};
-    for (const auto& [label, setting, rows, figures] : panel.series) {
-      head.push_back(label);
+    Line& line = lines.emplace_back(Line{"  " + panel.title});
+    for (const std::string& label : section.labels) {
+      const auto series = std::ranges::find(panel.series, label, &Series::label);
+      if (series == panel.series.end()) {
+        line.emplace_back("-");
+        continue;
+      }
+      const Figures& figures = series->figures;
       line.push_back(percent(figures.solved.mean));
       if (figures.accuracy) line.back() += fmt::format(" /{:>4}", percent(figures.accuracy->mean));
     }
-    if (head != std::exchange(last_head, head)) lines.push_back(shortened(head));
-    lines.push_back(std::move(line));
   }
   return printable(section.title()) + "\n" + aligned(std::move(lines));
 }
@@ -121,7 +122,8 @@ std::string summary_text(const Report& report) {
   std::string text;
   const auto add = [&](const std::string& table) { text += (text.empty() ? "" : "\n") + table; };
   for (const Section& section : report.sections) {
-    const bool brief = series > most_series_in_full && section.panels.size() > 1;
+    const bool brief =
+        series > most_series_in_full && section.panels.size() > 1 && !section.labels.empty();
     add(brief ? brief_table(section) : full_table(section));
   }
   for (const Transfer& transfer : report.transfers) add(transfer_table(transfer));

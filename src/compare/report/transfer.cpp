@@ -59,7 +59,7 @@ std::vector<Transfer> transfers_of(const std::vector<Section>& sections) {
       if (picking.empty() || measuring.empty()) continue;
       const auto& [search, cost, settings] = series->variant();
       const std::string title =
-          section.experiment.empty() ? search : section.experiment + ": " + search;
+          section.experiment.empty() ? search : section.experiment + " (" + search + ")";
       by_title[title][cost.empty() ? section.domain : section.domain + " " + cost].push_back(
           {series->setting, figures_of(picking), figures_of(measuring)});
     }

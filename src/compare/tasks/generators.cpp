@@ -61,16 +61,23 @@ std::unique_ptr<Problem> strings_task(const Order& order) {
   return table_problem(std::move(train), std::move(test), /*as_strings=*/true);
 }
 
-/// The TerpreT problem. As in the post, every bit that is given or observed is 0.
+/// The TerpreT problem. The post's answer is all zeros, which a tie or an empty start would find by
+/// luck. This one is random, which to gradient descent is the same problem with other labels.
 std::unique_ptr<Problem> parity_task(const Order& order) {
+  Random random(order.number, order.size);
+  std::vector<std::size_t> ring(order.size);
+  std::generate(ring.begin() + 1, ring.end(), [&] { return random.below(2); });
+  std::vector<std::size_t> observed(order.size);
+  for (std::size_t i = 0; i < order.size; ++i) observed[i] = ring[i] ^ ring[(i + 1) % order.size];
+
   const std::string data = fmt::format(
       R"([{{"batch_name": "train", "hypers": "ring", "instances": [{{"first": 0, "y": [{}]}}]}}])",
-      absl::StrJoin(std::vector<int>(order.size), ","));
+      absl::StrJoin(observed, ","));
   const std::string hypers = fmt::format(R"({{"ring": {{"k": {}}}}})", order.size);
   return sketch_problem({{std::string(embedded::parity_model), order.name},
                          NamedText{data, order.name},
                          NamedText{hypers, order.name}},
-                        order.size);
+                        order.size, {ring.begin() + 1, ring.end()});
 }
 
 struct Generator {
@@ -78,15 +85,15 @@ struct Generator {
   std::size_t smallest;
   std::size_t largest;
   std::size_t usual_count;
-  std::size_t largest_count;
+
   std::unique_ptr<Problem> (*make)(const Order&);
 };
 
 constexpr auto generators = std::to_array<Generator>({
-    {"robot", 2, 10'000, 10, limit::tasks, robot_task},
-    {"pixel", 1, 128, 10, limit::tasks, pixel_task},
-    {"strings", 1, 1000, string_suite_size, limit::tasks, strings_task},
-    {"parity", 2, 100'000, 1, 1, parity_task},
+    {"robot", 2, 10'000, 10, robot_task},
+    {"pixel", 1, 128, 10, pixel_task},
+    {"strings", 1, 1000, string_suite_size, strings_task},
+    {"parity", 2, 100'000, 1, parity_task},
 });
 
 const Generator* find_generator(const std::string& request) {
@@ -111,9 +118,9 @@ std::vector<Source> generate(const std::string& request) {
   };
   const std::vector<std::string> parts = absl::StrSplit(request, absl::MaxSplits(':', 2));
   const std::vector<std::string> sizes = absl::StrSplit(parts[1], ',');
-  const std::size_t count =
-      parts.size() > 2 ? whole_number(parts[2], "the number of tasks", 1, generator.largest_count)
-                       : generator.usual_count;
+  const std::size_t count = parts.size() > 2
+                                ? whole_number(parts[2], "the number of tasks", 1, limit::tasks)
+                                : generator.usual_count;
   if (count * sizes.size() > limit::tasks) {
     throw Error({request}, "this is over the limit of " + counted(limit::tasks, "task"));
   }

@@ -76,20 +76,23 @@ class TextProblem final : public Problem {
 };
 
 /// Of the first restart that failed, if every Param is a bit.
-std::vector<double> stuck_marginals(const std::vector<Restart>& trace) {
+std::vector<double> stuck_marginals(const std::vector<Restart>& trace,
+                                    const std::vector<std::size_t>& answer) {
   const auto stuck = std::ranges::find(trace, false, &Restart::solved);
   if (stuck == trace.end() || stuck->marginals.size() > limit::marginals) return {};
   std::vector<double> chances;
   for (const std::vector<float>& marginal : stuck->marginals) {
     if (marginal.size() != 2 || !std::isfinite(marginal[0])) return {};
-    chances.push_back(std::round(100.0 * marginal[0]) / 100);
+    const float chance = marginal[answer.empty() ? 0 : answer[chances.size()]];
+    chances.push_back(std::round(100.0 * chance) / 100);
   }
   return chances;
 }
 
 class SketchProblem final : public Problem {
  public:
-  explicit SketchProblem(Sketch sketch) : sketch_(std::move(sketch)) {}
+  SketchProblem(Sketch sketch, std::vector<std::size_t> answer)
+      : sketch_(std::move(sketch)), answer_(std::move(answer)) {}
 
   void attempt(const Options& options, Row& row) const override {
     // With no set number of restarts, a trace would grow for as long as the run lasts.
@@ -98,7 +101,7 @@ class SketchProblem final : public Problem {
     row.take(result.outcome);
     row.conflicts = result.conflicts;
     row.restarts = result.restarts;
-    if (!row.solved()) row.marginals = stuck_marginals(result.trace);
+    if (!row.solved()) row.marginals = stuck_marginals(result.trace, answer_);
     if (!row.history.empty()) row.cost = row.history.back().cost;
     if (row.solved()) row.cost = 0;
     for (const auto& [batch, score] : result.scores) {
@@ -117,6 +120,7 @@ class SketchProblem final : public Problem {
 
  private:
   Sketch sketch_;
+  std::vector<std::size_t> answer_;
 };
 
 std::unique_ptr<Task> as_string_task(const TextExamples& table) {
@@ -179,11 +183,12 @@ std::unique_ptr<Problem> table_problem(TextExamples train, TextExamples test, bo
   return problem;
 }
 
-std::unique_ptr<Problem> sketch_problem(Sketch sketch, std::optional<std::size_t> size) {
+std::unique_ptr<Problem> sketch_problem(Sketch sketch, std::optional<std::size_t> size,
+                                        std::vector<std::size_t> answer) {
   Digest digest;
   digest.add(sketch.model.text);
   for (const auto* file : {&sketch.data, &sketch.hypers}) digest.add(*file ? (*file)->text : "");
-  auto problem = std::make_unique<SketchProblem>(std::move(sketch));
+  auto problem = std::make_unique<SketchProblem>(std::move(sketch), std::move(answer));
   problem->traits = {"sketch", digest.text(), size};
   return problem;
 }

@@ -55,7 +55,9 @@ std::unique_ptr<Problem> facts_problem(const NamedText& train, const std::option
 /// In the text domain, or else the string domain. Its size is the number of rows to learn from.
 std::unique_ptr<Problem> table_problem(TextExamples train, TextExamples test, bool as_strings);
 
-/// Unless a size is given, it is the number of Params.
-std::unique_ptr<Problem> sketch_problem(Sketch sketch, std::optional<std::size_t> size = {});
+/// Unless a size is given, it is the number of Params. Marginals are recorded as the chance of each
+/// Param's value in `answer`, or of 0 where none is known.
+std::unique_ptr<Problem> sketch_problem(Sketch sketch, std::optional<std::size_t> size = {},
+                                        std::vector<std::size_t> answer = {});
 
 }  // namespace ostend::comparing

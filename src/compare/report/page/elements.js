@@ -26,6 +26,12 @@ const percent = (share) => `${threeDigits(100 * share)}%`;
 const duration = (seconds) => (seconds < 1 ? `${threeDigits(1000 * seconds)} ms` : `${threeDigits(seconds)} s`);
 const orDash = (value, format) => (value === null ? "–" : format(value));
 
+/** The words that stand in every one of the texts. */
+function sharedWords(texts) {
+  const [first = [], ...others] = texts.map((text) => text.split(" "));
+  return first.filter((word) => others.every((words) => words.includes(word)));
+}
+
 /** A cell that is the darker the larger the share. */
 function shadedCell(share, text) {
   const cell = numberCell(text);

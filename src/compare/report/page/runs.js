@@ -29,9 +29,7 @@ function picturesCell(run) {
 }
 
 /** Settings that every run has say nothing in a row. */
-const sharedSettings = report.runs.settings.texts.map((text) => text.split(" "))
-  .reduce((shared, settings) => shared.filter((setting) => settings.includes(setting)),
-    report.runs.settings.texts[0]?.split(" ") ?? []);
+const sharedSettings = sharedWords(report.runs.settings.texts);
 const ownSettings = (text) => text.split(" ").filter((setting) => !sharedSettings.includes(setting)).join(" ");
 
 function statusCell(run) {
@@ -46,7 +44,7 @@ const numberColumn = (name, title, format) =>
      shown: report.runs[name].some((value) => value !== null) });
 
 const runColumns = [
-  textColumn("experiment", "Experiment"),
+  textColumn("experiment", "Experiment", (run) => element("td", { className: "task" }, valueAt("experiment", run))),
   textColumn("task", "Task", (run) => element("td", { className: "task" }, valueAt("task", run))),
   numberColumn("size", "Size", whole),
   textColumn("search", "Search"),

@@ -17,12 +17,11 @@ function shareCell(estimate) {
 }
 
 function figuresTable(panel) {
-  const rows = panel.series.map(({ label, style, figures, cost_function: cost, settings }) => {
+  const rows = panel.series.map(({ label, style, figures }) => {
     const swatch = element("span", { className: "swatch" });
     swatch.style.background = colours[style];
     return [
       textCell(swatch, label),
-      textCell(note(cost ? `cost=${cost} ${settings}` : settings)),
       numberCell(whole(figures.tasks)),
       numberCell(whole(figures.runs)),
       shareCell(figures.solved),
@@ -32,17 +31,17 @@ function figuresTable(panel) {
       numberCell(orDash(figures.program_size, threeDigits)),
     ];
   });
-  const heads = ["", "Settings", "Tasks", "Runs", "Solved", "Test accuracy", "CPU time", "Evaluations", "Program size"];
-  return table(heads, rows, 2);
+  const heads = ["", "Tasks", "Runs", "Solved", "Test accuracy", "CPU time", "Evaluations", "Program size"];
+  return table(heads, rows);
 }
 
-function sideBySide(section, labels, measure, title) {
+function sideBySide({ panels, labels }, measure, title) {
   const cellOf = (panel, label) => {
     const estimate = panel.series.find((series) => series.label === label)?.figures[measure];
     return estimate ? shadedCell(estimate.mean, percent(estimate.mean)) : numberCell("–");
   };
-  if (!section.panels[0].series[0].figures[measure]) return [];
-  const rows = section.panels.map((panel) => [textCell(panel.title), ...labels.map((label) => cellOf(panel, label))]);
+  if (!panels[0].series[0].figures[measure]) return [];
+  const rows = panels.map((panel) => [textCell(panel.title), ...labels.map((label) => cellOf(panel, label))]);
   return element("figure", {}, element("figcaption", {}, title), table(["", ...labels], rows));
 }
 
@@ -65,28 +64,29 @@ function heatMapFigure(maps) {
   show();
   return element("figure", { className: "marginals" },
     element("figcaption", {}, "Marginals where gradient descent stuck: ", choice),
-    note("A row is a restart that failed, and a column a Param. The darker, the surer it is of 0."), holder);
+    note("A row is a restart that failed, and a column a Param. A cell is the chance of the right value, " +
+      "or of 0 if the task is from a file; dark is 100%."), holder);
 }
 
 function sectionContent(section) {
-  const all = section.panels.flatMap((panel) => panel.series);
-  const labels = [...new Set(all.map((series) => series.label))];
+  const comparable = section.labels.length > 0;
   for (const panel of section.panels) {
     // A label keeps its colour from panel to panel, unless there are too many for that.
     panel.series.forEach((series, index) => {
-      series.style = labels.length <= colours.length ? labels.indexOf(series.label) : index;
+      series.style = comparable ? section.labels.indexOf(series.label) : index;
     });
   }
-  const overview = section.panels.length > 1 && labels.length <= colours.length
-    ? [sideBySide(section, labels, "solved", "Solved, side by side"),
-       sideBySide(section, labels, "test_accuracy", "Test accuracy, side by side")]
+  const overview = comparable && section.panels.length > 1
+    ? element("div", { className: "overview" },
+      sideBySide(section, "solved", "Solved"), sideBySide(section, "test_accuracy", "Test accuracy"))
     : [];
   const panels = section.panels.map((panel, index) => {
-    const content = () => [figuresTable(panel), chartsOf(section, panel)];
+    const shared = sharedWords(panel.series.map((series) => series.settings)).join(" ");
+    const content = () => [note(shared), figuresTable(panel), chartsOf(section, panel)];
     if (index >= mostOpenPanels) return fold(panel.title || `Panel ${index + 1}`, false, content);
     return element("div", { className: "panel" }, element("h3", {}, panel.title), content());
   });
-  return [...overview, ...panels, section.heat_maps.length > 0 ? heatMapFigure(section.heat_maps) : []];
+  return [overview, ...panels, section.heat_maps.length > 0 ? heatMapFigure(section.heat_maps) : []];
 }
 
 function transferContent() {
