@@ -5,6 +5,8 @@
 #include "core/messages.hpp"
 #include "core/parameters.hpp"
 #include "ostend/error.hpp"
+#include "ostend/sketch.hpp"
+#include "search/search.hpp"
 #include "terminal.hpp"
 
 namespace ostend::cli {
@@ -22,6 +24,10 @@ void add_search_arguments(Arguments& arguments, Options& options) {
   options.interrupt = &interrupt_flag();
   for (const OptionInfo& row : common_parameters) {
     std::string help(row.help);
+    if (row.name == "search") {
+      help = fmt::format("{}; for a sketch {}", alternatives(search::search_names()),
+                         alternatives(sketch_searches()));
+    }
     if (!row.fallback.empty()) help += fmt::format(" (default: {})", row.fallback);
     arguments.push_back({fmt::format("--{}", row.name), value_name(row.type), help,
                          [&](const std::string& value) { options.set(row.name, value); }});

@@ -15,6 +15,9 @@ constexpr double progress_interval = 0.1;
 /// The program's code, its libraries and its stacks.
 constexpr std::size_t process_overhead = 12 << 20;
 
+/// With less than this, a thread would spend its time making room.
+constexpr std::size_t least_per_thread = 2 << 20;
+
 }  // namespace
 
 unsigned available_cores() {
@@ -37,8 +40,8 @@ Budget::Budget(Options options, double default_seconds)
       time_limit_(options_.suggest("time", default_seconds).number("time")),
       evaluation_limit_(options_.given("evaluations") ? options_.integer("evaluations")
                                                       : std::numeric_limits<std::int64_t>::max()),
-      threads_(thread_count(options_)),
-      memory_(options_.integer("memory") - process_overhead) {}
+      memory_(options_.integer("memory") - process_overhead),
+      threads_(std::min<std::size_t>(thread_count(options_), memory_ / least_per_thread)) {}
 
 double Budget::seconds() const {
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();

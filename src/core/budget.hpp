@@ -57,8 +57,8 @@ class Budget {
   double cpu_at_start_ = thread_cpu_seconds();
   double time_limit_;
   std::uint64_t evaluation_limit_;
-  unsigned threads_;
   std::size_t memory_;
+  unsigned threads_;
 
   std::uint64_t evaluations_ = 0;
   double other_threads_seconds_ = 0;

@@ -28,6 +28,11 @@ namespace fs = std::filesystem;
   throw Error({name}, fmt::format("cannot {}: {}", verb, cause));
 }
 
+/// Such a path may lead to a file that the shell has opened to append to.
+bool names_open_stream(std::string_view path) {
+  return path.starts_with("/dev/std") || path.starts_with("/dev/fd/") || path.starts_with("/proc/");
+}
+
 }  // namespace
 
 std::string input_name(const std::string& path) { return path == "-" ? "standard input" : path; }
@@ -125,8 +130,8 @@ OutputFile::OutputFile(const std::string& path) : file_(-1, path) {
   const bool exists = stat(path.c_str(), &old) == 0;
   if (path == "-") {
     file_ = {dup(STDOUT_FILENO), "standard output"};
-  } else if (exists && !S_ISREG(old.st_mode)) {
-    file_ = {::open(path.c_str(), O_WRONLY | O_CLOEXEC), path};
+  } else if (exists && (!S_ISREG(old.st_mode) || names_open_stream(path))) {
+    file_ = {::open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC), path};
   } else if (!path.empty() && (!exists || access(path.c_str(), W_OK) == 0)) {
     std::error_code unresolved;
     const fs::path target = fs::weakly_canonical(fs::absolute(path), unresolved);

@@ -104,7 +104,18 @@ void Worker::give_up(Stop reason) {
   next_poll_ = 0;
 }
 
-void Worker::reach(double level) { now_.level = std::max(now_.level, level); }
+void Worker::reach(double level) {
+  if (level <= now_.level) return;
+  now_.level = level;
+  rises_.push_back(now_);
+}
+
+std::uint64_t Worker::evaluations_until(Moment line) const {
+  const auto past = std::ranges::upper_bound(rises_, line);
+  const std::uint64_t evaluations = past == rises_.end() ? now_.evaluations : past->evaluations;
+  const bool on_its_level = past != rises_.begin() && std::prev(past)->level == line.level;
+  return on_its_level ? std::min(evaluations, line.evaluations) : evaluations;
+}
 
 Best race(Budget& budget, unsigned workers, const std::function<void(Worker&)>& work) {
   Worker::Shared shared{budget, std::vector<Worker::Shared::Gauge>(workers)};
@@ -147,9 +158,7 @@ Best race(Budget& budget, unsigned workers, const std::function<void(Worker&)>& 
     if (!worker.solved()) consider(worker.best_, worker.best_grade_);
     // Stops are listed from the most ordinary to the most pressing.
     best.stop = std::max(best.stop, *worker.stop_);
-    const bool overran = worker.now_ > shared.finish_line;
-    evaluations += overran ? std::min(worker.evaluations(), shared.finish_line.evaluations)
-                           : worker.evaluations();
+    evaluations += worker.evaluations_until(shared.finish_line);
     history.insert(history.end(), worker.history_.begin(), worker.history_.end());
   }
   if (shared.finished) best.stop = Stop::finished;

@@ -89,12 +89,16 @@ class alignas(64) Worker {
     Grade grade;
   };
 
+  /// The work that it had done when it crossed the line, however late it noticed.
+  std::uint64_t evaluations_until(Moment line) const;
+
   Shared& shared_;
   unsigned index_;
   unsigned count_;
   Random random_;
 
   Moment now_;
+  std::vector<Moment> rises_{Moment{}};  ///< When it reached each level.
   std::uint64_t quota_;
   std::uint64_t next_poll_ = 0;
   std::uint64_t stride_ = 1;

@@ -69,7 +69,7 @@ bool Reader::read(Batch& batch) {
       throw Error({source_.name(), position_.line},
                   fmt::format("a row is over the limit of {} MiB", longest_record >> 20));
     }
-    if (!more_) source_.check_unchanged();
+
     if (!batch.records.empty() || !more_) return !batch.records.empty();
   }
 }

@@ -25,6 +25,7 @@ bool Source::read(std::string& text, std::size_t count) {
   std::string& bytes = decoder_ ? raw_ : text;
   const std::size_t had = bytes.size();
   const bool more = file_.read(bytes, count);
+  check_unchanged();
   consumed_ += bytes.size() - had;
   if (spool_) spool_->write(std::string_view(bytes).substr(had));
   if (decoder_ && !decoder_->convert(raw_, text, !more)) {
@@ -41,7 +42,6 @@ void Source::rewind() {
     origin_ = 0;
     stamp_ = stamp();
   }
-  check_unchanged();
   file_.seek(origin_);
   consumed_ = 0;
   if (decoder_) decoder_.emplace(encoding_, "UTF-8");

@@ -20,17 +20,17 @@ class Source {
   const std::string& name() const { return name_; }
 
   /// Appends about `count` bytes, or what a pipe has ready. False at the end. Where the file's
-  /// bytes are not of its encoding, it appends a byte that is not UTF-8 either.
+  /// bytes are not of its encoding, it appends a byte that is not UTF-8 either. Throws an Error
+  /// if the file has changed since it was opened.
   bool read(std::string& text, std::size_t count);
 
-  /// Throws an Error if the file has changed since it was opened.
   void rewind();
-  void check_unchanged() const;
 
   /// From 0 to 1; 0 while a pipe's length is unknown.
   double share_read() const;
 
  private:
+  void check_unchanged() const;
   std::string stamp() const;
 
   File file_;

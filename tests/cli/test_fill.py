@@ -276,3 +276,11 @@ def test_learn_and_run_take_text(ostend):
     assert answer["test"] == {"correct": 1, "total": 1}
     ostend.write("rule.txt", answer["program"])
     assert ostend("run", "rule.txt", "--lines", stdin="Emmy Noether\n").stdout == "E. Noether\n"
+
+
+def test_appending_to_the_table_while_it_is_read_stops(ostend):
+    with (
+        ostend.write("t.csv", large_table(50_000, 3)).open("a") as table,
+        ostend.start("fill", "t.csv", stdout=table) as process,
+    ):
+        assert "changed while it was being read" in process.stderr.read()

@@ -47,6 +47,7 @@ TEST(Learn, TheSameSeedAndEvaluationsGiveTheSameAnswer) {
       for (int again = 0; again < 3; ++again) {
         const Learned second = learn(*task, options);
         EXPECT_EQ(second.program.text(), first.program.text()) << name << threads;
+        EXPECT_EQ(second.outcome.evaluations, first.outcome.evaluations) << name << threads;
         EXPECT_EQ(second.outcome.status, first.outcome.status) << name << threads;
       }
     }
