@@ -93,6 +93,7 @@ class Solve final : public Command {
   }
 
   Exit run() override {
+    if (trace_) options_.suggest("search", "gradient");
     check_usage();
     Sketch sketch = Sketch::read(model_, data_, hypers_);
     sketch.batch = batch_;
@@ -107,6 +108,11 @@ class Solve final : public Command {
     // Opened before the search, so that a path that cannot be written is not found out after it.
     std::optional<OutputFile> saved;
     if (!save_.empty()) saved.emplace(save_);
+    for (const auto& [name, value] : options_.given()) {
+      if (name.starts_with("gradient.") && options_.word("search") != "gradient") {
+        remark(fmt::format("warning: {} has no effect without --search gradient", name));
+      }
+    }
     const SketchResult result = search(sketch);
     for (const std::string& warning : result.warnings) remark(warning);
     output.write(json_ ? answer_json(result).dump() + "\n" : answer_text(result));
@@ -124,7 +130,7 @@ class Solve final : public Command {
  private:
   void check_usage() const {
     if (trace_ && options_.word("search") != "gradient") {
-      throw Error("--trace shows the restarts of gradient descent; add --search gradient");
+      throw Error("--trace shows restarts, which only --search gradient has");
     }
     for (const std::string& input : {model_, data_, hypers_}) {
       require_other_file(output_, "-o", input);

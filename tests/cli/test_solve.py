@@ -96,7 +96,7 @@ def test_z3_solves_the_smtlib_file(ostend):
         (["--search", "astar"], "choose auto, sat"),
         (["--emit", "lp"], "dimacs or smtlib"),
         (["--emit", "dimacs", "--json"], "does not solve"),
-        (["--trace"], "--search gradient"),
+        (["--trace", "--search", "sat"], "--search gradient"),
         (["--solutions", "0"], "from 1"),
         (["--batch", "tset"], "no batch 'tset'"),
         (["--save", "missing/p.json"], "cannot write"),

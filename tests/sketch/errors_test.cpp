@@ -48,6 +48,8 @@ TEST(Errors, InModels) {
       {"if 1:\n    n = 1\n  m = 2", "matches no outer block"},
       {"n = 2 \xe2\x88\x92 1", "U+2212"},
       {"for i in [1]: pass", "runs over range"},
+      {"# nothing", "no statements"},
+      {"x = Param(60000)[200]", "sizes add up past the limit"},
       {"y = Output(2)", "give --data"}};
   for (const auto& [model, cause] : cases)
     EXPECT_THAT(error_of(sketch_of(model)), HasSubstr(cause));

@@ -63,9 +63,9 @@ void expect_finite_differences(const Sketch& sketch, Random& random) {
     marginals.logits[slot].of[1] += nudge;
     marginals.logits[slot].of[2] -= nudge;
     marginals.forward();
-    marginals.backward(entropy_weight);
+    const float slope = marginals.backward(entropy_weight)[slot].of[0];
     const double rise = relaxed.objective(1, entropy_weight) - relaxed.objective(2, entropy_weight);
-    ASSERT_NEAR(marginals.gradient[slot].of[0], rise / (2 * nudge), 1e-3) << sketch.model.text;
+    ASSERT_NEAR(slope, rise / (2 * nudge), 1e-3) << sketch.model.text;
     marginals.logits[slot] = before;
   }
 }
@@ -115,10 +115,10 @@ TEST(Gradient, IsZeroAtEachOfThePostsLocalOptima) {
       relaxed.set_chances(i - 1, {zero, 1 - zero});
     }
     relaxed.marginals.forward();
-    relaxed.marginals.backward(0.0F);
+
     EXPECT_GE(halves, 2);
     EXPECT_NEAR(relaxed.marginals.loss(0), 2 * halves * std::numbers::ln2, 1e-4);
-    for (const Lanes& slope : relaxed.marginals.gradient) EXPECT_NEAR(slope.of[0], 0, 1e-6);
+    for (const Lanes& slope : relaxed.marginals.backward(0.0F)) EXPECT_NEAR(slope.of[0], 0, 1e-6);
   }
 }
 

@@ -35,7 +35,7 @@ class Encoder {
     return pool_[holes_[hole].first + value].literal;
   }
 
-  /// The demands that are not met whatever the holes are.
+  /// The example's demands, less those that are met whatever the holes are.
   std::vector<Goal> encode(const Example& example);
 
   /// Calls `visit` with each set of wires, new in the last example, of which exactly one is true.

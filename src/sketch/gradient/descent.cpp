@@ -77,20 +77,24 @@ struct Update {
   float square_scale;
 };
 
-OSTEND_WIDE void adapt(Update update, std::span<const Lanes> gradient, Lanes* means, Lanes* squares,
-                       Lanes* logits) {
+OSTEND_WIDE void adapt(Update update, std::span<const Tape::Slot> slots, const Lanes* gradient,
+                       Lanes* means, Lanes* squares, Lanes* logits) {
   constexpr float epsilon = 1e-8F;
-  for (std::size_t i = 0; i < gradient.size(); ++i) {
-    const Lanes slope = gradient[i];
-    means[i] = update.mean_decay * means[i] + (1 - update.mean_decay) * slope;
-    squares[i] = update.square_decay * squares[i] + (1 - update.square_decay) * slope * slope;
-    logits[i] -=
-        update.rate * means[i] * inverse_root(update.square_scale * squares[i] + epsilon * epsilon);
+  for (const Tape::Slot slot : slots) {
+    const Lanes slope = gradient[slot];
+    const Lanes mean = update.mean_decay * means[slot] + (1 - update.mean_decay) * slope;
+    const Lanes square =
+        update.square_decay * squares[slot] + (1 - update.square_decay) * slope * slope;
+    means[slot] = mean;
+    squares[slot] = square;
+    logits[slot] -=
+        update.rate * mean * inverse_root(update.square_scale * square + epsilon * epsilon);
   }
 }
 
-OSTEND_WIDE void descend(float rate, std::span<const Lanes> gradient, Lanes* logits) {
-  for (std::size_t i = 0; i < gradient.size(); ++i) logits[i] -= rate * gradient[i];
+OSTEND_WIDE void descend(float rate, std::span<const Tape::Slot> slots, const Lanes* gradient,
+                         Lanes* logits) {
+  for (const Tape::Slot slot : slots) logits[slot] -= rate * gradient[slot];
 }
 
 OSTEND_WIDE void most_probable(std::span<const Lanes> logits, Lanes::Words& values) {
@@ -141,6 +145,16 @@ Recipe::Recipe(Options options, std::size_t holes) {
 
 Descent::Descent(const Tape& tape, const Recipe& recipe, Guard& guard)
     : tape_(tape), recipe_(recipe), guard_(guard), marginals_(tape, guard) {
+  guard.claim_items<Tape::Slot>(tape.first_step());
+  for (std::size_t hole = 0; hole < tape.holes(); ++hole) {
+    const Tape::Slot first = tape.hole_starts[hole];
+    if (tape.size_of(hole) == 2 && recipe.noise == 0) {
+      doubles_.push_back(first + 1);
+    } else if (tape.size_of(hole) > 1) {
+      for (Tape::Slot slot = first; slot < tape.hole_starts[hole + 1]; ++slot)
+        singles_.push_back(slot);
+    }
+  }
   guard.resize(means_, tape.first_step());
   guard.resize(squares_, tape.first_step());
   guard.resize(normals_, recipe.noise > 0 ? stock_of_normals + Lanes::count : 0);
@@ -183,26 +197,34 @@ void Descent::step() {
   const double time = steps_++ % length;
   if (heat > 0 && time == 0) reheat();
   const double peak = recipe_.entropy / std::pow(heat_ratio, recipe_.heats - 1 - heat);
-  marginals_.backward(static_cast<float>(peak * std::exp(-recipe_.fade * time)));
-  std::vector<Lanes>& gradient = marginals_.gradient;
+  const std::span<Lanes> gradient =
+      marginals_.backward(static_cast<float>(peak * std::exp(-recipe_.fade * time)));
+
   if (recipe_.clip > 0) clip(gradient, recipe_.clip);
   if (recipe_.noise > 0) {
     perturb(gradient, std::sqrt(recipe_.noise / std::pow(1 + time, 0.55)), normals_.data(),
             random_);
   }
 
+  move(singles_, gradient.data(), recipe_.rate, time);
+  move(doubles_, gradient.data(), 2 * recipe_.rate, time);
+  marginals_.forward();
+}
+
+void Descent::move(std::span<const Tape::Slot> slots, const Lanes* gradient, float rate,
+                   double time) {
+  if (slots.empty()) return;
   Lanes* logits = marginals_.logits.data();
   if (recipe_.optimiser == Recipe::Optimiser::sgd) {
-    descend(recipe_.rate, gradient, logits);
-  } else {
-    Update update{recipe_.rate, 0, 0.9F, 1};
-    if (recipe_.optimiser == Recipe::Optimiser::adam) {
-      update = {static_cast<float>(recipe_.rate / (1 - std::pow(0.9, time + 1))), 0.9F, 0.999F,
-                static_cast<float>(1 / (1 - std::pow(0.999, time + 1)))};
-    }
-    adapt(update, gradient, means_.data(), squares_.data(), logits);
+    descend(rate, slots, gradient, logits);
+    return;
   }
-  marginals_.forward();
+  Update update{rate, 0, 0.9F, 1};
+  if (recipe_.optimiser == Recipe::Optimiser::adam) {
+    update = {static_cast<float>(rate / (1 - std::pow(0.9, time + 1))), 0.9F, 0.999F,
+              static_cast<float>(1 / (1 - std::pow(0.999, time + 1)))};
+  }
+  adapt(update, slots, gradient, means_.data(), squares_.data(), logits);
 }
 
 void Descent::round(std::vector<search::Candidate>& candidates) const {

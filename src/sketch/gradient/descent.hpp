@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "core/random.hpp"
@@ -47,10 +48,15 @@ class Descent {
 
  private:
   void reheat();
+  void move(std::span<const Tape::Slot> slots, const Lanes* gradient, float rate, double time);
   const Tape& tape_;
   const Recipe& recipe_;
   Guard& guard_;
   Marginals marginals_;
+  /// The logits that a step moves. Without noise, those of a hole with two values move by opposite
+  /// amounts, so the second alone is moved, by twice as much.
+  std::vector<Tape::Slot> singles_;
+  std::vector<Tape::Slot> doubles_;
   std::vector<Lanes> means_;
   std::vector<Lanes> squares_;
   Random random_{0};

@@ -1,9 +1,11 @@
 // Sixteen floats that are computed with as one.
 #pragma once
 
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
+#include <limits>
 
 #include "sketch/simd.hpp"
 
@@ -37,11 +39,14 @@ OSTEND_INLINE Lanes larger(const Lanes& a, const Lanes& b) {
                                          (reinterpret_cast<Lanes::Words>(b.of) & less));
 }
 
-/// For x <= 0, to a few units in the last place; never below exp(-60).
+/// To a few units in the last place, with x kept between -60 and 60.
 OSTEND_INLINE Lanes exponential(const Lanes& x) {
   // Adding this leaves a float's nearest integer in its lowest bits.
   constexpr float rounder = 0x1.8p23F;
-  const Lanes kept = larger(x, -60.0F);
+  constexpr std::int32_t sign = std::numeric_limits<std::int32_t>::min();
+  const auto bits = reinterpret_cast<Lanes::Words>(x.of);
+  const auto excess = (bits & ~sign) - std::bit_cast<std::int32_t>(60.0F);
+  const Lanes kept = reinterpret_cast<Lanes::Floats>(bits - (excess & ~(excess >> 31)));
   const Lanes shifted = kept * 1.44269504F + rounder;
   const Lanes twos = shifted - rounder;
   const Lanes rest = kept - twos * 0.693359375F + twos * 2.12194440e-4F;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace ostend::sketch {
 namespace {
@@ -12,10 +13,19 @@ constexpr float smallest_chance = 1e-16F;
 /// Steps of the tape between looks at the clock.
 constexpr std::size_t stretch = 1 << 14;
 
-OSTEND_WIDE void softmax(const Tape& tape, const Lanes* logits, Lanes* values) {
-  for (std::size_t hole = 0; hole < tape.holes(); ++hole) {
-    const Tape::Slot first = tape.hole_starts[hole];
-    const Tape::Slot end = tape.hole_starts[hole + 1];
+/// Also clears the last gradient.
+OSTEND_WIDE void softmax(const Tape& tape, const Lanes* logits, Lanes* values, Lanes* adjoints) {
+  Tape::Slot next = tape.hole_starts[0];
+  for (const Tape::Slot end : std::span(tape.hole_starts).subspan(1)) {
+    const Tape::Slot first = std::exchange(next, end);
+    if (end == first + 2) {
+      const Lanes odds = exponential(logits[first + 1] - logits[first]);
+      const Lanes share = 1.0F / (1.0F + odds);
+      adjoints[first] = adjoints[first + 1] = {};
+      values[first] = share;
+      values[first + 1] = odds * share;
+      continue;
+    }
     Lanes top = logits[first];
     for (Tape::Slot slot = first + 1; slot < end; ++slot) top = larger(top, logits[slot]);
     Lanes total;
@@ -23,24 +33,35 @@ OSTEND_WIDE void softmax(const Tape& tape, const Lanes* logits, Lanes* values) {
       total += values[slot] = exponential(logits[slot] - top);
     }
     const Lanes share = 1.0F / total;
-    for (Tape::Slot slot = first; slot < end; ++slot) values[slot] *= share;
+    for (Tape::Slot slot = first; slot < end; ++slot) {
+      values[slot] *= share;
+      adjoints[slot] = {};
+    }
   }
 }
 
-/// With respect to a logit, the entropy's derivative is that of minus the logits' own mean.
+/// Turns the adjoints of the chances into those of the logits. A logit stands in for the logarithm
+/// of its chance in the entropy's derivative, as their difference cancels.
 OSTEND_WIDE void softmax_back(const Tape& tape, const Lanes* logits, const Lanes* values,
-                              Lanes* adjoints, const Lanes& entropy_weight, Lanes* gradient) {
-  for (std::size_t hole = 0; hole < tape.holes(); ++hole) {
-    const Tape::Slot first = tape.hole_starts[hole];
-    const Tape::Slot end = tape.hole_starts[hole + 1];
+                              Lanes* adjoints, const Lanes& entropy_weight) {
+  Tape::Slot next = tape.hole_starts[0];
+  for (const Tape::Slot end : std::span(tape.hole_starts).subspan(1)) {
+    const Tape::Slot first = std::exchange(next, end);
+    if (end == first + 2) {
+      const Lanes pull = adjoints[first + 1] - adjoints[first] +
+                         entropy_weight * (logits[first + 1] - logits[first]);
+      const Lanes slope = values[first] * values[first + 1] * pull;
+      adjoints[first] = 0.0F - slope;
+      adjoints[first + 1] = slope;
+      continue;
+    }
     Lanes mean;
     for (Tape::Slot slot = first; slot < end; ++slot) {
       adjoints[slot] += entropy_weight * (logits[slot] - logits[first]);
       mean += values[slot] * adjoints[slot];
     }
     for (Tape::Slot slot = first; slot < end; ++slot) {
-      gradient[slot] = values[slot] * (adjoints[slot] - mean);
-      adjoints[slot] = {};
+      adjoints[slot] = values[slot] * (adjoints[slot] - mean);
     }
   }
 }
@@ -64,14 +85,15 @@ OSTEND_WIDE void sum_products_back(const Tape& tape, std::size_t first, std::siz
                                    const Tape::Product*& cursor, const Lanes* values,
                                    Lanes* adjoints) {
   const Tape::Product* product = cursor;
+  const std::uint32_t* counts = tape.steps.data();
   Lanes* results = adjoints + tape.first_step();
   for (std::size_t step = end; step-- > first;) {
     const Lanes adjoint = results[step];
     results[step] = {};
-    for (std::uint32_t left = tape.steps[step]; left > 0; --left) {
-      --product;
-      adjoints[product->left] += adjoint * values[product->right];
-      if (product->right != Tape::one) adjoints[product->right] += adjoint * values[product->left];
+    for (std::uint32_t count = counts[step]; count > 0; --count) {
+      const auto [left, right] = *--product;
+      adjoints[left] += adjoint * values[right];
+      if (right != Tape::one) adjoints[right] += adjoint * values[left];
     }
   }
   cursor = product;
@@ -79,7 +101,6 @@ OSTEND_WIDE void sum_products_back(const Tape& tape, std::size_t first, std::siz
 
 OSTEND_WIDE void cross_entropy_back(const Tape& tape, float weight, const Lanes* values,
                                     Lanes* adjoints) {
-  adjoints[Tape::zero] = adjoints[Tape::one] = {};
   for (const Tape::Goal& goal : tape.goals) {
     adjoints[goal.met] -= weight / (values[goal.met] + smallest_chance);
     if (goal.total == Tape::one) continue;
@@ -106,14 +127,14 @@ Tape marginal_tape(const Graph& graph, std::span<const Example> examples, Guard&
 Marginals::Marginals(const Tape& tape, Guard& guard)
     : tape_(tape), example_weight_(1.0F / tape.examples), guard_(guard) {
   guard.resize(logits, tape.first_step());
-  guard.resize(gradient, tape.first_step());
+
   guard.resize(values_, tape.slots());
   guard.resize(adjoints_, tape.slots());
   values_[Tape::one] = 1.0F;
 }
 
 void Marginals::forward() {
-  softmax(tape_, logits.data(), values_.data());
+  softmax(tape_, logits.data(), values_.data(), adjoints_.data());
   const Tape::Product* cursor = tape_.products.data();
   for (std::size_t first = 0; first < tape_.steps.size(); first += stretch) {
     if (first > 0) guard_.check();
@@ -122,7 +143,7 @@ void Marginals::forward() {
   }
 }
 
-void Marginals::backward(const Lanes& entropy_weight) {
+std::span<Lanes> Marginals::backward(const Lanes& entropy_weight) {
   cross_entropy_back(tape_, example_weight_, values_.data(), adjoints_.data());
   const Tape::Product* cursor = tape_.products.data() + tape_.products.size();
   for (std::size_t end = tape_.steps.size(); end > 0; end -= std::min(end, stretch)) {
@@ -130,8 +151,9 @@ void Marginals::backward(const Lanes& entropy_weight) {
     sum_products_back(tape_, end - std::min(end, stretch), end, cursor, values_.data(),
                       adjoints_.data());
   }
-  softmax_back(tape_, logits.data(), values_.data(), adjoints_.data(), entropy_weight,
-               gradient.data());
+  softmax_back(tape_, logits.data(), values_.data(), adjoints_.data(), entropy_weight);
+  adjoints_[Tape::zero] = adjoints_[Tape::one] = {};
+  return std::span(adjoints_).first(logits.size());
 }
 
 double Marginals::loss(std::size_t lane) const {

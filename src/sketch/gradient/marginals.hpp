@@ -17,14 +17,14 @@ class Marginals {
  public:
   Marginals(const Tape& tape, Guard& guard);
 
-  /// Both are indexed by the slots of the holes' values.
+  /// Indexed by the slots of the holes' values, as the gradient is.
   std::vector<Lanes> logits;
-  std::vector<Lanes> gradient;
 
   void forward();
 
   /// After `forward`: the gradient of the loss less `entropy_weight` times the holes' entropy.
-  void backward(const Lanes& entropy_weight);
+  /// It lasts until the next `forward`.
+  std::span<Lanes> backward(const Lanes& entropy_weight);
 
   /// Both are as of the last `forward`.
   float chance(Tape::Slot slot, std::size_t lane) const { return values_[slot].of[lane]; }

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/messages.hpp"
+#include "ostend/error.hpp"
 #include "sketch/language/document.hpp"
 
 namespace ostend::sketch {
@@ -39,6 +40,7 @@ std::map<std::string, Hypers> read_sets(const SketchFile& file, Guard& guard) {
 
 Model::Model(SketchFile source, std::optional<SketchFile> hypers, Guard& guard)
     : source_(std::move(source)), hypers_(std::move(hypers)), syntax_(parse_model(source_, guard)) {
+  if (syntax_.body.empty()) throw Error({source_.name}, "the model has no statements");
   if (hypers_) sets_ = read_sets(*hypers_, guard);
 }
 

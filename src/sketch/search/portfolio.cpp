@@ -2,6 +2,7 @@
 // only one that can prove that there is no answer; the chains reach larger programs.
 #include <absl/cleanup/cleanup.h>
 
+#include <algorithm>
 #include <atomic>
 #include <latch>
 #include <optional>
@@ -30,7 +31,8 @@ class Team {
 
   bool refuted() const { return refuted_; }
   std::uint64_t conflicts() const { return conflicts_; }
-  bool in_head_start() const { return plan_ != Plan::chains && conflicts_ < head_start; }
+  bool can_refute() const { return plan_ != Plan::chains; }
+  bool in_head_start() const { return can_refute() && conflicts_ < head_start; }
 
   bool done() const {
     return refuted_ || referee_.worker().solved() || !referee_.worker().running();
@@ -60,7 +62,7 @@ class Team {
 
   void advance_chains() {
     if (!chains_) chains_.emplace(referee_, plan_ == Plan::both ? memory_ / 4 : memory_);
-    chains_->advance();
+    if (!sat_ || !sat_->terminate()) chains_->advance();
   }
 
   Referee& referee_;
@@ -73,19 +75,30 @@ class Team {
   std::optional<Chains> chains_;
 };
 
+/// What one worker did.
+struct Account {
+  std::uint64_t conflicts = 0;
+  std::uint64_t evaluations = 0;
+  Candidate best;
+};
+
 Found run_teams(const Job& job, Plan plan) {
   const unsigned workers = job.workers();
   std::atomic<bool> impossible = false;
-  std::vector<std::uint64_t> conflicts(workers);
+  std::vector<Account> accounts(workers);
   std::latch start(1);
   double start_time = 0;
   Found found = race(job, workers, [&](Referee& referee) {
     const unsigned index = referee.worker().index();
     const Plan specialty = index % 4 == 0 ? Plan::sat : Plan::chains;
-    Team team(referee, plan == Plan::both && workers > 1 ? specialty : plan, job.memory / workers);
+    // However many workers there are, the first has room for a large formula.
+    const std::size_t others = job.memory / 2 / std::max(workers - 1, 1U);
+    Team team(referee, plan == Plan::both && workers > 1 ? specialty : plan,
+              index == 0 ? job.memory - others * (workers - 1) : others);
     const auto play_while = [&](auto more) {
       while (!team.done() && more()) team.take_turn();
-      conflicts[index] = team.conflicts();
+      accounts[index] = {team.conflicts(), referee.worker().evaluations(),
+                         referee.worker().best_candidate()};
       if (team.refuted()) impossible = true;
       if (team.refuted() || referee.worker().solved()) referee.finish();
     };
@@ -100,10 +113,16 @@ Found run_teams(const Job& job, Plan plan) {
       referee.book(start_time + 1e-9);
       referee.worker().poll();
     }
-    play_while([] { return true; });
+    play_while([&] { return !impossible || team.can_refute(); });
   });
-  found.impossible = impossible;
-  if (plan == Plan::sat) job.result.conflicts = conflicts[found.winner];
+  const Account& winner = accounts[found.winner];
+  if (plan == Plan::sat) job.result.conflicts = winner.conflicts;
+  if (impossible) {
+    // The chains have stopped wherever the news reached them, which would not replay.
+    found.impossible = true;
+    found.best.candidate = winner.best;
+    found.evaluations = winner.evaluations;
+  }
   return found;
 }
 

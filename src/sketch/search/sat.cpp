@@ -1,6 +1,7 @@
 #include "sketch/search/sat.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <cstdlib>
 #include <mutex>
 #include <utility>
@@ -21,8 +22,10 @@ constexpr std::size_t bytes_per_variable = 280;
 constexpr std::size_t bytes_per_clause = 130;
 constexpr std::size_t bytes_per_literal = 8;
 
-constexpr double seconds_per_conflict = 10e-6;
-constexpr double seconds_per_conflict_and_clause = 0.6e-9;
+/// The learned clauses that are kept grow as the root of the conflicts.
+double seconds_per_conflict(std::size_t clauses, std::uint64_t conflicts) {
+  return 10e-6 + 0.6e-9 * clauses + 50e-9 * std::sqrt(conflicts);
+}
 
 /// For the solver's longest stretch without a poll, and for freeing it.
 constexpr double seconds_to_wind_down_a_clause = 0.3e-6;
@@ -37,7 +40,10 @@ std::unique_ptr<CaDiCaL::Solver> make_solver(Random& random, unsigned variant) {
   solver->set("lucky", 0);
   solver->set("terminateint", 0);
   solver->set("seed", static_cast<int>(random.below(1'000'000'000)));
-  if (variant % 3 == 1) solver->set("stabilizeonly", 1);
+  // Stable mode without chronological backtracking is twice as quick on interpreters as the
+  // default.
+  solver->set("chrono", 0);
+  if (variant % 3 == 0) solver->set("stabilizeonly", 1);
   if (variant % 3 == 2) solver->set("stabilize", 0);
   return solver;
 }
@@ -73,7 +79,7 @@ Sat::Sat(Referee& referee, std::size_t memory)
 }
 
 Sat::Verdict Sat::advance() {
-  keep_to_limits();
+  keep_to_memory();
   if (novelty_ != 0) solver_->assume(novelty_);
   solver_->limit("conflicts", static_cast<int>(slice_));
   const int status = solver_->solve();
@@ -135,7 +141,7 @@ void Sat::add_clause(std::span<const int> clause) {
 }
 
 /// Throws a Halt if the clauses that the next slice may learn would not fit.
-void Sat::keep_to_limits() {
+void Sat::keep_to_memory() {
   const double length = static_cast<double>(learned_literals_ + 1) / (conflicts_ + 1);
   const double each = bytes_per_clause + bytes_per_literal * length;
   const double room = guard_.memory_left() / each - solver_->redundant();
@@ -157,7 +163,7 @@ bool Sat::learning(int size) {
   if (size == 0) return false;
   ++conflicts_;
   learned_literals_ += size;
-  referee_.book(seconds_per_conflict + seconds_per_conflict_and_clause * clause_count_);
+  referee_.book(seconds_per_conflict(clause_count_, conflicts_));
   referee_.worker().spend();
   return false;
 }

@@ -28,13 +28,15 @@ class Sat final : private CaDiCaL::Terminator, private CaDiCaL::Learner {
   /// off until there are no others.
   void exclude(const Candidate& answer);
 
- private:
+  /// Whether the worker has to stop, which it does early enough for the solver to be freed in time.
   bool terminate() override;
+
+ private:
   bool learning(int size) override;
   void learn(int /*literal*/) override {}
 
   void add_clause(std::span<const int> clause);
-  void keep_to_limits();
+  void keep_to_memory();
   void read_candidate();
 
   Referee& referee_;
