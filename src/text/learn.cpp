@@ -28,6 +28,9 @@ constexpr size_t first_lesson = 8;
 constexpr size_t largest_lesson = 24;
 constexpr size_t added_in_a_round = 3;
 
+/// No round begins after as much work as this many of the hardest take.
+constexpr std::uint64_t hard_rounds = 4;
+
 /// After this many have been looked at and taken for typos, others like them are taken so too.
 constexpr int typos_examined = 3;
 
@@ -77,13 +80,22 @@ class Learner {
 
   LearnedRule learn() {
     Stop stop = Stop::finished;
+    const std::uint64_t most_work =
+        hard_rounds * budget_.options().integer("text.effort") + 8 * task_.examples.size();
     try {
       choose_first_lesson();
+      // A round may chase a few odd examples and lose many others by it.
+      std::pair<size_t, std::vector<Candidate>> fewest_failures{npos, {}};
       do {
         checked_ = false;
-        learn_round(task_, lesson_, evidence_, effort_, best_);
+        learn_round(task_, lesson_, evidence_, effort_, Depth::cells, best_);
         check_all();
-      } while (extend_lesson());
+        if (failures_.size() <= fewest_failures.first) fewest_failures = {failures_.size(), best_};
+      } while (effort_.work() < most_work && extend_lesson());
+      if (failures_.size() > 2 * fewest_failures.first + added_in_a_round) {
+        best_ = std::move(fewest_failures.second);
+        check_all();
+      }
       override_trusted();
     } catch (const Halt& halt) {
       stop = halt.stop;
@@ -148,6 +160,7 @@ class Learner {
 
   void check_all() {
     if (best_.empty()) throw Halt{Stop::exhausted};
+    checked_ = false;
     start_checking();
     for (size_t index = 0; index < task_.examples.size(); ++index) {
       check_one(index);
@@ -182,32 +195,52 @@ class Learner {
         if (test(failure)) add_to_lesson(failure.example);
       }
     };
-    add_those([&](const Disagreement& failure) { return task_.examples[failure.example].trusted; });
     const int mistakes = std::popcount(best_[0].mistakes);
+    if (mistakes < 2 * typos_examined)
+      add_those(
+          [&](const Disagreement& failure) { return task_.examples[failure.example].trusted; });
     const bool few = failures_are_typos();
     if (!few || mistakes < 2 * typos_examined)
       add_those([&](const Disagreement& failure) { return !is_slip(failure); });
     if (!few || mistakes < typos_examined) add_those([](const Disagreement&) { return true; });
-    return lesson_.size() > size &&
-           !(lesson_.size() > first_lesson + added_in_a_round && memorises());
+    // More examples do not help a learner that can make nothing of those it has.
+    const bool lost = memorises() || 2 * size_t(mistakes) >= size;
+    return lesson_.size() > size && !(lost && size > first_lesson);
   }
 
-  /// Trusted examples that no room in the lesson was left for get a branch each, as long as the
-  /// other examples bear out the rest of the rule.
+  /// The condition that a row has just the example's cells in the columns that the rule reads.
+  std::optional<Condition> same_cells(size_t index) {
+    Condition condition{{read_.empty() ? std::vector<size_t>{0} : read_}};
+    Steps& steps = condition.test.steps;
+    if (read_.size() > 1) steps.push_back(share({.op = op("join"), .text = "\t"}));
+    machine_.load(cells_of(index));
+    Value cells;
+    if (!machine_.evaluate(condition.test, cells) || cells.text.size() > limits::example_cell)
+      return {};
+    condition.negated = cells.text.empty();
+    steps.push_back(share(condition.negated
+                              ? Step{op("filled")}
+                              : Step{.op = op("is"), .pattern = Pattern::literal(cells.text)}));
+    return condition;
+  }
+
+  /// Trusted examples that follow no rule get a branch each, as long as the other examples bear
+  /// out the rest.
   void override_trusted() {
     Program overrides;
     for (const Disagreement& failure : failures_) {
       const TextExample& example = task_.examples[failure.example];
-      if (!example.trusted || read_.empty() || example.inputs[read_[0]].empty()) continue;
-      const Step test{.op = op("is"), .pattern = Pattern::literal(example.inputs[read_[0]])};
-      overrides.push_back({Condition{{{read_[0]}, {share(test)}}}, {{.constant = example.output}}});
-      if (overrides.size() > std::min(most_overrides, task_.examples.size() / 3)) return;
+      if (!example.trusted) continue;
+      const std::optional<Condition> condition = same_cells(failure.example);
+      if (!condition || overrides.size() >= std::min(most_overrides, task_.examples.size() / 3))
+        return;
+      overrides.push_back({condition, {{.constant = example.output}}});
     }
     if (overrides.empty()) return;
     for (Candidate& candidate : best_) {
       candidate.program.insert(candidate.program.begin(), overrides.begin(), overrides.end());
     }
-    checked_ = false;
+    best_[0].overrides = overrides.size();
     check_all();
   }
 
@@ -233,7 +266,7 @@ class Learner {
     if (!solved) model.blanket = finished ? Doubt::unfit : Doubt::cut_short;
     LearnedRule learned;
     learned.rule = Rule(std::make_shared<const Model>(std::move(model)));
-    learned.cost = best_[0].bits;
+    learned.cost = best_[0].bits - best_[0].mistake_bits;
     if (finished && !solved) learned.obstacle = obstacle();
     for (Disagreement& failure : failures_) failure.typo = solved;
     learned.disagreements = std::move(failures_);
@@ -249,7 +282,9 @@ class Learner {
     const auto trusted = std::ranges::find_if(failures_, [&](const Disagreement& failure) {
       return task_.examples[failure.example].trusted;
     });
-    return find_obstacle(task_, trusted != failures_.end() ? *trusted : failures_[0]);
+    Disagreement failure = trusted != failures_.end() ? *trusted : failures_[0];
+    if (met_.size() < 2 && read_.empty()) failure.implied.reset();
+    return find_obstacle(task_, failure);
   }
 
   const TextTask& task_;

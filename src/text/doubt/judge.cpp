@@ -165,18 +165,4 @@ std::string Judge::reason(const Finding& finding) const {
   return {};
 }
 
-Program with_opposite(const Program& program, const Assumption& assumption) {
-  return with_pieces(program, [&](Piece& piece) {
-    if (std::ranges::count(piece.columns, assumption.column) == 0) return;
-    for (StepPtr& step : piece.steps) {
-      if (custom_of(*step) != assumption.custom) continue;
-      Step changed = *step;
-      changed.mark = assumption.custom == Custom::decimal_point ? ',' : '.';
-      changed.reading.order =
-          assumption.custom == Custom::day_first ? DateOrder::month_first : DateOrder::day_first;
-      step = share(std::move(changed));
-    }
-  });
-}
-
 }  // namespace ostend::text

@@ -42,7 +42,4 @@ class Judge {
   std::vector<std::pair<const Assumption*, Program>> open_;
 };
 
-/// The program with each step that reads by one of the two customs reading by the other.
-Program with_opposite(const Program& program, const Assumption& assumption);
-
 }  // namespace ostend::text

@@ -33,14 +33,25 @@ std::vector<Assumption> assumptions_of(const Program& program) {
     });
     if (!known) assumptions.push_back({column, custom});
   };
-  each_piece(program, [&](const Piece& piece) {
-    for (const StepPtr& step : piece.steps) {
-      if (const std::optional<Custom> custom = custom_of(*step)) {
-        for (const std::size_t column : piece.columns) assume(column, *custom);
-      }
+  each_step(program, [&](const Piece& piece, const Step& step) {
+    if (const std::optional<Custom> custom = custom_of(step)) {
+      for (const std::size_t column : piece.columns) assume(column, *custom);
     }
   });
   return assumptions;
+}
+
+Program with_opposite(const Program& program, const Assumption& assumption) {
+  return with_steps(program, [&](const Piece& piece, const StepPtr& step) {
+    if (custom_of(*step) != assumption.custom ||
+        std::ranges::count(piece.columns, assumption.column) == 0)
+      return step;
+    Step changed = *step;
+    changed.mark = assumption.custom == Custom::decimal_point ? ',' : '.';
+    changed.reading.order =
+        assumption.custom == Custom::day_first ? DateOrder::month_first : DateOrder::day_first;
+    return share(std::move(changed));
+  });
 }
 
 std::vector<std::size_t> columns_of(const Program& program) {

@@ -65,6 +65,9 @@ std::optional<Custom> custom_of(const Step& step);
 /// One for each custom and column that the program reads by.
 std::vector<Assumption> assumptions_of(const Program& program);
 
+/// The program with the other custom in the steps that make the assumption.
+Program with_opposite(const Program& program, const Assumption& assumption);
+
 /// The columns that the program names, in the order of its notation.
 std::vector<std::size_t> columns_of(const Program& program);
 

@@ -197,7 +197,7 @@ Bits Surprise::charge(size_t novelty, Bits first_time) {
 
 void Surprise::add(const std::optional<Trace>& trace) {
   if (!trace || (trace->notes & (note::other_order | note::other_mark)) != 0) {
-    bits_ += charge(Profile::trait_count, no_result);
+    bits_ += charge(Profile::trait_count, trace ? no_result / 2 : no_result);
     return;
   }
   Bits row = 0;

@@ -12,13 +12,14 @@ namespace {
 
 /// People count from the start a little more readily than from the end.
 Bits position_bits(int n) {
-  return n > 0 ? 1.5F * choice_bits(n) : (n == -1 ? 0.5F : 1.25F) + 1.75F * choice_bits(-n);
+  return n > 0 ? 1.5F * choice_bits(n) : (n == -1 ? 0.625F : 1.25F) + 1.75F * choice_bits(-n);
 }
 
 Bits count_bits(int n) { return n <= 1 ? 0 : 1.5F + choice_bits(n); }
 
 /// Punctuation is what people cut text at.
 Bits landmark_bits(std::string_view text) {
+  if (text == " " || text == "0") return 3;
   Bits total = 2;
   for (std::size_t at = 0; at < text.size(); at = token_end(text, at)) {
     const Kinds first = kind_at(text, at);
@@ -27,7 +28,7 @@ Bits landmark_bits(std::string_view text) {
              : first == kind::digit  ? 7
                                      : 4;
   }
-  return text == " " ? 3 : total;
+  return total;
 }
 
 /// Round numbers are short, whatever their size.
@@ -113,6 +114,7 @@ Bits slot_bits(const Step& step, Slot slot) {
     case Slot::number_format: return format_bits(step.number_format);
     case Slot::layout: return bits(step.layout);
     case Slot::operand: return bits(step.operand->steps) / 2;  // It mostly mirrors the other side.
+    case Slot::body: break;                                    // Whoever learned it knows its bits.
     case Slot::table: {
       Bits total = 0;
       for (const auto& [key, value] : step.table) total += 3 + literal_bits(value);

@@ -22,6 +22,19 @@ std::optional<std::string_view> Machine::run(const Program& program) {
   return {};
 }
 
+bool Machine::run_on(const Program& body, Value& value) {
+  const std::string_view item = value.text;
+  const Cells row = std::exchange(cells_, {&item, 1});
+  const std::size_t branch = branch_;
+  const std::optional<std::string_view> result = run(body);
+  cells_ = row;
+  branch_ = branch;
+  value.text = result.value_or("");
+  // Bodies within bodies multiply the work, so each run counts as if it had made some text.
+  bytes_made_ += item.size() + sizeof(Item);
+  return result && bytes_made_ <= limits::made_text;
+}
+
 bool Machine::concatenate(const Concatenation& pieces, Value& value) {
   if (pieces.size() == 1) return evaluate(pieces[0], value);
   std::string& out = buffer();
@@ -114,7 +127,8 @@ bool Machine::apply_to_list(std::span<const StepPtr>& steps, std::size_t first, 
   const auto gather = std::ranges::find(steps, Role::gather, role_of);
   const bool too_many = items_.size() > limits::list_items;
   std::size_t kept = first;
-  for (std::size_t i = first; i < items_.size() && !too_many; ++i) {
+  for (std::size_t i = first; i < items_.size() && !too_many && bytes_made_ <= limits::made_text;
+       ++i) {
     Item item = items_[i];
     if (apply({steps.begin(), gather}, item.value)) items_[kept++] = item;
   }
@@ -122,7 +136,8 @@ bool Machine::apply_to_list(std::span<const StepPtr>& steps, std::size_t first, 
   if (kept > first + 1) notes |= note::several_items;
   items_.resize(kept);
   first_item_ = first;
-  const bool has_result = !too_many && (*gather)->op->apply(**gather, value, *this);
+  const bool has_result =
+      !too_many && bytes_made_ <= limits::made_text && (*gather)->op->apply(**gather, value, *this);
   items_.resize(first);
   steps = {gather + 1, steps.end()};
   return has_result;

@@ -70,6 +70,9 @@ class Machine {
   /// Makes the text the value's. False once the row has made too much.
   bool made(const std::string& text, Value& value);
 
+  /// Runs a program of one column on the value.
+  bool run_on(const Program& body, Value& value);
+
   void add_item(std::string_view text);
   void drop_items(std::size_t count) { items_.resize(items_.size() - count); }
   std::span<Item> items() { return std::span(items_).subspan(first_item_); }

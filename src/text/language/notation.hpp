@@ -26,6 +26,8 @@ Program parse(std::string_view notation, std::vector<std::string>& columns,
 inline constexpr auto keywords =
     std::to_array<std::string_view>({"if", "not", "then", "else", "or"});
 
+inline constexpr std::string_view item_name = "item";
+
 inline constexpr auto order_words = std::to_array<std::string_view>({"month", "day", "year"});
 
 inline constexpr auto unit_words = std::to_array<std::pair<std::string_view, int>>(

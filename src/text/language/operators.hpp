@@ -39,6 +39,7 @@ enum class Slot : std::uint8_t {
   number_format,  ///< `number_format`.
   layout,         ///< `layout`.
   operand,        ///< `operand`.
+  body,           ///< `body`: a rule whose one column is `item`.
   table,          ///< `table`: `"M": "male", "F": "female"`.
 };
 

@@ -33,8 +33,15 @@ class Parser {
   Parser(string_view text, std::vector<string>& columns, const string& file)
       : text_(text), columns_(columns), file_(file) {}
 
-  Program program() {
+  Program rule() {
     if (text_.size() > limits::notation) past_limit(limits::notation, "bytes in a rule");
+    Program whole = program();
+    if (!peek().empty()) expected("the end of the rule");
+    return whole;
+  }
+
+ private:
+  Program program() {
     Program branches;
     do {
       Branch& branch = branches.emplace_back();
@@ -47,11 +54,8 @@ class Parser {
         append(branch.pieces, piece(Type::text));
       } while (accept("+"));
     } while (accept(branches.back().condition ? "else" : "or"));
-    if (!peek().empty()) expected("the end of the rule");
     return branches;
   }
-
- private:
   [[noreturn]] void fail(string_view cause) const {
     const string_view before = text_.substr(0, at_);
     const size_t line = 1 + std::ranges::count(before, '\n');
@@ -241,6 +245,7 @@ class Parser {
     if (slot == Slot::number_format) step.number_format = format<NumberFormat>("#,##0.00");
     if (slot == Slot::layout) step.layout = format<Layout>("d MMM yyyy 'at' HH:mm");
     if (slot == Slot::operand) step.operand = operand(step.op->from);
+    if (slot == Slot::body) step.body = body();
     if (slot == Slot::table) table(step);
   }
 
@@ -322,6 +327,18 @@ class Parser {
     return operand;
   }
 
+  std::shared_ptr<const Program> body() {
+    if (++depth_ > limits::nesting) past_limit(limits::nesting, "levels of nesting");
+    std::vector<string> names{string(item_name)};
+    std::swap(names, columns_);
+    auto body = std::make_shared<const Program>(program());
+    std::swap(names, columns_);
+    if (names.size() > 1)
+      fail(fmt::format("each(...) can read only {}, not {}", item_name, quote(names[1])));
+    --depth_;
+    return body;
+  }
+
   void table(Step& step) {
     do {
       string key = quoted();
@@ -342,7 +359,7 @@ class Parser {
 }  // namespace
 
 Program parse(string_view notation, std::vector<string>& columns, const string& file) {
-  return Parser(notation, columns, file).program();
+  return Parser(notation, columns, file).rule();
 }
 
 }  // namespace ostend::text

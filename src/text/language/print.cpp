@@ -39,9 +39,7 @@ string column_name(const string& name) {
 string position(int n) {
   if (n == -1) return "last";
   const int rank = std::abs(n);
-  const int last_digit = rank / 10 % 10 == 1 || rank % 10 > 3 ? 0 : rank % 10;
-  return fmt::format("{}{}{}", rank, std::array{"th", "st", "nd", "rd"}[last_digit],
-                     n < 0 ? " last" : "");
+  return fmt::format("{}{}{}", rank, ordinal_ending(rank), n < 0 ? " last" : "");
 }
 
 string pattern(const Pattern& pattern) {
@@ -82,6 +80,7 @@ string argument(const Step& step, Slot slot, ColumnNames columns) {
     case Slot::number_format: return quoted(step.number_format.notation());
     case Slot::layout: return quoted(step.layout.notation());
     case Slot::operand: return print(*step.operand, columns);
+    case Slot::body: return print(*step.body, std::array{string(item_name)});
     case Slot::table:
       return absl::StrJoin(step.table, ", ", [](string* out, const auto& entry) {
         *out += quoted(entry.first) + ": " + quoted(entry.second);

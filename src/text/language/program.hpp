@@ -19,8 +19,11 @@
 
 namespace ostend::text {
 
+struct Branch;
 struct Operator;
 struct Piece;
+
+using Program = std::vector<Branch>;
 
 /// What a step takes or gives.
 enum class Type : std::uint8_t { text, number, moment };
@@ -38,6 +41,7 @@ struct Step {
   NumberFormat number_format = NumberFormat();
   Layout layout;
   std::shared_ptr<const Piece> operand;
+  std::shared_ptr<const Program> body;
   std::map<std::string, std::string, std::less<>> table;
 };
 
@@ -71,13 +75,19 @@ struct Branch {
   Concatenation pieces;
 };
 
-using Program = std::vector<Branch>;
-
 /// Calls `visit` on every piece, conditions and operands included.
 void each_piece(const Program& program, const std::function<void(const Piece&)>& visit);
 
 /// A copy with every piece and operand passed through `change`.
 Program with_pieces(Program program, const std::function<void(Piece&)>& change);
+
+/// A copy in which each step, those in bodies too, is what `change(piece, step)` gives. The piece
+/// is the one that reads the table's columns.
+Program with_steps(const Program& program,
+                   const std::function<StepPtr(const Piece&, const StepPtr&)>& change);
+
+/// Calls `visit(piece, step)` on the same steps.
+void each_step(const Program& program, const std::function<void(const Piece&, const Step&)>& visit);
 
 /// Adds a piece, and merges it with the last if both are constants.
 void append(Concatenation& pieces, const Piece& piece);

@@ -7,6 +7,19 @@
 
 namespace ostend::text {
 
+Span differing_tokens(std::string_view output, std::string_view other) {
+  const std::vector<std::string_view> ours = tokens_of(output);
+  const std::vector<std::string_view> theirs = tokens_of(other);
+  const auto [first, their_first] = std::ranges::mismatch(ours, theirs);
+  const auto last = std::mismatch(ours.rbegin(), std::reverse_iterator(first), theirs.rbegin(),
+                                  std::reverse_iterator(their_first))
+                        .first.base();
+  const auto offset = [&](auto token) {
+    return token == ours.end() ? output.size() : token->data() - output.data();
+  };
+  return {offset(first), offset(last)};
+}
+
 std::optional<std::size_t> slip(std::string_view typed, std::string_view meant) {
   constexpr std::size_t most_edits = 3;
   const std::u32string whole_a = from_utf8(typed);
@@ -31,10 +44,18 @@ std::optional<std::size_t> slip(std::string_view typed, std::string_view meant) 
 
 Bits mistake_bits(std::string_view typed, std::optional<std::string_view> meant,
                   std::size_t examples) {
-  constexpr Bits rarity = 13;
+  constexpr Bits rarity = 11;
   constexpr Bits an_edit = 5;
   const std::optional<std::size_t> edits = meant ? slip(typed, *meant) : std::nullopt;
-  return rarity + choice_bits(examples) + (edits ? an_edit * *edits : 2 + literal_bits(typed));
+  const Bits one = rarity + choice_bits(examples);
+  if (edits) return one + an_edit * *edits;
+
+  // Words that stray into an output leave the rest of it as it was meant.
+  const Span stray = meant ? differing_tokens(typed, *meant) : Span{0, typed.size()};
+  const Bits whole = 4 + literal_bits(typed);
+  return one + (has_kind(stray.of(typed), kind::letter)
+                    ? std::min(whole, 8 + literal_bits(stray.of(typed)))
+                    : whole);
 }
 
 }  // namespace ostend::text

@@ -14,12 +14,18 @@ struct Candidate {
   Bits bits = 0;   ///< Of the program and the mistakes.
   Bits score = 0;  ///< With the surprise on the rows.
   Mask mistakes = 0;
+  Bits mistake_bits = 0;
 
   /// Examples that have a branch to themselves, which merely spells out their output.
   Mask memorised = 0;
 
-  bool looks_up = false;
+  /// A lookup is as long as its outputs, and shows its worth by repeated keys instead.
+  bool borne_out = false;
+  std::size_t overrides = 0;  ///< Branches at the front, each for one trusted example.
 };
+
+/// From the first token in which the output differs from the other text to the last.
+Span differing_tokens(std::string_view output, std::string_view other);
 
 /// The edits that a slip of the fingers would have made, if `typed` is near enough to be one.
 std::optional<std::size_t> slip(std::string_view typed, std::string_view meant);

@@ -57,6 +57,7 @@ ConcatenationTree::ConcatenationTree(std::vector<const Goal*> goals, std::vector
   }
   measure();
   clear();
+  effort.tick(placements_.size() / 2);
 }
 
 void ConcatenationTree::place_pieces(std::vector<bool>& cuts, Effort& effort) {

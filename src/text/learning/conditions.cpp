@@ -17,10 +17,13 @@ constexpr Bits negation = 0.25;
 /// Among few examples some test or other parts them by chance, the more so on a part of a cell.
 constexpr Bits on_a_part = 1;
 
+/// Writing a part of a date out and reading it back is one thought, not three.
+constexpr Bits dated_discount = 11;
+
 class Collector {
  public:
-  Collector(const Lesson& lesson, Inventor& inventor, Effort& effort)
-      : lesson_(lesson), inventor_(inventor), effort_(effort) {}
+  Collector(const Lesson& lesson, Inventor& inventor)
+      : lesson_(lesson), inventor_(inventor), effort_(lesson.effort) {}
 
   void examine(NodeId node) {
     subject_ = inventor_.graph().shortest_piece(node);
@@ -37,6 +40,7 @@ class Collector {
       test_pattern(pattern);
     }
     test_values();
+    if (subject_.steps.empty()) test_dates();
   }
 
   std::vector<Split> splits() {
@@ -62,19 +66,41 @@ class Collector {
   }
 
   void test_values() {
+    for (const auto& text : texts_) {
+      if (text && !text->empty())
+        attempt({share({.op = op("is"), .pattern = Pattern::literal(*text)})});
+    }
+    test_sizes({share({op("number")})});
+  }
+
+  /// Tests the day of the week, the month, the year and the hour as numbers.
+  void test_dates() {
+    for (const char* field : {"e", "M", "yyyy", "H"}) {
+      Step format{op("format", Type::moment)};
+      format.layout = *Layout::parse(field);
+      for (const DateOrder order : {DateOrder::month_first, DateOrder::day_first}) {
+        test_sizes(
+            {share({.op = op("date"), .reading = {order}}), share(format), share({op("number")})},
+            dated_discount);
+      }
+    }
+  }
+
+  /// Tries thresholds between the numbers that the steps give.
+  void test_sizes(Steps steps, Bits discount = 0) {
     std::set<Decimal> numbers;
     for (const auto& text : texts_) {
-      if (!text || text->empty()) continue;
-      attempt({share({.op = op("is"), .pattern = Pattern::literal(*text)})});
-      Notes notes = 0;
-      const auto number = read_number(*text, '.', notes);
-      if (number && (notes & note::lettered) == 0) numbers.insert(*number);
+      Value value{text.value_or("")};
+      machine_.load({});
+      if (machine_.apply(steps, value) && (machine_.notes & note::lettered) == 0)
+        numbers.insert(value.number);
     }
-    const StepPtr read = share({op("number")});
+    steps.emplace_back();
     for (auto high = numbers.begin(); high != numbers.end(); ++high) {
       if (high == numbers.begin()) continue;
       for (const Decimal threshold : thresholds(*std::prev(high), *high)) {
-        attempt({read, share({.op = op("at_least", Type::number), .amount = threshold})});
+        steps.back() = share({.op = op("at_least", Type::number), .amount = threshold});
+        attempt(steps, discount);
       }
     }
   }
@@ -93,17 +119,18 @@ class Collector {
     return found;
   }
 
-  void attempt(const Steps& steps) {
+  void attempt(const Steps& steps, Bits discount = 0) {
     Mask holds = 0;
     for (size_t example = 0; example < texts_.size(); ++example) {
       Value value{texts_[example].value_or("")};
+      machine_.load({});
       if (texts_[example] && machine_.apply(steps, value)) holds |= only(example);
       effort_.tick(value.text.size() / 32);
     }
     effort_.spend(texts_.size());
     if (holds == 0 || holds == lesson_.all_goals()) return;
-    const Bits total =
-        subject_bits_ + bits(steps) + (steps.empty() ? 0 : rarity(steps[0]->pattern, lesson_) / 2);
+    const Bits total = subject_bits_ + bits(steps) - discount +
+                       (steps.empty() ? 0 : rarity(steps[0]->pattern, lesson_) / 2);
     keep(steps, false, total, holds);
     keep(steps, true, total + negation, lesson_.all_goals() & ~holds);
   }
@@ -148,8 +175,8 @@ std::vector<NodeId> simple_nodes(const Graph& graph) {
   return nodes;
 }
 
-std::vector<Split> find_splits(const Lesson& lesson, Inventor& inventor, Effort& effort) {
-  Collector collector(lesson, inventor, effort);
+std::vector<Split> find_splits(const Lesson& lesson, Inventor& inventor) {
+  Collector collector(lesson, inventor);
   for (const NodeId node : simple_nodes(inventor.graph())) collector.examine(node);
   return collector.splits();
 }

@@ -15,7 +15,7 @@ struct Split {
 
 /// Tests on the cells and on their simplest parts: the shortest few for each way to part the
 /// examples, the shortest first.
-std::vector<Split> find_splits(const Lesson& lesson, Inventor& inventor, Effort& effort);
+std::vector<Split> find_splits(const Lesson& lesson, Inventor& inventor);
 
 /// The shortest pieces of text, for conditions to test and for lookups to take as keys.
 std::vector<NodeId> simple_nodes(const Graph& graph);

@@ -33,13 +33,15 @@ class NumberDeducer {
   /// Whether any output has a number in it.
   bool applies() const;
 
-  /// The examples whose outputs show their number, rounded to some decimals.
-  Mask shown(Values numbers) const;
+  /// Whether the example's output has about that number, or it as a percentage, or half of it.
+  bool resembles(std::size_t example, double number) const;
 
   /// Steps that take the numbers to text that occurs in some of the outputs.
   std::vector<Steps> deduce(Values numbers) const;
 
  private:
+  /// The examples whose outputs show their number, rounded to some decimals.
+  Mask shown(Values numbers) const;
   std::vector<NumberFormat> formats(Values numbers) const;
 
   const Lesson& lesson_;
@@ -55,6 +57,14 @@ std::vector<Steps> deduce_times(const Lesson& lesson, Values moments);
 
 /// The languages, other than English, whose names of months or days are in the lesson's text.
 std::vector<const Language*> languages_of(const Lesson& lesson);
+
+/// What stands in the output between two items of a list, if the one soon follows the other.
+std::optional<std::string_view> separator(const Goal& goal, std::string_view first,
+                                          std::string_view second);
+
+/// A form such as "###-####", if the output has the code's characters with only punctuation
+/// between.
+std::optional<std::string> arrangement(const Goal& goal, std::string_view code);
 
 /// Steps that round `from` to `to`, each to one of the multiples.
 std::vector<Steps> roundings(Type type, Decimal from, Decimal to,

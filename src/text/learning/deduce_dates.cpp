@@ -15,7 +15,8 @@ using std::string;
 using std::string_view;
 
 constexpr size_t beam_width = 6;
-constexpr size_t longest_output = 200;
+constexpr size_t most_layouts = 300;
+constexpr size_t longest_output = 120;
 
 constexpr auto time_multiples = std::to_array<Decimal>({{60},
                                                         {300},
@@ -56,7 +57,8 @@ class Speller {
   Mask spell(std::map<string, Layout>& found) {
     Mask covered = 0;
     size_t longest = 0;
-    for (size_t start = 0; start < output_.size(); start = token_end(output_, start)) {
+    for (size_t start = 0; start < output_.size() && found.size() < most_layouts;
+         start = token_end(output_, start)) {
       std::map<size_t, std::vector<Partial>> beams;
       extend({}, start, start, beams);
       for (auto& [end, beam] : beams) {
@@ -100,6 +102,7 @@ class Speller {
 
   /// Tries each field at `at`, after the literal text from `from`.
   void extend(const Partial& partial, size_t from, size_t at, Beams& beams) const {
+    lesson_.effort.tick(8);
     for (const Spelling& spelling : spellings_) {
       const unsigned aspect = 1U << static_cast<int>(spelling.field->aspect);
       const size_t end = partial.aspects & aspect ? npos : match(spelling, at);
@@ -131,6 +134,7 @@ class Speller {
   }
 
   Mask agreeing(const Layout& layout) const {
+    lesson_.effort.tick(2 * moments_.size());
     Mask examples = 0;
     for (size_t example = 0; example < moments_.size(); ++example) {
       const std::optional<Value>& value = moments_[example];

@@ -167,6 +167,16 @@ bool NumberDeducer::applies() const {
   return !std::ranges::all_of(written_, &std::vector<Written>::empty);
 }
 
+bool NumberDeducer::resembles(size_t example, double number) const {
+  return std::ranges::any_of(written_[example], [&](const Written& written) {
+    const double slack = 0.501 * Decimal{1, written.value.scale}.approximate();
+    return std::ranges::any_of(std::array{1.0, 100.0, 0.01, 0.5}, [&](double scale) {
+      return (scale == 1 || written.value.units != 0) &&
+             std::abs(number * scale - written.value.approximate()) < slack;
+    });
+  });
+}
+
 Mask NumberDeducer::shown(Values numbers) const {
   Mask examples = 0;
   for (size_t example = 0; example < numbers.size(); ++example) {
@@ -243,12 +253,16 @@ std::vector<Steps> NumberDeducer::deduce(Values numbers) const {
   std::vector<Steps> found;
   for (const Steps& steps : arithmetic) {
     const std::vector<std::optional<Value>> results = after(steps, numbers);
-    if (seeds > 1 && std::popcount(shown(results)) < 2 && bits(steps) > likely_by_itself) continue;
+    lesson_.effort.tick(4 * numbers.size());
+    const bool line = steps.size() == 2 && steps[1]->op->name == "plus";
+    const int needed = line ? 3 : seeds > 1 && bits(steps) > likely_by_itself ? 2 : 1;
+    if (std::popcount(shown(results)) < needed) continue;
     for (const NumberFormat& format : formats(results)) {
       found.push_back(steps);
       found.back().push_back(share({.op = op("format", Type::number), .number_format = format}));
     }
   }
+  found.push_back({share({op("ordinal", Type::number)})});
   return found;
 }
 

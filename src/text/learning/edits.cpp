@@ -39,13 +39,19 @@ std::set<Change> changes_between(string_view input, string_view output) {
   std::set<Change> changes;
   Change open;
   const auto close = [&] {
-    // A mask covers the front of a token and leaves its end.
+    // A mask covers some of a token and leaves the rest.
     auto& [from_text, to_text] = open;
     if (from_text.size() == to_text.size() && is_ascii(from_text + to_text)) {
       while (!from_text.empty() && from_text.back() == to_text.back()) {
         from_text.pop_back();
         to_text.pop_back();
       }
+    }
+    if (!from_text.empty() && to_text.size() > 1 &&
+        to_text.find_first_not_of(to_text.back(), 1) == npos && from_text[0] == to_text[0] &&
+        is_ascii(from_text[0])) {
+      from_text.erase(0, 1);
+      to_text.erase(0, 1);
     }
     if (!open.first.empty() && open.first.size() <= 24 && open.second.size() <= 24)
       changes.insert(open);
@@ -82,7 +88,7 @@ class Editor {
       replace(Pattern::named(is_blank(from) ? "spaces" : "punctuation"), to);
     } else if (to.find_first_not_of(to[0]) == npos && is_ascii(to)) {
       // A run of one character masks what it replaces.
-      for (const char* name : {"digit", "character"})
+      for (const char* name : {"digit", "small_letter", "character"})
         replace(Pattern::named(name), to.substr(0, 1));
       replace(Pattern::named("digits"), to);
     }
@@ -94,7 +100,12 @@ class Editor {
     if (filler == '0') add(in_each_number({step}));
   }
 
+  void shorten(size_t length, string_view ending) {
+    add({share({.op = op("shorten"), .n = static_cast<int>(length), .text = string(ending)})});
+  }
+
   void drop_zeros() {
+    add({share({.op = op("drop_leading"), .pattern = Pattern::literal("0")})});
     add(in_each_number({share({op("number")}), share({op("format", Type::number)})}));
   }
 
@@ -114,12 +125,16 @@ class Editor {
   }
 };
 
-void suggest_padding(string_view output, Editor& editor) {
+void suggest_widths(string_view output, Editor& editor) {
   if (output.empty()) return;
   const size_t width = count_characters(output);
+  for (const string_view ending : {"...", "…"}) {
+    if (output.ends_with(ending)) editor.shorten(width - count_characters(ending), ending);
+  }
   constexpr string_view fillers = "0 *._-#xX";
   if (fillers.find(output.front()) != npos) editor.pad("pad_left", width, output.front());
   if (fillers.find(output.back()) != npos) editor.pad("pad_right", width, output.back());
+  if (output[0] == '0') editor.pad("pad_left", Pattern::named("digit").count(output), '0');
   for (const string_view token : tokens_of(output)) {
     if (token.size() > 1 && token[0] == '0') editor.pad("pad_left", token.size(), '0');
   }
@@ -133,6 +148,7 @@ std::vector<Steps> edits(const Lesson& lesson) {
     for (const string_view cell :
          Cells(goal.inputs).first(std::min<size_t>(lesson.columns(), 40))) {
       for (const Change& change : changes_between(cell, goal.output)) ++votes[change];
+      lesson.effort.tick(cell.size() / 4);
     }
   }
   std::vector<std::pair<Bits, Change>> ranked;
@@ -148,7 +164,7 @@ std::vector<Steps> edits(const Lesson& lesson) {
     editor.generalise(change.first, change.second);
     if (change.first[0] == '0' && change.first.ends_with(change.second)) editor.drop_zeros();
   }
-  for (const Goal& goal : lesson.goals) suggest_padding(goal.output, editor);
+  for (const Goal& goal : lesson.goals) suggest_widths(goal.output, editor);
   return std::move(editor.found);
 }
 

@@ -13,6 +13,7 @@ using std::size_t;
 
 constexpr unsigned most_paths = 10;
 constexpr size_t most_fits = 48;
+constexpr size_t most_pieces = 40;
 
 /// Pieces that differ only on examples outside a subset are all one to the search. The shortest
 /// few are kept, as the rows may prefer any of them.
@@ -73,13 +74,13 @@ Concatenation merged(const Concatenation& pieces) {
 
 }  // namespace
 
-Fitter::Fitter(const Lesson& lesson, Inventor& inventor, Ranker& ranker, Effort& effort)
+Fitter::Fitter(const Lesson& lesson, Inventor& inventor, Ranker& ranker)
     : lesson_(lesson),
       inventor_(inventor),
       ranker_(ranker),
-      effort_(effort),
-      chosen_(search::find_search(effort.budget().options().word("search"))),
-      patience_(effort.budget().options().integer("text.patience")) {}
+      effort_(lesson.effort),
+      chosen_(search::find_search(lesson.effort.budget().options().word("search"))),
+      patience_(lesson.effort.budget().options().integer("text.patience")) {}
 
 /// The longest output leads, as it tells the most about what is left to write.
 std::vector<const Goal*> Fitter::goals_of(Mask examples, std::vector<size_t>& order) const {
@@ -143,7 +144,23 @@ std::vector<Fitter::Path> Fitter::search(ConcatenationTree& tree, unsigned count
   });
   if (best.stop >= Stop::time) throw Halt{best.stop};
   if (paths.empty() && best.grade.cost == 0) paths.push_back(effective(tree, best.candidate));
+  std::erase_if(paths, [&](const Path& path) {
+    const auto is_piece = [&](search::Choice choice) {
+      return tree.part(choice).node != Graph::no_node;
+    };
+    return size_t(std::ranges::count_if(path, is_piece)) > most_pieces;
+  });
   return paths;
+}
+
+/// What is left when the search finds nothing: one example's output as a constant, or no fit.
+std::optional<Fit> Fitter::spelled_out(Mask examples) {
+  if (!std::has_single_bit(examples)) {
+    unfittable_.push_back(examples);
+    return {};
+  }
+  const std::string output(lesson_.goals[std::countr_zero(examples)].output);
+  return Fit{{{.constant = output}}, literal_bits(output), literal_bits(output)};
 }
 
 const Fit* Fitter::shortest(Mask examples) {
@@ -155,8 +172,8 @@ const Fit* Fitter::shortest(Mask examples) {
     ConcatenationTree tree(std::move(goals), parts_for(examples, order, {}), effort_);
     const std::vector<Path> paths = search(tree, 1);
     if (paths.empty()) {
-      unfittable_.push_back(examples);
-      return nullptr;
+      fit = spelled_out(examples);
+      return fit ? &*fit : nullptr;
     }
     Concatenation pieces;
     for (const search::Choice choice : paths[0]) {
@@ -215,7 +232,7 @@ void Fitter::add_fits(const ConcatenationTree& tree, const Path& path, Scope sco
   }
   fits.push_back({merged(best.pieces), best.bits, best.score, best.nodes});
 
-  for (size_t i = 0; i < path.size() && fits.size() < 8 * most_fits; ++i) {
+  for (size_t i = 0; i < path.size() && fits.size() * path.size() < 200 * most_fits; ++i) {
     if (best.pieces[i].is_constant()) continue;
     const std::vector<Ranker::Ranked>& pieces = ranker_.pieces(tree.part(path[i]).node, scope);
     for (const Ranker::Ranked& other : std::span(pieces).subspan(1)) {
@@ -238,7 +255,8 @@ const std::vector<Fit>& Fitter::ranked(Scope scope, const std::vector<NodeId>& s
   std::vector<const Goal*> goals = goals_of(scope.examples, order);
   ConcatenationTree tree(std::move(goals), parts_for(scope.examples, order, shared), effort_);
   std::vector<Path> paths = settle(tree, scope, chosen_ != nullptr ? 1 : most_paths);
-  if (paths.empty()) unfittable_.push_back(scope.examples);
+  if (std::optional<Fit> constant = paths.empty() ? spelled_out(scope.examples) : std::nullopt)
+    fits.push_back(std::move(*constant));
 
   // The user's search gives the answer, but only A* can list all that rival it.
   if (chosen_ != nullptr && !paths.empty()) {

@@ -21,7 +21,7 @@ struct Fit {
 /// Finds the concatenations of invented pieces that fit some of a lesson's examples.
 class Fitter {
  public:
-  Fitter(const Lesson& lesson, Inventor& inventor, Ranker& ranker, Effort& effort);
+  Fitter(const Lesson& lesson, Inventor& inventor, Ranker& ranker);
 
   /// The shortest, without regard to the rows. Null if none fits.
   const Fit* shortest(Mask examples);
@@ -37,6 +37,7 @@ class Fitter {
   std::vector<ConcatenationTree::Part> parts_for(Mask examples, std::span<const std::size_t> order,
                                                  std::span<const NodeId> shared) const;
   bool hopeless(Mask examples) const;
+  std::optional<Fit> spelled_out(Mask examples);
 
   /// One path by the search that the user chose, or `count` by A*.
   std::vector<Path> search(ConcatenationTree& tree, unsigned count);

@@ -15,99 +15,17 @@ constexpr Bits longest_piece = 36;
 /// Any piece as short as this is kept, as a condition or a lookup may want it.
 constexpr Bits always_kept = 7;
 
-constexpr size_t most_operands = 12;
-
-Step in_language(const char* name, const Language& language) {
-  Step step{op(name)};
-  step.reading.language = &language;
-  return step;
-}
-
-/// The changes of case and spelling that may take a value the last step into an output.
-std::vector<Move> finishing_moves(const Lesson& lesson) {
-  bool accents = false;
-  bool dotted = false;
-  for (const Goal& goal : lesson.goals) {
-    Row texts = goal.inputs;
-    texts.push_back(goal.output);
-    for (const string_view text : texts) {
-      accents |= !is_ascii(text);
-      dotted |= text.find("ı") != npos || text.find("İ") != npos;
-    }
-  }
-  std::vector<Move> moves;
-  for (const char* name : {"upper", "lower", "title", "title_words", "headline", "sentence",
-                           "upper_first", "lower_first"}) {
-    const StepPtr change = share({op(name)});
-    moves.emplace_back(Steps{change});
-    if (accents) moves.emplace_back(Steps{share({op("strip_accents")}), change});
-    if (dotted) moves.emplace_back(in_language(name, *find_language("tr")));
-  }
-  for (const char* name : {"strip_accents", "compose_accents", "ascii_digits"}) {
-    if (accents) moves.emplace_back(Step{op(name)});
-  }
-  return moves;
-}
-
-std::vector<Move> number_readers() {
-  std::vector<Move> moves;
-  for (const char* name : {"number", "quantity", "bytes"}) {
-    for (const char mark : {'.', ','}) moves.emplace_back(Step{.op = op(name), .mark = mark});
-  }
-  moves.emplace_back(Step{op("duration")});
-  return moves;
-}
-
-/// Layouts of bare numbers, which are dates only if one is told so.
-std::vector<Move> date_readers() {
-  std::vector<Move> moves;
-  for (const char* layout : {"M", "H", "Hmm", "Hmmss", "H.mm", "m:ss", "yyMMdd", "ddMMyy", "MMddyy",
-                             "yyyyMM", "yyyy D", "yyyy-D", "yyyyDDD", "yyyy-d-M", "M/yy", "d.M."}) {
-    Step step{op("date_as")};
-    step.layout = *Layout::parse(layout);
-    moves.emplace_back(std::move(step));
-  }
-  const StepPtr number = share({op("number")});
-  const StepPtr seconds = share({op("seconds_to_time", Type::number)});
-  moves.emplace_back(Steps{number, seconds});
-  moves.emplace_back(Steps{number, share({op("serial_to_date", Type::number)})});
-  moves.emplace_back(Steps{share({op("duration")}), seconds});
-  for (const auto& [name, unit] : {std::pair{"times", 60}, {"times", 3600}, {"divided_by", 1000}}) {
-    moves.emplace_back(
-        Steps{number, share({.op = op(name, Type::number), .amount = {unit}}), seconds});
-  }
-  return moves;
-}
-
-/// What stands in the output between two items, if the one soon follows the other.
-std::optional<string_view> separator(const Goal& goal, string_view first, string_view second) {
-  constexpr size_t longest = 6;
-  const std::string before = folded(first);
-  const std::string after = folded(second);
-  const string_view output = goal.folded_output;
-  if (before.empty() || after.empty()) return {};
-  for (size_t at = 0; (at = output.find(before, at)) != npos; ++at) {
-    const size_t begin = at + before.size();
-    const size_t end = output.find(after, begin);
-    if (end == npos) break;
-    if (end - begin > longest) continue;
-    return Span{begin, end}.of(output.size() == goal.output.size() ? goal.output : output);
-  }
-  return {};
-}
+constexpr size_t most_operands = 40;
 
 }  // namespace
 
-Inventor::Inventor(const Lesson& lesson, Effort& effort)
+Inventor::Inventor(const Lesson& lesson)
     : lesson_(lesson),
-      effort_(effort),
+      effort_(lesson.effort),
       menu_(lesson),
-      store_(lesson, menu_, effort),
+      store_(lesson, menu_),
       graph_(lesson.goals.size()),
-      numbers_(lesson),
-      finishes_(finishing_moves(lesson)),
-      number_readers_(number_readers()),
-      date_readers_(date_readers()) {
+      numbers_(lesson) {
   counts_ = true;
   for (size_t example = 0; example < lesson.goals.size(); ++example) {
     const Goal& goal = lesson.goals[example];
@@ -177,9 +95,9 @@ bool Inventor::grow(std::uint64_t work) {
   while (work_ < work && !agenda_.empty() && !out_of_memory()) {
     const Task task = agenda_.top();
     agenda_.pop();
-    const std::uint64_t before = effort_.spent();
+    const std::uint64_t before = effort_.work();
     perform(task);
-    work_ += effort_.spent() - before;
+    work_ += effort_.work() - before;
   }
   return work_ >= work;
 }
@@ -206,7 +124,7 @@ void Inventor::perform(const Task& task) {
     case Job::adjust:
       derive(node, Steps{share({op("unix_time", Type::moment)})});
       return write(deduce_times(lesson_, values_of(node)));
-    case Job::combine: return combine(node);
+    case Job::combine: return sort == Sort::number ? combine_numbers(node) : combine_moments(node);
     default:
       const auto shelf = static_cast<Menu::Kind>(task.job);
       return sort == Sort::list ? extend_list(node, shelf) : extend_text(node, shelf);
@@ -275,7 +193,7 @@ void Inventor::extend_list(NodeId node, Menu::Kind shelf) {
 }
 
 void Inventor::read_numbers(NodeId node) {
-  for (const Move& move : number_readers_) derive(node, move);
+  for (const Move& move : menu_.number_readers) derive(node, move);
   if (counts_ && graph_[node].bits <= always_kept) derive(node, Steps{share({op("length")})});
 }
 
@@ -290,43 +208,59 @@ void Inventor::read_dates(NodeId node, const Language& language) {
     }
   }
   if (&language != &english() || graph_[node].bits > always_kept + 1) return;
-  for (const Move& move : date_readers_) derive(node, move);
+  for (const Move& move : menu_.date_readers) derive(node, move);
 }
 
-/// Tries arithmetic between this number or moment and each of the few before it.
-void Inventor::combine(NodeId node) {
-  const Sort sort = graph_[node].sort;
-  if (std::ranges::count(operands_, sort, [&](NodeId other) { return graph_[other].sort; }) >=
-      std::ptrdiff_t{most_operands}) {
-    return;
-  }
-  const auto attempt = [&](NodeId left, const char* name, NodeId right) {
-    const Type type = sort == Sort::number ? Type::number : Type::moment;
-    const Steps steps{
-        share({.op = op(name, type),
-               .operand = std::make_shared<const Piece>(graph_.shortest_piece(right))})};
-    std::vector<std::optional<Value>> results;
-    for (const Id id : graph_.values(left)) {
-      const Id result = store_.apply(id, steps);
-      results.push_back(result == failed ? std::nullopt : std::optional(store_.value(result)));
+Steps Inventor::with_operand(const char* name, Type type, NodeId operand) const {
+  Step step{op(name, type)};
+  step.operand = std::make_shared<const Piece>(graph_.shortest_piece(operand));
+  return {share(std::move(step))};
+}
+
+/// Tries arithmetic with each of the numbers before this one, and keeps what the outputs show.
+void Inventor::combine_numbers(NodeId node) {
+  if (numbers_met_.size() == most_operands) return;
+  // Most pairs lead nowhere, which floating point is enough to see.
+  const auto attempt = [&](NodeId left, const char* name, NodeId right, auto combine) {
+    size_t shown = 0;
+    for (size_t example = 0; example < lesson_.goals.size(); ++example) {
+      const Id a = graph_.values(left)[example];
+      const Id b = graph_.values(right)[example];
+      if (a == failed || b == failed) continue;
+      const double result =
+          combine(store_.value(a).number.approximate(), store_.value(b).number.approximate());
+      shown += numbers_.resembles(example, result) ? 1 : 0;
     }
-    const bool shown = 2 * size_t(std::popcount(numbers_.shown(results))) > results.size();
-    if (shown || sort == Sort::moment) derive(left, steps);
-    if (steps[0]->op->name == "seconds_since")
-      derive(left, Steps{steps[0], share({op("seconds_to_time", Type::number)})});
+    effort_.spend(lesson_.goals.size());
+    if (2 * shown > lesson_.goals.size()) derive(left, with_operand(name, Type::number, right));
   };
-  for (const NodeId other : operands_) {
-    if (graph_[other].sort != sort) continue;
-    if (sort == Sort::number) {
-      for (const char* name : {"add", "multiply"}) attempt(other, name, node);
-    }
-    for (const char* name : sort == Sort::number ? std::array{"subtract", "divide"}
-                                                 : std::array{"days_since", "seconds_since"}) {
-      attempt(node, name, other);
-      attempt(other, name, node);
+  for (const NodeId other : numbers_met_) {
+    attempt(other, "add", node, std::plus());
+    attempt(other, "multiply", node, std::multiplies());
+    for (const auto& [left, right] : {std::pair{node, other}, {other, node}}) {
+      attempt(left, "subtract", right, std::minus());
+      attempt(left, "divide", right, std::divides());
+      attempt(left, "add_percent", right, [](double a, double b) { return a + a * b / 100; });
+      attempt(left, "subtract_percent", right, [](double a, double b) { return a - a * b / 100; });
     }
   }
-  operands_.push_back(node);
+  numbers_met_.push_back(node);
+}
+
+/// Takes the time between this moment and each of the few before it.
+void Inventor::combine_moments(NodeId node) {
+  if (moments_met_.size() == most_operands / 4) return;
+  for (const NodeId other : moments_met_) {
+    for (const auto& [left, right] : {std::pair{node, other}, {other, node}}) {
+      for (const char* name : {"days_since", "years_since"})
+        derive(left, with_operand(name, Type::moment, right));
+      Steps seconds = with_operand("seconds_since", Type::moment, right);
+      derive(left, seconds);
+      seconds.push_back(share({op("seconds_to_time", Type::number)}));
+      derive(left, seconds);
+    }
+  }
+  moments_met_.push_back(node);
 }
 
 void Inventor::derive(NodeId parent, Steps steps) {
@@ -421,11 +355,18 @@ void Inventor::finish_text(NodeId node, const Operator* last) {
   }
   if (std::exchange(finishing_, true)) return;
   if (near != fits) {
-    for (const Move& move : finishes_) derive(node, move);
+    for (const Move& move : menu_.finishes) derive(node, move);
   }
   finishing_ = false;
   if (made_by == Role::compute || made_by == Role::rescue) return;
-  if (near != lesson_.all_goals()) arrange(node);
+  const auto as_long = [&](Id id) {
+    return store_[id].text.size() == store_[values[0]].text.size();
+  };
+  if (near != lesson_.all_goals() && std::ranges::all_of(values, as_long)) {
+    if (const auto form = arrangement(lesson_.goals[0], store_[values[0]].text)) {
+      derive(node, Steps{share({.op = op("arrange"), .text = *form})});
+    }
+  }
 
   const Bits remote = remoteness(node) + (made_by == Role::pick ? 0.0F : 2.0F);
   schedule(node, Job::rewrites, remote + 2);
@@ -439,33 +380,6 @@ void Inventor::finish_text(NodeId node, const Operator* last) {
   if (whole_cell && computes_) schedule(node, Job::read_abroad, 17);
 }
 
-/// Spreads a code over the output, if that has its characters with only punctuation between them.
-void Inventor::arrange(NodeId node) {
-  const std::span<const Id> values = graph_.values(node);
-  const string_view code = store_[values[0]].text;
-  const auto same_size = [&](Id id) { return store_[id].text.size() == code.size(); };
-  if (code.size() < 5 || has_kind(code.substr(1), kind::space | kind::symbol) || !is_ascii(code) ||
-      !std::ranges::all_of(values, same_size)) {
-    return;
-  }
-  const std::string plain = folded(code);
-  const string_view output = lesson_.goals[0].folded_output;
-  for (size_t begin = 0; (begin = output.find(plain[0], begin)) != npos; ++begin) {
-    std::string form = begin > 0 && output[begin - 1] == '(' ? "(" : "";
-    size_t placed = 0;
-    for (size_t at = begin; at < output.size() && placed < plain.size() && output[at] != '#';
-         ++at) {
-      const bool next = output[at] == plain[placed];
-      if (!next && (!is_ascii(output[at]) || (kind_at(output, at) & kind::alphanumeric))) break;
-      form += next ? '#' : output[at];
-      placed += next ? 1 : 0;
-    }
-    if (placed == plain.size() && form.size() > placed) {
-      return derive(node, Steps{share({.op = op("arrange"), .text = form})});
-    }
-  }
-}
-
 void Inventor::finish_list(NodeId node, bool filtered) {
   const auto gather = [&](const char* name, int n, string_view text) {
     derive(node, Steps{share({.op = op(name), .n = n, .text = std::string(text)})});
@@ -475,7 +389,7 @@ void Inventor::finish_list(NodeId node, bool filtered) {
     for (const int n : {1, -1}) gather("item", n, "");
   }
   if (computes_ && !filtered && graph_[node].bits <= always_kept && numbers_.applies()) {
-    for (const char* name : {"sum", "least", "greatest"}) {
+    for (const char* name : {"sum", "product", "least", "greatest"}) {
       derive(node, Steps{share({op("number")}), share({op(name, Type::number)})});
     }
   }

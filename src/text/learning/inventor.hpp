@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "text/learning/deduce.hpp"
-#include "text/learning/effort.hpp"
 #include "text/learning/graph.hpp"
 #include "text/learning/menu.hpp"
 #include "text/learning/store.hpp"
@@ -18,7 +17,7 @@ namespace ostend::text {
 /// are extended first, and sooner if their values look to be on the way to the outputs.
 class Inventor {
  public:
-  Inventor(const Lesson& lesson, Effort& effort);
+  explicit Inventor(const Lesson& lesson);
 
   /// Goes on until it has done that much work in all. False once there is nothing more to do, or
   /// no memory to do it in.
@@ -63,7 +62,9 @@ class Inventor {
   void extend_list(NodeId node, Menu::Kind shelf);
   void read_numbers(NodeId node);
   void read_dates(NodeId node, const Language& language);
-  void combine(NodeId node);
+  void combine_numbers(NodeId node);
+  void combine_moments(NodeId node);
+  Steps with_operand(const char* name, Type type, NodeId operand) const;
 
   /// Applies the steps to the node's values, and offers the results.
   void derive(NodeId parent, Steps steps);
@@ -74,7 +75,7 @@ class Inventor {
   void welcome(NodeId node, const Operator* last);
   void finish_text(NodeId node, const Operator* last);
   void finish_list(NodeId node, bool filtered);
-  void arrange(NodeId node);
+
   Bits remoteness(NodeId node) const;
   void schedule(NodeId node, Job job, Bits delay);
   std::vector<std::optional<Value>> values_of(NodeId node) const;
@@ -85,9 +86,6 @@ class Inventor {
   Store store_;
   Graph graph_;
   NumberDeducer numbers_;
-  std::vector<Move> finishes_;
-  std::vector<Move> number_readers_;
-  std::vector<Move> date_readers_;
   std::optional<std::vector<const Language*>> languages_;
   Mask empty_outputs_ = 0;
   bool computes_ = false;
@@ -96,7 +94,8 @@ class Inventor {
 
   std::priority_queue<Task, std::vector<Task>, std::greater<>> agenda_;
   std::vector<NodeId> fitting_;
-  std::vector<NodeId> operands_;
+  std::vector<NodeId> numbers_met_;
+  std::vector<NodeId> moments_met_;
   std::uint64_t work_ = 0;
 };
 

@@ -93,11 +93,12 @@ class Scout {
   Poll words;
   Poll sequences;
 
-  void survey(const Goal& goal, size_t voter) {
+  void survey(const Goal& goal, size_t voter, Effort& effort) {
     voter_ = voter;
     for (const string_view cell : goal.inputs) {
       std::vector<string_view> tokens = tokens_of(cell);
       tokens.resize(std::min(tokens.size(), most_tokens));
+      effort.tick(tokens.size() * (1 + goal.segments.size() / 4));
       note_literals(tokens);
       note_copies(goal, tokens);
     }
@@ -185,6 +186,8 @@ Bits rarity(const Pattern& pattern, const Lesson& lesson) {
   if (pattern.atoms.size() != 1 || !has_kind(pattern.atoms[0].literal, kind::alphanumeric))
     return 0;
   const std::string& word = pattern.atoms[0].literal;
+  if (word == "0") return 0;
+  lesson.effort.tick(lesson.columns() * (lesson.goals.size() + lesson.rows.size()) / 8);
   const auto has = [&](const Row& row) {
     return std::ranges::any_of(row, [&](string_view cell) { return cell.find(word) != npos; });
   };
@@ -199,7 +202,7 @@ Bits rarity(const Pattern& pattern, const Lesson& lesson) {
 std::vector<Pattern> landmarks(const Lesson& lesson) {
   Scout scout;
   for (size_t index = 0; index < lesson.goals.size(); ++index)
-    scout.survey(lesson.goals[index], index);
+    scout.survey(lesson.goals[index], index, lesson.effort);
 
   std::vector<Pattern> patterns;
   for (const TokenClass& type : token_classes()) patterns.push_back({{{&type}}});

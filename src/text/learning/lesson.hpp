@@ -10,6 +10,7 @@
 
 #include "ostend/text.hpp"
 #include "text/doubt/evidence.hpp"
+#include "text/learning/effort.hpp"
 
 namespace ostend::text {
 
@@ -53,6 +54,7 @@ struct Lesson {
   std::vector<Goal> goals;
   std::vector<Row> rows;  ///< A sample of those to fill.
   const Evidence& evidence;
+  Effort& effort;
 
   std::size_t columns() const { return goals.front().inputs.size(); }
   Mask all_goals() const { return first_few(goals.size()); }

@@ -13,15 +13,17 @@ using std::size_t;
 using std::string_view;
 
 /// The lookup of the lesson's examples alone, unless two of them with one key disagree.
-std::optional<Step> lesson_table(const Lesson& lesson, const Inventor& inventor,
-                                 std::span<const Id> keys) {
+std::optional<Step> lesson_table(const Lesson& lesson, const Piece& key) {
   Step step{op("lookup")};
-  for (size_t example = 0; example < keys.size(); ++example) {
-    const string_view output = lesson.goals[example].output;
-    if (keys[example] == failed) return {};
-    if (step.table.emplace(inventor.store()[keys[example]].text, output).first->second != output)
+  Machine machine;
+  for (const Goal& goal : lesson.goals) {
+    machine.load(goal.inputs);
+    Value value;
+    if (!machine.evaluate(key, value) ||
+        step.table.emplace(value.text, goal.output).first->second != goal.output)
       return {};
   }
+  lesson.effort.spend(lesson.goals.size());
   return step;
 }
 
@@ -62,28 +64,34 @@ size_t rows_with_result(const Lesson& lesson, const Piece& piece) {
 }  // namespace
 
 std::optional<Candidate> find_lookup(const TextTask& task, const Lesson& lesson, Inventor& inventor,
-                                     Effort& effort, Bits limit) {
+                                     Bits limit) {
   constexpr size_t most_tables = 4;
   Graph& graph = inventor.graph();
-  std::multimap<Bits, NodeId> ranked;
+  std::multimap<Bits, Piece> ranked;
+  const StepPtr lower = share({op("lower")});
   for (const NodeId node : simple_nodes(graph)) {
-    const std::optional<Step> step = lesson_table(lesson, inventor, graph.values(node));
-    if (step && step->table.size() > 1) ranked.emplace(graph[node].bits + bits(*step), node);
+    Piece key = graph.shortest_piece(node);
+    for (const Bits key_bits : {graph[node].bits, graph[node].bits + bits(*lower)}) {
+      const std::optional<Step> step = lesson_table(lesson, key);
+      if (step && step->table.size() > 1) ranked.emplace(key_bits + bits(*step), key);
+      key.steps.push_back(lower);
+    }
   }
 
   size_t tables = 0;
-  for (const auto& [bits, node] : ranked) {
+  for (auto& [bits, piece] : ranked) {
     if (bits > limit || ++tables > most_tables) break;
-    Piece piece = graph.shortest_piece(node);
-    std::optional<Step> step = whole_table(task, piece, effort);
+    std::optional<Step> step = whole_table(task, piece, lesson.effort);
     if (!step) continue;
-    const bool repeats =
-        3 * step->table.size() <= 2 * task.examples.size() && task.examples.size() > 3;
-    const bool whole_cell = piece.steps.empty();
+    const size_t keys = step->table.size();
+    const bool repeats = 3 * keys <= 2 * task.examples.size() && task.examples.size() > 3;
+    const bool whole_cell = piece.steps.empty() || piece.steps[0] == lower;
     piece.steps.push_back(share(std::move(*step)));
     const size_t known = rows_with_result(lesson, piece);
-    if (repeats || (known > 0 && (whole_cell ? 4 : 2) * known >= lesson.rows.size())) {
-      return Candidate{.program = {{{}, {std::move(piece)}}}, .bits = bits, .looks_up = true};
+    if (repeats || (whole_cell && known > 0 && 4 * known >= lesson.rows.size())) {
+      const bool borne_out =
+          (whole_cell && lesson.columns() == 1) || task.examples.size() >= 3 * keys;
+      return Candidate{.program = {{{}, {std::move(piece)}}}, .bits = bits, .borne_out = borne_out};
     }
   }
   return {};

@@ -11,6 +11,6 @@ namespace ostend::text {
 /// Any examples fit some table, so there is one only if keys repeat, among them or in the rows.
 /// Its bits count the lesson's keys alone, and are below `limit`.
 std::optional<Candidate> find_lookup(const TextTask& task, const Lesson& lesson, Inventor& inventor,
-                                     Effort& effort, Bits limit);
+                                     Bits limit);
 
 }  // namespace ostend::text

@@ -7,12 +7,16 @@ namespace ostend::text {
 namespace {
 
 using std::size_t;
+using std::string_view;
 
 /// The most matches in any one cell.
 int most_matches(const Lesson& lesson, const Pattern& pattern) {
   size_t most = 0;
   for (const Goal& goal : lesson.goals) {
-    for (const std::string_view cell : goal.inputs) most = std::max(most, pattern.count(cell));
+    for (const string_view cell : goal.inputs) {
+      most = std::max(most, pattern.count(cell));
+      lesson.effort.tick(cell.size() / 32);
+    }
   }
   return static_cast<int>(most);
 }
@@ -30,13 +34,76 @@ std::set<int> telling_counts(const Lesson& lesson) {
     note(static_cast<int>(Pattern::named(name).count(goal.output)));
   for (const std::string& segment : goal.segments)
     note(static_cast<int>(count_characters(segment)));
-  for (const std::string_view cell : goal.inputs) {
+  for (const string_view cell : goal.inputs) {
     note(static_cast<int>(count_characters(cell)) - size);
     if (const size_t at = cell.find(goal.output); at != npos) {
       note(static_cast<int>(count_characters(cell.substr(0, at))));
     }
   }
   return counts;
+}
+
+Step in_language(const char* name, const Language& language) {
+  Step step{op(name)};
+  step.reading.language = &language;
+  return step;
+}
+
+/// The changes of case and spelling that may take a value the last step into an output.
+std::vector<Move> finishing_moves(const Lesson& lesson) {
+  bool accents = false;
+  bool dotted = false;
+  for (const Goal& goal : lesson.goals) {
+    Row texts = goal.inputs;
+    texts.push_back(goal.output);
+    for (const string_view text : texts) {
+      accents |= !is_ascii(text);
+      dotted |= text.find("ı") != npos || text.find("İ") != npos;
+    }
+  }
+  std::vector<Move> moves;
+  for (const char* name : {"upper", "lower", "title", "title_words", "headline", "sentence",
+                           "upper_first", "lower_first"}) {
+    const StepPtr change = share({op(name)});
+    moves.emplace_back(Steps{change});
+    if (accents) moves.emplace_back(Steps{share({op("strip_accents")}), change});
+    if (dotted) moves.emplace_back(in_language(name, *find_language("tr")));
+  }
+  for (const char* name : {"strip_accents", "compose_accents", "ascii_digits", "plain_forms"}) {
+    if (accents) moves.emplace_back(Step{op(name)});
+  }
+  return moves;
+}
+
+std::vector<Move> ways_to_read_numbers() {
+  std::vector<Move> moves;
+  for (const char* name : {"number", "quantity", "bytes"}) {
+    for (const char mark : {'.', ','}) moves.emplace_back(Step{.op = op(name), .mark = mark});
+  }
+  moves.emplace_back(Step{op("duration")});
+  return moves;
+}
+
+/// Layouts of bare numbers, which are dates only if one is told so.
+std::vector<Move> ways_to_read_dates() {
+  std::vector<Move> moves;
+  for (const char* layout :
+       {"M", "H", "Hmm", "Hmmss", "H.mm", "m:ss", "yyMMdd", "ddMMyy", "MMddyy", "yyyyMM", "yyyy D",
+        "yyyy-D", "yyyyDDD", "yyyy-d-M", "M/yy", "'Q'Q yyyy", "yyyy-'Q'Q", "yyyy 'Q'Q", "d.M."}) {
+    Step step{op("date_as")};
+    step.layout = *Layout::parse(layout);
+    moves.emplace_back(std::move(step));
+  }
+  const StepPtr number = share({op("number")});
+  const StepPtr seconds = share({op("seconds_to_time", Type::number)});
+  moves.emplace_back(Steps{number, seconds});
+  moves.emplace_back(Steps{number, share({op("serial_to_date", Type::number)})});
+  moves.emplace_back(Steps{share({op("duration")}), seconds});
+  for (const auto& [name, unit] : {std::pair{"times", 60}, {"times", 3600}, {"divided_by", 1000}}) {
+    moves.emplace_back(
+        Steps{number, share({.op = op(name, Type::number), .amount = {unit}}), seconds});
+  }
+  return moves;
 }
 
 class Stocker {
@@ -60,7 +127,7 @@ class Stocker {
     const bool parts = literal || pattern == Pattern::named("spaces") ||
                        pattern == Pattern::named("gap") || pattern == Pattern::named("punctuation");
 
-    const auto at_positions = [&](std::string_view name, int from_start, int from_end) {
+    const auto at_positions = [&](string_view name, int from_start, int from_end) {
       const Operator* picker = op(name);
       const int most = name == "field" ? matches + 1 : matches;
       for (int n = -std::min(from_end, most); n <= std::min(from_start, most); ++n) {
@@ -75,7 +142,7 @@ class Stocker {
       at_positions(name, single ? 3 : 1, single ? 2 : 1);
     }
 
-    const auto simple = [&](Menu::Kind kind, std::string_view name) {
+    const auto simple = [&](Menu::Kind kind, string_view name) {
       add(kind, Step{.op = op(name), .pattern = pattern});
     };
     simple(Menu::rewrites, "remove");
@@ -102,10 +169,17 @@ class Stocker {
       add(Menu::tests, Step{op("has_exactly"), count, Pattern::named("word")});
     }
 
-    const bool foreign = std::ranges::any_of(lesson_.goals, [](const Goal& goal) {
-      return !std::ranges::all_of(goal.inputs, [](auto cell) { return is_ascii(cell); });
-    });
-    if (foreign) add(Menu::rewrites, Step{op("ascii_digits")});
+    const auto in_some_cell = [&](auto test) {
+      return std::ranges::any_of(
+          lesson_.goals, [&](const Goal& goal) { return std::ranges::any_of(goal.inputs, test); });
+    };
+    if (in_some_cell([](string_view cell) { return !is_ascii(cell); })) {
+      for (const char* name : {"ascii_digits", "plain_forms"}) add(Menu::rewrites, Step{op(name)});
+    }
+    for (const auto& [sign, name] : {std::pair{'%', "decode_url"}, {'&', "decode_html"}}) {
+      if (in_some_cell([escape = sign](string_view cell) { return cell.find(escape) != npos; }))
+        add(Menu::rewrites, Step{op(name)});
+    }
   }
 
  private:
@@ -117,7 +191,10 @@ class Stocker {
 
 }  // namespace
 
-Menu::Menu(const Lesson& lesson) {
+Menu::Menu(const Lesson& lesson)
+    : finishes(finishing_moves(lesson)),
+      number_readers(ways_to_read_numbers()),
+      date_readers(ways_to_read_dates()) {
   Stocker stocker(*this, lesson);
   for (Pattern& pattern : landmarks(lesson)) {
     const int matches = most_matches(lesson, pattern);

@@ -34,6 +34,9 @@ struct Menu {
 
   std::vector<Pattern> patterns;
   std::array<Shelf, 4> shelves;
+  std::vector<Move> finishes;  ///< Changes of case and spelling, for the last step of a piece.
+  std::vector<Move> number_readers;
+  std::vector<Move> date_readers;
 };
 
 /// Patterns that may mark what the outputs copy: classes, punctuation, recurring words, and the

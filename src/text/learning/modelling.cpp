@@ -15,8 +15,8 @@ namespace {
 using std::size_t;
 using std::string_view;
 
-/// Rivals that agree on every sampled row are kept for rows of other shapes.
-constexpr size_t most_spares = 6;
+/// Each rival slows the rows that it is run on, so there is less room for those less needed.
+constexpr std::array<size_t, 3> rivals_through_tier{limits::rivals, 10, 6};
 constexpr size_t most_contenders = 64;
 
 /// A rival that agrees on this many rows needs no watching on rows of their shapes.
@@ -32,6 +32,7 @@ constexpr size_t ample_examples = 5;
 /// Among all the rules that were tried, one about as long as the outputs may fit them by chance.
 float wariness(const Candidate& best, std::span<const TextExample* const> met) {
   constexpr Bits a_character = 3.5;
+  constexpr Bits long_rule = 60;
   const auto as_first = [&](const TextExample* other) { return other->output == met[0]->output; };
   const bool few = met.size() < ample_examples;
   const bool monotonous = few && std::ranges::all_of(met, as_first);
@@ -42,24 +43,69 @@ float wariness(const Candidate& best, std::span<const TextExample* const> met) {
   Bits outputs = 0;
   for (const TextExample* example : met)
     outputs += a_character * std::max<size_t>(count_characters(example->output), 1);
-  const float share = best.looks_up ? 0 : best.bits / outputs;
-  const float by_length = share > 1.1F ? 1 : share > 0.5F ? 0.5F : 0;
-  const float by_form = best.mistakes != 0 ? 0.75F : best.program.size() > 1 ? 0.25F : 0;
+  const float share = best.borne_out ? 0 : (best.bits - best.mistake_bits) / outputs;
+  const float by_length = share > (best.bits > long_rule ? 0.7F : 1.1F) ? 1
+                          : share > 0.5F                                ? 0.5F
+                                                                        : 0;
+  const float by_form = size_t(std::popcount(best.mistakes)) > best.overrides ? 0.75F
+                        : best.program.size() > 1                             ? 0.25F
+                                                                              : 0;
   return std::max(by_length, few ? by_form : 0);
 }
 
 /// Whether the program looks at more of the text than its shape tells.
 bool sees_past_shapes(const Program& program) {
   bool sees = false;
-  each_piece(program, [&](const Piece& piece) {
-    for (const StepPtr& step : piece.steps) {
-      sees |= step->op->role == Role::compute || step->op->has(Slot::table) ||
-              (step->op->has(Slot::count) && step->n > 1);
-      for (const Atom& atom : step->pattern.atoms)
-        sees |= has_kind(atom.literal, kind::alphanumeric);
-    }
+  each_step(program, [&](const Piece&, const Step& step) {
+    sees |= step.op->role == Role::compute || step.op->has(Slot::table) ||
+            (step.op->has(Slot::count) && step.n > 1);
+    for (const Atom& atom : step.pattern.atoms) sees |= has_kind(atom.literal, kind::alphanumeric);
   });
   return sees;
+}
+
+/// The first examples with a word more, a word less, or longer tokens in the cells that are read.
+std::vector<std::vector<std::string>> variations(std::span<const Row> examples,
+                                                 const std::vector<size_t>& columns) {
+  std::vector<std::vector<std::string>> rows;
+  for (const Row& example : examples.first(std::min<size_t>(examples.size(), 2))) {
+    const auto vary = [&](auto change) {
+      std::vector<std::string>& cells = rows.emplace_back(example.size());
+      for (size_t column = 0; column < cells.size(); ++column) {
+        cells[column] = example[column].substr(0, limits::example_cell);
+        if (std::ranges::count(columns, column) > 0) cells[column] = change(cells[column]);
+      }
+    };
+    const auto middle = [](const std::string& cell) {
+      return std::min(cell.find(' '), cell.size());
+    };
+    vary([&](std::string cell) { return cell.insert(middle(cell), " Xy"); });
+    vary([&](std::string cell) { return cell.insert(middle(cell), "-Xy"); });
+    vary([&](const std::string& cell) { return cell.substr(0, cell.rfind(' ')); });
+    vary([&](const std::string& cell) { return cell + "-Xy"; });
+    vary([&](const std::string& cell) { return cell + " " + cell; });
+    vary([&](const std::string& cell) {
+      std::string longer;
+      for (const string_view token : tokens_of(cell)) {
+        longer += token;
+        if (has_kind(token, kind::alphanumeric)) longer += token;
+      }
+      return longer;
+    });
+  }
+  return rows;
+}
+
+/// Whether the rows that reach the branch are all of a kind that one example can stand for: they
+/// have one value, or are blank, or the branch before had no result on them.
+bool is_for_one_case(const Program& program, size_t branch) {
+  const std::optional<Condition>& own = program[branch].condition;
+  const std::optional<Condition>& decisive =
+      own || branch == 0 ? own : program[branch - 1].condition;
+  if (!decisive || decisive->test.steps.empty()) return true;
+  const Step& test = *decisive->test.steps.back();
+  return test.op->name == "filled" ||
+         (test.op->name == "is" && test.pattern.atoms[0].type == nullptr);
 }
 
 class Modeller {
@@ -77,6 +123,7 @@ class Modeller {
     for (const Evidence::Row* row : evidence.sample())
       rows_.emplace_back(row->cells.begin(), row->cells.end());
     observe_examples();
+    forget_memorised(candidates[0]);
     assume();
     model_.settle(evidence, std::identity());
     model_.wariness = wariness(candidates[0], met_);
@@ -96,6 +143,7 @@ class Modeller {
     const Program& program = model_.program;
     for (const Branch& branch : program) model_.profiles.emplace_back(branch.pieces.size());
     model_.never_blank = columns_of(program);
+    taken_.resize(program.size());
     for (size_t index = 0; index < met_.size(); ++index) {
       const Row& cells = examples_[index];
       std::erase_if(model_.never_blank, [&](size_t column) { return is_blank(cells[column]); });
@@ -105,10 +153,25 @@ class Modeller {
       }
       if (!run(program, cells)) continue;
       const size_t branch = machine_.branch();
+      ++taken_[branch];
       for (size_t piece = 0; piece < program[branch].pieces.size(); ++piece) {
         if (const auto trace = watch(machine_, program, branch, piece, cells)) {
           model_.profiles[branch][piece].add(*trace);
         }
+      }
+    }
+  }
+
+  /// A branch that spells out its one example says nothing of other rows that may reach it. With
+  /// empty profiles, all of them are unfamiliar.
+  void forget_memorised(const Candidate& best) {
+    const auto worded = [](const Piece& piece) {
+      return has_kind(piece.constant, kind::alphanumeric);
+    };
+    for (size_t branch = 0; branch < taken_.size() && best.memorised != 0; ++branch) {
+      if (taken_[branch] == 1 && std::ranges::any_of(model_.program[branch].pieces, worded) &&
+          !is_for_one_case(model_.program, branch)) {
+        std::ranges::fill(model_.profiles[branch], Profile());
       }
     }
   }
@@ -141,16 +204,21 @@ class Modeller {
     });
   }
 
-  /// Keeps the rivals that put some row in doubt that no better one does, and a few to spare.
+  /// Keeps the rivals that give some row an answer that no better one does. Rows made up from the
+  /// examples stand in for those that were not sampled, or that another table will bring.
   void choose_rivals(std::span<const Candidate> candidates) {
-    std::vector<std::optional<std::string>> results;
-    results.reserve(rows_.size());
-    for (const Row& row : rows_) results.emplace_back(run(model_.program, row));
-    std::set<std::string> seen{print(model_.program, model_.columns)};
-    std::vector<bool> doubted(rows_.size());
-    std::vector<Rival> spares;
-    const bool own_sight = sees_past_shapes(model_.program);
+    const std::vector<std::vector<std::string>> made_up =
+        variations(examples_, columns_of(model_.program));
+    std::vector<Row> rows = rows_;
+    for (const auto& cells : made_up) rows.emplace_back(cells.begin(), cells.end());
+    std::vector<std::vector<std::optional<std::string>>> answers(rows.size());
+    for (size_t row = 0; row < rows.size(); ++row)
+      answers[row].emplace_back(run(model_.program, rows[row]));
 
+    // By need: those that put a row in doubt, those that add an answer to one, and the rest.
+    std::array<std::vector<Rival>, 3> tiers;
+    std::set<std::string> seen{print(model_.program, model_.columns)};
+    const bool own_sight = sees_past_shapes(model_.program);
     for (const Candidate& candidate :
          candidates.first(std::min(candidates.size(), most_contenders))) {
       const Program& program = candidate.program;
@@ -159,23 +227,25 @@ class Modeller {
           misses(program, 0, excused + 1) > excused) {
         continue;
       }
+      size_t tier = 2;
       bool differs = false;
-      bool adds = false;
-      for (size_t row = 0; row < rows_.size(); ++row) {
-        const std::optional<string_view> result = run(program, rows_[row]);
-        if (!result || result == results[row]) continue;
-        differs = true;
-        adds |= !doubted[row];
-        doubted[row] = true;
+      for (size_t row = 0; row < rows.size(); ++row) {
+        const std::optional<string_view> result = run(program, rows[row]);
+        differs |= row < rows_.size() && result && result != answers[row][0];
+        if (!result || std::ranges::count(answers[row], result) > 0) continue;
+        tier = std::min<size_t>(tier, row < rows_.size() && answers[row].size() == 1 ? 0 : 1);
+        answers[row].emplace_back(result);
       }
       const bool always =
           (own_sight || sees_past_shapes(program)) && (differs || rows_.size() < large_sample);
-      if (adds || spares.size() < most_spares)
-        (adds ? model_.rivals : spares).push_back({program, always});
-      if (model_.rivals.size() == limits::rivals) break;
+      tiers[tier].push_back({program, always});
     }
-    spares.resize(std::min(spares.size(), limits::rivals - model_.rivals.size()));
-    std::ranges::move(spares, std::back_inserter(model_.rivals));
+    for (size_t tier = 0; tier < tiers.size(); ++tier) {
+      for (Rival& rival : tiers[tier]) {
+        if (model_.rivals.size() < rivals_through_tier[tier])
+          model_.rivals.push_back(std::move(rival));
+      }
+    }
   }
 
   /// Drops the columns that nothing reads, and numbers the rest afresh.
@@ -223,6 +293,7 @@ class Modeller {
   std::span<const TextExample* const> met_;
   std::vector<Row> examples_;
   std::vector<Row> rows_;
+  std::vector<size_t> taken_;  ///< By how many examples, for each branch.
   Machine machine_;
   Model model_;
 };

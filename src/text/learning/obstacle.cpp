@@ -5,7 +5,8 @@
 #include <algorithm>
 
 #include "core/messages.hpp"
-#include "text/learning/lesson.hpp"
+#include "text/language/limits.hpp"
+#include "text/learning/candidate.hpp"
 #include "text/values/pattern.hpp"
 
 namespace ostend::text {
@@ -13,20 +14,6 @@ namespace {
 
 using std::size_t;
 using std::string_view;
-
-/// From the first token in which the output differs from the other text to the last.
-Span difference(string_view output, string_view other) {
-  const std::vector<string_view> ours = tokens_of(output);
-  const std::vector<string_view> theirs = tokens_of(other);
-  const auto [first, their_first] = std::ranges::mismatch(ours, theirs);
-  const auto last = std::mismatch(ours.rbegin(), std::reverse_iterator(first), theirs.rbegin(),
-                                  std::reverse_iterator(their_first))
-                        .first.base();
-  const auto offset = [&](auto token) {
-    return token == ours.end() ? output.size() : token->data() - output.data();
-  };
-  return {offset(first), offset(last)};
-}
 
 /// The longest word or number of the output that none of the inputs has.
 Span foreign_token(const TextExample& example) {
@@ -51,14 +38,25 @@ Obstacle find_obstacle(const TextTask& task, const Disagreement& failure) {
     return other.inputs == example.inputs && other.output != output;
   });
   if (twin != task.examples.end()) {
-    const Span part = difference(output, twin->output);
+    const Span part = differing_tokens(output, twin->output);
     return {failure.example, part.begin, part.end, twin - task.examples.begin(),
             fmt::format("it has the output {}, and another example with the same inputs has {}",
                         quote(output), quote(twin->output))};
   }
 
+  if (std::ranges::any_of(example.inputs, [](const std::string& cell) {
+        return cell.size() > limits::example_cell;
+      })) {
+    return {failure.example,
+            0,
+            output.size(),
+            {},
+            fmt::format("one of its inputs is past the limit of {} to learn from",
+                        counted(limits::example_cell, "byte"))};
+  }
+
   const Span differing =
-      failure.implied ? difference(output, *failure.implied) : Span{0, output.size()};
+      failure.implied ? differing_tokens(output, *failure.implied) : Span{0, output.size()};
   const Span foreign = foreign_token(example);
   const bool invented = foreign && foreign.begin < differing.end && foreign.end > differing.begin;
   const Span part = invented ? foreign : differing;

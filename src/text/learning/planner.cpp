@@ -14,13 +14,15 @@ constexpr Bits unlimited = std::numeric_limits<Bits>::infinity();
 constexpr Bits a_branch = 5;
 constexpr Bits falling_through = 2;  ///< In place of a condition.
 constexpr Bits least_condition = 2;
+constexpr Bits memorising = 4;
 
 constexpr size_t most_branches = 8;
 constexpr size_t most_plans = 4;
 constexpr size_t most_conditions = 10;
 
-/// Planning takes at most so many searches, and so many first branches for each set of examples.
-constexpr size_t most_fits = 400;
+/// Planning takes about as much work as invention has, but at least this. It tries so many first
+/// branches for each set of examples.
+constexpr std::uint64_t least_work = 60'000;
 constexpr size_t most_openings = 10;
 
 /// Whether the pieces only spell out the output, for the most part.
@@ -39,15 +41,15 @@ bool spells_out(const Concatenation& pieces, std::string_view output) {
 
 }  // namespace
 
-Planner::Planner(const Lesson& lesson, Inventor& inventor, Effort& effort,
+Planner::Planner(const Lesson& lesson, Inventor& inventor,
                  std::optional<std::vector<Split>>& splits)
     : lesson_(lesson),
       inventor_(inventor),
-      effort_(effort),
+      effort_(lesson.effort),
       splits_(splits),
-      ranker_(lesson, inventor.graph(), effort,
-              static_cast<Bits>(effort.budget().options().number("text.margin"))),
-      fitter_(lesson, inventor, ranker_, effort) {}
+      ranker_(lesson, inventor.graph(),
+              static_cast<Bits>(lesson.effort.budget().options().number("text.margin"))),
+      fitter_(lesson, inventor, ranker_) {}
 
 Bits Planner::bound() const {
   Bits best = unlimited;
@@ -72,16 +74,17 @@ void Planner::consider(Candidate candidate) {
 }
 
 void Planner::charge_mistakes(Candidate& candidate) {
-  // An example that someone vouches for is given up only if there is no other way.
-  constexpr Bits betrayal = 10'000;
   for (size_t example = 0; example < lesson_.goals.size(); ++example) {
     const Goal& goal = lesson_.goals[example];
     machine_.load(goal.inputs);
     const std::optional<std::string_view> result = machine_.run(candidate.program);
     if (result == goal.output) continue;
     candidate.mistakes |= only(example);
-    candidate.bits +=
-        mistake_bits(goal.output, result, lesson_.goals.size()) + (goal.trusted ? betrayal : 0);
+    // An example that someone vouches for is no slip, but an exception for the rule to spell out.
+    const Bits bits =
+        mistake_bits(goal.output, goal.trusted ? std::nullopt : result, lesson_.goals.size());
+    candidate.bits += bits;
+    candidate.mistake_bits += bits;
   }
   effort_.spend(lesson_.goals.size() * candidate.program.size());
 }
@@ -105,20 +108,37 @@ void Planner::try_the_rest() {
   const auto as_first = [&](const Goal& goal) { return goal.output == lesson_.goals[0].output; };
   if (std::ranges::all_of(lesson_.goals, as_first)) return;
   try_mistakes();
+  const Mask slips = slips_of(candidates());
   try_branches(lesson_.all_goals());
+  if (lesson_.goals.size() < 5) return;
 
-  // A mistake beside real branches shows as an example with a branch of its own.
+  // Beside real branches, a mistake shows as a slip from the commonest one, or as an example with
+  // a branch of its own.
   const std::vector<Candidate> best = candidates();
-  if (best.empty() || best[0].program.size() < 3 || lesson_.goals.size() < 5) return;
+  if (slips != 0 && !best.empty() && best[0].mistakes != slips)
+    try_branches(lesson_.all_goals() & ~slips);
+  if (best.empty() || best[0].program.size() < 3) return;
   std::vector<Mask> taken(best[0].program.size() + 1);
   for (size_t example = 0; example < lesson_.goals.size(); ++example) {
     machine_.load(lesson_.goals[example].inputs);
     machine_.run(best[0].program);
     taken[machine_.branch()] |= only(example);
   }
-  for (const Mask examples : taken) {
-    if (std::has_single_bit(examples)) try_branches(lesson_.all_goals() & ~examples);
-  }
+  std::erase_if(taken, [](Mask examples) { return !std::has_single_bit(examples); });
+  taken.resize(std::min<size_t>(taken.size(), 2));
+  for (const Mask examples : taken) try_branches(lesson_.all_goals() & ~examples);
+}
+
+/// The examples that the best candidate misses by no more than a slip of the fingers.
+Mask Planner::slips_of(const std::vector<Candidate>& candidates) {
+  Mask slips = 0;
+  each_in(candidates.empty() ? 0 : candidates[0].mistakes, [&](size_t example) {
+    const Goal& goal = lesson_.goals[example];
+    machine_.load(goal.inputs);
+    const std::optional<std::string_view> result = machine_.run(candidates[0].program);
+    if (!goal.trusted && result && slip(goal.output, *result)) slips |= only(example);
+  });
+  return slips;
 }
 
 /// Fits a few examples, and takes those that then do not fit for mistakes.
@@ -151,9 +171,9 @@ void Planner::try_mistakes() {
 
 void Planner::try_branches(Mask examples) {
   if (bound() < 2 * a_branch + least_condition + ranker_.margin()) return;
-  if (!splits_) splits_ = find_splits(lesson_, inventor_, effort_);
-  fits_left_ = most_fits;
-  const Bits omitted = examples == lesson_.all_goals() ? 0 : mistake_bits("", "", 1);
+  if (!splits_) splits_ = find_splits(lesson_, inventor_);
+  work_limit_ = effort_.work() + std::max(least_work, inventor_.work() / 2);
+  const Bits omitted = std::popcount(lesson_.all_goals() & ~examples) * mistake_bits("", "", 1);
   for (const Plan& plan : plans(examples, bound() - omitted, most_branches)) {
     if (plan.groups.size() > 1 && plan.bits + omitted <= bound()) realise(plan);
   }
@@ -197,12 +217,9 @@ std::vector<Planner::Plan> Planner::plans(Mask examples, Bits limit, size_t bran
 
   size_t opened = 0;
   for (const auto& [group, condition] : openings) {
-    const bool desperate = found.empty() && limit == unlimited;
-    if (branches == 1 || opened == most_openings || (fits_left_ == 0 && !desperate)) break;
+    if (branches == 1 || opened == most_openings || effort_.work() > work_limit_) break;
     if (a_branch + std::min(condition, falling_through) > limit) continue;
-    const std::uint64_t before = effort_.spent();
     const Fit* fit = fitter_.shortest(group);
-    if (effort_.spent() > before && fits_left_ > 0) --fits_left_;
     if (fit == nullptr) continue;
     ++opened;
     const Mask rest = examples & ~group;
@@ -295,6 +312,7 @@ Candidate Planner::assemble(const std::vector<Arm>& arms, size_t arm, size_t spl
     if (std::has_single_bit(examples) &&
         spells_out(used.pieces, lesson_.goals[std::countr_zero(examples)].output)) {
       candidate.memorised |= examples;
+      if (arms.size() > 1) candidate.bits += memorising;
     }
   }
   return candidate;

@@ -15,8 +15,7 @@ namespace ostend::text {
 class Planner {
  public:
   /// `splits` is filled when it is first needed, and can serve the next planner of the lesson.
-  Planner(const Lesson& lesson, Inventor& inventor, Effort& effort,
-          std::optional<std::vector<Split>>& splits);
+  Planner(const Lesson& lesson, Inventor& inventor, std::optional<std::vector<Split>>& splits);
 
   /// Adds the accounts without branches or mistakes.
   void try_concatenations();
@@ -54,6 +53,7 @@ class Planner {
   void try_branches(Mask examples);
   void try_mistakes();
   Mask fitted_by(const Program& program);
+  Mask slips_of(const std::vector<Candidate>& candidates);
   void charge_mistakes(Candidate& candidate);
   Bits bound() const;
 
@@ -68,7 +68,7 @@ class Planner {
 
   /// For a set of examples: its best plan, or else a limit that no plan is below.
   std::map<Mask, std::pair<std::optional<Plan>, Bits>> best_plans_;
-  std::size_t fits_left_ = 0;
+  std::uint64_t work_limit_ = 0;
 };
 
 }  // namespace ostend::text

@@ -22,16 +22,32 @@ constexpr Bits torn_number = 5;
 /// Of the pieces that give the same on all the rows, the others are kept for rows not sampled.
 constexpr size_t most_alike = 4;
 
-bool cuts_a_token(const Trace& trace) {
-  if (trace.picked.empty()) return false;
+/// Taking a day or a month by its place. That assumes their order as reading the date does, but
+/// where no doubt can see it.
+constexpr Bits torn_date = 9;
+
+bool has_role(const Piece& piece, Role role) {
+  return std::ranges::any_of(piece.steps,
+                             [&](const StepPtr& step) { return step->op->role == role; });
+}
+
+/// The bits for what the piece takes apart on an example.
+Bits tearing(const Piece& piece, const Trace& trace) {
+  if (trace.picked.empty()) return 0;
   const size_t begin = trace.picked.data() - trace.cell.data();
-  return inside_token(trace.cell, begin) || inside_token(trace.cell, begin + trace.picked.size());
+  const size_t end = begin + trace.picked.size();
+  const bool mid_token = inside_token(trace.cell, begin) || inside_token(trace.cell, end);
+  const Span date = day_and_month(trace.cell);
+  const bool overlaps = date && begin < date.end && end > date.begin;
+  const bool parts =
+      overlaps && (begin > date.begin || end < date.end || has_role(piece, Role::spread));
+  return (mid_token && has_role(piece, Role::compute) ? torn_number : 0) + (parts ? torn_date : 0);
 }
 
 }  // namespace
 
-Ranker::Ranker(const Lesson& lesson, Graph& graph, Effort& effort, Bits margin)
-    : lesson_(lesson), graph_(graph), effort_(effort), margin_(margin) {}
+Ranker::Ranker(const Lesson& lesson, Graph& graph, Bits margin)
+    : lesson_(lesson), graph_(graph), effort_(lesson.effort), margin_(margin) {}
 
 const std::vector<Ranker::Ranked>* Ranker::known(NodeId node, Scope scope) const {
   const auto found = ranked_.find({node, scope});
@@ -66,14 +82,12 @@ Ranker::Weight Ranker::weigh(const Piece& piece, Scope scope, Bits limit) {
   Weight weight;
   Profile profile;
   bool against_custom = false;
-  bool torn = false;
-  const bool computes = std::ranges::any_of(
-      piece.steps, [](const StepPtr& step) { return step->op->role == Role::compute; });
+  Bits torn = 0;
   each_in(scope.examples, [&](size_t example) {
     machine_.load(lesson_.goals[example].inputs);
     const std::optional<Trace> trace = machine_.trace(piece);
     if (trace) profile.add(*trace);
-    torn |= computes && trace && cuts_a_token(*trace);
+    if (trace) torn += tearing(piece, *trace) / std::popcount(scope.examples);
     against_custom |= (machine_.notes & (note::other_order | note::other_mark)) != 0;
   });
   for (const StepPtr& step : piece.steps) {
@@ -81,7 +95,7 @@ Ranker::Weight Ranker::weigh(const Piece& piece, Scope scope, Bits limit) {
     against_custom |= custom && lesson_.evidence.witness(piece.columns[0], *custom) == no_row &&
                       lesson_.evidence.witness(piece.columns[0], opposite(*custom)) != no_row;
   }
-  const Bits fixed = (against_custom ? contradicted : 0) + (torn ? torn_number : 0);
+  const Bits fixed = (against_custom ? contradicted : 0) + torn;
 
   Surprise surprise(profile, std::popcount(scope.examples));
   size_t work = std::popcount(scope.examples);

@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "text/doubt/profile.hpp"
-#include "text/learning/effort.hpp"
 #include "text/learning/graph.hpp"
 #include "text/learning/lesson.hpp"
 
@@ -29,7 +28,7 @@ class Ranker {
     Bits score;
   };
 
-  Ranker(const Lesson& lesson, Graph& graph, Effort& effort, Bits margin);
+  Ranker(const Lesson& lesson, Graph& graph, Bits margin);
 
   Bits margin() const { return margin_; }
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "text/language/limits.hpp"
+#include "text/learning/itemwise.hpp"
 #include "text/learning/lookup.hpp"
 #include "text/learning/planner.hpp"
 
@@ -14,10 +14,16 @@ constexpr std::size_t ranking_rows = 24;
 constexpr double first_work = 6000;
 constexpr double growth = 4;
 
+/// A concatenation as short as this is not bettered by a rule for each item of a list.
+constexpr Bits convincing = 24;
+
 Lesson lesson_of(const TextTask& task, std::span<const std::size_t> chosen,
-                 const Evidence& evidence) {
-  Lesson lesson{.evidence = evidence};
-  for (const std::size_t index : chosen) lesson.goals.emplace_back(task.examples[index]);
+                 const Evidence& evidence, Effort& effort) {
+  Lesson lesson{.evidence = evidence, .effort = effort};
+  for (const std::size_t index : chosen) {
+    const Goal& goal = lesson.goals.emplace_back(task.examples[index]);
+    effort.tick(goal.inputs.size() + goal.output.size());
+  }
   for (const Evidence::Row* row : evidence.sample()) {
     if (lesson.rows.size() == ranking_rows) break;
     // A row without inputs says nothing about any rule.
@@ -29,47 +35,60 @@ Lesson lesson_of(const TextTask& task, std::span<const std::size_t> chosen,
 
 /// The work, for each example, that it is worth spending in the hope of a better account. A long
 /// one is more likely to have a shorter rival that is yet to be invented.
-double work_warranted(const Candidate& best) {
+double work_warranted(const Candidate& best, std::size_t examples) {
   std::size_t pieces = 0;
   Bits punctuation = 0;
   for (const Piece& piece : best.program[0].pieces) {
     pieces += piece.is_constant() ? 0 : 1;
     if (!has_kind(piece.constant, kind::alphanumeric)) punctuation += literal_bits(piece.constant);
   }
-  const double length = (best.score - punctuation) / std::sqrt(std::max<std::size_t>(pieces, 1));
+  // With enough other examples, mistakes are no sign that something was missed.
+  const Bits excused = examples >= 6 && 2 * std::popcount(best.mistakes) < int(examples)
+                           ? 0.9F * best.mistake_bits
+                           : 0;
+  const double length =
+      (best.score - punctuation - excused) / std::sqrt(std::max<std::size_t>(pieces, 1));
   return first_work * std::exp2((length - 12) / 3);
 }
 
 }  // namespace
 
 void learn_round(const TextTask& task, std::span<const std::size_t> chosen,
-                 const Evidence& evidence, Effort& effort, std::vector<Candidate>& best) {
-  const Lesson lesson = lesson_of(task, chosen, evidence);
-  const double most_work = effort.budget().options().number("text.effort");
+                 const Evidence& evidence, Effort& effort, Depth depth,
+                 std::vector<Candidate>& best) {
+  const Lesson lesson = lesson_of(task, chosen, evidence, effort);
+  const double most_work =
+      effort.budget().options().number("text.effort") / (depth == Depth::items ? 3 : 1);
   const double examples = 1.0 + static_cast<double>(lesson.goals.size());
-  Inventor inventor(lesson, effort);
+  Inventor inventor(lesson);
   std::optional<std::vector<Split>> splits;
+  std::optional<std::vector<Candidate>> itemwise;
 
   for (double work = first_work;;) {
     const bool more =
         inventor.grow(static_cast<std::uint64_t>(std::min(work * examples, most_work))) &&
         work * examples < most_work;
-    Planner planner(lesson, inventor, effort, splits);
+    Planner planner(lesson, inventor, splits);
     const auto keep_best = [&] {
       if (std::vector<Candidate> found = planner.candidates(); !found.empty())
         best = std::move(found);
     };
     planner.try_concatenations();
     keep_best();
+    const bool wanting = planner.candidates().empty() || best[0].score > convincing;
+    if (!itemwise && depth == Depth::cells && wanting && work > first_work)
+      itemwise = learn_itemwise(lesson);
+    for (const Candidate& candidate : itemwise.value_or(std::vector<Candidate>()))
+      planner.consider(candidate);
     planner.try_the_rest();
     const std::vector<Candidate> planned = planner.candidates();
     const Bits limit = planned.empty() ? search::infinite : planned[0].score;
-    if (std::optional<Candidate> lookup = find_lookup(task, lesson, inventor, effort, limit)) {
+    if (std::optional<Candidate> lookup = find_lookup(task, lesson, inventor, limit)) {
       planner.consider(std::move(*lookup));
     }
     keep_best();
 
-    const double warranted = planned.empty() ? most_work : work_warranted(best[0]);
+    const double warranted = planned.empty() ? most_work : work_warranted(best[0], chosen.size());
     if (warranted > 1.5 * work && inventor.out_of_memory()) throw Halt{Stop::memory};
     if (!more || warranted <= 1.5 * work) return;
     work = std::min(work * growth, warranted);

@@ -9,9 +9,13 @@
 
 namespace ostend::text {
 
+/// Whether the examples are whole cells, or the items of lists in them.
+enum class Depth { cells, items };
+
 /// Learns from the `chosen` examples of the task: invents, plans, and invents some more for as
 /// long as the best account is unconvincing. `best` is kept up to date, in case of a `Halt`.
 void learn_round(const TextTask& task, std::span<const std::size_t> chosen,
-                 const Evidence& evidence, Effort& effort, std::vector<Candidate>& best);
+                 const Evidence& evidence, Effort& effort, Depth depth,
+                 std::vector<Candidate>& best);
 
 }  // namespace ostend::text

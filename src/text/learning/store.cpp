@@ -39,8 +39,8 @@ size_t find_segment(string_view text, string_view segment) {
 
 }  // namespace
 
-Store::Store(const Lesson& lesson, const Menu& menu, Effort& effort)
-    : lesson_(lesson), menu_(menu), effort_(effort), ids_(lesson.goals.size()) {}
+Store::Store(const Lesson& lesson, const Menu& menu)
+    : lesson_(lesson), menu_(menu), effort_(lesson.effort), ids_(lesson.goals.size()) {}
 
 Id Store::text(size_t example, string_view text) { return enter(example, Sort::text, text, false); }
 
@@ -195,7 +195,7 @@ Id Store::apply(Id id, const Steps& steps) {
   const Type type = steps.back()->op->to;
   if (type == Type::text) return text(example, result.text);
   const Decimal number = result.number.reduced();
-  const Packed packed{number.units, number.scale, result.known};
+  const Packed packed{number.units, number.scale, type == Type::moment ? result.known : 0};
   return enter(example, type == Type::number ? Sort::number : Sort::moment,
                bytes_of(std::span(&packed, 1)), false);
 }

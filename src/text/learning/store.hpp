@@ -11,7 +11,6 @@
 #include <vector>
 
 #include "text/language/machine.hpp"
-#include "text/learning/effort.hpp"
 #include "text/learning/lesson.hpp"
 #include "text/learning/menu.hpp"
 
@@ -47,7 +46,7 @@ class Store {
     std::array<const Id*, 4> results{};
   };
 
-  Store(const Lesson& lesson, const Menu& menu, Effort& effort);
+  Store(const Lesson& lesson, const Menu& menu);
 
   const Entry& operator[](Id id) const { return entries_[id]; }
 

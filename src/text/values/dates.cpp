@@ -58,7 +58,8 @@ size_t after_gap(string_view text, size_t at, char& gap) {
   };
   punctuation();
   if (is_digit(byte_at(text, at))) return at;
-  for (const string_view word : {"of ", "the ", "de ", "del ", "年", "月", "년", "월"}) {
+  for (const string_view word :
+       {"of ", "the ", "de ", "del ", "d'", "d’", "年", "月", "년", "월"}) {
     if (!text.substr(at).starts_with(word)) continue;
     if (!is_ascii(word[0])) gap = '-';
     at += word.size();
@@ -162,7 +163,10 @@ class DateScanner {
     notes |= note::packed_date;
     const size_t begin = a.end - a.digits;
     const auto pair = [&](size_t at) { return number_at(text_, begin + at, 2).value; };
-    if (a.digits > 8 || (byte_at(text_, a.end) == 'T' && number_at(text_, a.end + 1).digits == 6)) {
+    const Part time = number_at(text_, a.end + 1);
+    const bool timed =
+        time.digits == 6 && time.value < 240'000 && string_view("T_-").find(text_[a.end]) != npos;
+    if (a.digits > 8 || timed) {
       const size_t clock = a.digits > 8 ? 8 : 9;
       date.hour = pair(clock);
       date.minute = pair(clock + 2);
@@ -293,6 +297,25 @@ std::optional<Moment> read_moment(string_view text, const DateReading& reading, 
   }
   notes |= noted;
   return moment;
+}
+
+Span day_and_month(string_view text) {
+  for (size_t at = 0; (at = skip_to(text, at, kind::digit)) < text.size();
+       at = token_end(text, at)) {
+    const Part a = number_at(text, at);
+    const char gap = byte_at(text, a.end);
+    const Part b = number_at(text, a.end + 1);
+    const Part year = number_at(text, b.end + 1);
+    // Numbers of versions and addresses are parted by points too, but seldom end in four digits.
+    const bool dated = byte_at(text, b.end) == gap &&
+                       (gap == '.' ? year.digits == 4 : (gap == '/' || gap == '-') && year.year());
+    if (dated && a.small() && b.small() && (at == 0 || text[at - 1] != gap) &&
+        byte_at(text, year.end) != gap &&
+        (is_day_of(a.value, b.value) || is_day_of(b.value, a.value))) {
+      return {at, b.end};
+    }
+  }
+  return {};
 }
 
 std::optional<DateOrder> order_shown(string_view text, size_t at) {

@@ -9,6 +9,7 @@
 #include "text/values/decimal.hpp"
 #include "text/values/languages.hpp"
 #include "text/values/notes.hpp"
+#include "text/values/pattern.hpp"
 
 namespace ostend::text {
 
@@ -62,6 +63,9 @@ struct DateReading {
 /// The first of the most complete dates in the text, with the first time of day; or either alone.
 /// A date that makes sense only with day and month exchanged is read that way.
 std::optional<Moment> read_moment(std::string_view text, const DateReading& reading, Notes& notes);
+
+/// The "25/03" of the first date such as "25/03/2024" in the text.
+Span day_and_month(std::string_view text);
 
 /// The only order that makes sense of a date such as "25/03/2024" at `at`, if there is just one.
 std::optional<DateOrder> order_shown(std::string_view text, std::size_t at);

@@ -38,6 +38,7 @@ struct Decimal {
 };
 
 std::optional<Decimal> sum(Decimal a, Decimal b);
+inline std::optional<Decimal> difference(Decimal a, Decimal b) { return sum(a, -b); }
 std::optional<Decimal> product(Decimal a, Decimal b);
 
 /// Cut off after 18 decimals, or as many as there is room for.

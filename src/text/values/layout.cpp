@@ -4,6 +4,7 @@
 #include <array>
 #include <chrono>
 
+#include "text/values/numbers.hpp"
 #include "text/values/unicode.hpp"
 
 namespace ostend::text {
@@ -40,10 +41,7 @@ int second(Date c) { return c.second; }
 int all_hours(Date c) { return static_cast<int>(c.days * 24 + c.hour); }
 int all_minutes(Date c) { return static_cast<int>(std::int64_t{all_hours(c)} * 60 + c.minute); }
 
-string_view ordinal(Date c, Names) {
-  constexpr auto endings = std::to_array<string_view>({"th", "st", "nd", "rd"});
-  return endings[c.day % 10 > 3 || c.day / 10 == 1 ? 0 : c.day % 10];
-}
+string_view ordinal(Date c, Names) { return ordinal_ending(c.day); }
 
 // Of two fields that give the same text, the one with fewer bits is the better guess.
 constexpr auto fields = std::to_array<Field>({
@@ -98,6 +96,10 @@ bool store(const Field& field, int value, Civil& civil, int& extra_days, Notes& 
   switch (field.aspect) {
     case Aspect::year: civil.set_year(value, field.digits, notes); return true;
     case Aspect::month: civil.month = value; return true;
+    case Aspect::quarter:
+      civil.month = 3 * value - 2;
+      civil.known |= known::day;
+      return true;
     case Aspect::day: civil.day = value; return true;
     case Aspect::day_of_year: extra_days = value - 1; return value >= 1 && value <= 366;
     case Aspect::hour: civil.hour = value; return true;

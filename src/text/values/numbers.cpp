@@ -309,6 +309,11 @@ void NumberFormat::write(Decimal number, std::string& out) const {
   out.append(at, end - at);
 }
 
+string_view ordinal_ending(int number) {
+  constexpr auto endings = std::to_array<string_view>({"th", "st", "nd", "rd"});
+  return endings[number % 10 > 3 || number / 10 % 10 == 1 ? 0 : number % 10];
+}
+
 std::string plain(Decimal number) {
   std::string text;
   NumberFormat().write(number, text);

@@ -61,4 +61,7 @@ struct NumberFormat {
 /// With all its decimals and nothing else.
 std::string plain(Decimal number);
 
+/// The "st" of "21st".
+std::string_view ordinal_ending(int number);
+
 }  // namespace ostend::text

@@ -128,6 +128,7 @@ constexpr auto classes = std::to_array<TokenClass>({
     {"bracketed", 4, kind::symbol, bracketed},
     {"camel_word", 5.5, kind::upper | kind::lower, camel_word},
     {"digit", 5.5, kind::digit, character_end},
+    {"small_letter", 6, kind::lower, character_end},
     {"character", 6, any, character_end},
 });
 

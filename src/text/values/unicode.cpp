@@ -47,6 +47,11 @@ icu::StringPiece piece(std::string_view text) {
   return {text.data(), static_cast<std::int32_t>(text.size())};
 }
 
+/// Chinese and Japanese are written without spaces, so any character may be a word.
+bool is_ideograph(std::string_view text, std::size_t at) {
+  return !is_ascii(text[at]) && u_hasBinaryProperty(next_code_point(text, at), UCHAR_IDEOGRAPHIC);
+}
+
 bool never_joins(int code) {
   return code < 0 || u_getIntPropertyValue(code, UCHAR_GRAPHEME_CLUSTER_BREAK) == U_GCB_OTHER;
 }
@@ -119,14 +124,22 @@ std::string_view trimmed(std::string_view text, Kinds kinds) {
 
 std::size_t token_end(std::string_view text, std::size_t at) {
   const Kinds first = kind_at(text, at);
-  if (first & kind::letter) return skip(text, at, kind::letter);
+  if ((first & kind::letter) && !is_ideograph(text, at)) {
+    do {
+      at += code_point_at(text, at).size;
+    } while ((kind_at(text, at) & kind::letter) && !is_ideograph(text, at));
+    return at;
+  }
   return first == kind::digit ? skip(text, at, kind::digit) : character_end(text, at);
 }
 
 bool inside_token(std::string_view text, std::size_t at) {
   const Kinds before = kind_before(text, at);
   const Kinds after = kind_at(text, at);
-  return (before & after & kind::digit) || ((before & kind::letter) && (after & kind::letter));
+  if ((before & kind::letter) && (after & kind::letter)) {
+    return !is_ideograph(text, at) && !is_ideograph(text, previous_code_point(text, at));
+  }
+  return (before & after & kind::digit) != 0;
 }
 
 std::size_t character_end(std::string_view text, std::size_t at) {
@@ -191,6 +204,10 @@ void append_composed(std::string_view text, std::string& out) {
   append_normal(icu::Normalizer2::getNFCInstance, text, out);
 }
 
+void append_plain_forms(std::string_view text, std::string& out) {
+  append_normal(icu::Normalizer2::getNFKCInstance, text, out);
+}
+
 void append_ascii_digits(std::string_view text, std::string& out) {
   for (std::size_t at = 0; at < text.size();) {
     const std::size_t start = at;
@@ -209,8 +226,10 @@ std::string folded(std::string_view text) {
     append_lower(text, result);
     return result;
   }
+  std::string narrow;
+  append_plain_forms(text, narrow);
   std::string plain;
-  append_unaccented(text, plain);
+  append_unaccented(narrow, plain);
   std::string digits;
   append_ascii_digits(plain, digits);
   // Through capitals, so that the two small sigmas meet.

@@ -89,6 +89,7 @@ inline bool is_blank(std::string_view text) { return skip(text, 0, kind::space) 
 std::string_view trimmed(std::string_view text, Kinds kinds = kind::space);
 
 /// The end of the token at `at`: a run of letters, a run of digits, or any other one character.
+/// An ideograph is a token by itself.
 std::size_t token_end(std::string_view text, std::size_t at);
 
 /// Whether `at` lies between two letters or between two digits.
@@ -106,6 +107,8 @@ void append_upper(std::string_view text, std::string& out, const char* language 
 void append_lower(std::string_view text, std::string& out, const char* language = "");
 void append_unaccented(std::string_view text, std::string& out);
 void append_composed(std::string_view text, std::string& out);
+void append_plain_forms(std::string_view text,
+                        std::string& out);  ///< "Ａ" and "²" become "A" and "2".
 void append_ascii_digits(std::string_view text, std::string& out);
 
 /// The text less the differences that the functions above make.

@@ -1,0 +1,192 @@
+#include <gmock/gmock.h>
+
+#include "core/random.hpp"
+#include "ostend/error.hpp"
+#include "tasks.hpp"
+#include "text/doubt/evidence.hpp"
+#include "text/doubt/shape.hpp"
+
+namespace ostend::testing {
+namespace {
+
+using ::testing::Contains;
+using ::testing::HasSubstr;
+using ::testing::Not;
+using ::testing::UnorderedElementsAre;
+
+const std::vector<Strings> two_names{{"Ada Lovelace", "Lovelace, A."},
+                                     {"Alan Turing", "Turing, A."},
+                                     {"Grace Hopper", "Hopper, G."}};
+
+/// These fit either order of day and month.
+const std::vector<Strings> open_dates{{"05/05/2021", "5 May 2021"}, {"11/11/1999", "11 Nov 1999"}};
+const std::vector<Strings> day_first{{"25/03/2024", "2024-03-25"}, {"04/11/2021", "2021-11-04"}};
+
+TEST(Doubt, IsNotCastOnRowsLikeTheExamples) {
+  const Rule rule = rule_for(two_names);
+  EXPECT_EQ(sure_result(rule, {"Émilie Châtelet"}), "Châtelet, É.");
+  EXPECT_EQ(answer(rule, {"Emmy Noether"}).cause, 0);
+  EXPECT_EQ(answer(rule, {"Emmy Noether"}).explanation.reason, "");
+}
+
+TEST(Doubt, ComesFromRivalsEvenOnRowsThatWereNotSurveyed) {
+  const Answer found =
+      answer(Rule::load(rule_for(two_names, {"Emmy Noether"}).save()), {"John von Neumann"});
+  EXPECT_EQ(found.doubt, Doubt::rivals);
+  EXPECT_EQ(found.explanation.candidates[0], found.value);
+  EXPECT_THAT(found.explanation.candidates, Contains("von Neumann, J."));
+}
+
+TEST(Doubt, FallsOnBlankAndStrangeRows) {
+  const Rule rule = rule_for(two_names);
+  EXPECT_EQ(answer(rule, {" "}).doubt, Doubt::blank);
+  for (const std::string strange :
+       {"12345 678", "n/a", "Hopper, Grace", "Plato", "ada@example.com", "Al Ng (retired)"}) {
+    EXPECT_NE(answer(rule, {strange}).doubt, Doubt::none) << strange;
+    EXPECT_NE(answer(rule, {strange}).explanation.reason, "");
+  }
+}
+
+TEST(Doubt, HasOneCauseForRowsOfOneSort) {
+  const Rule rule = rule_for(two_names);
+  EXPECT_EQ(answer(rule, {"Mary Ann Evans"}).cause, answer(rule, {"Jo Lee Hill"}).cause);
+  EXPECT_NE(answer(rule, {"Mary Ann Evans"}).cause, answer(rule, {""}).cause);
+}
+
+TEST(Doubt, FallsOnEveryRowIfTheExamplesShowTooLittle) {
+  EXPECT_EQ(answer(rule_for({{"Ann Lee", ""}, {"Bo Wu", ""}, {"Cy Ng", ""}}), {"Di Ho"}).doubt,
+            Doubt::unfamiliar);
+  // The first column alone would account for these two.
+  Survey rows(2);
+  rows.add(1, std::array<std::string_view, 2>{"F", "Eva"});
+  const Rule rule = *learn_rule(task_of({{"F", "Anna", "Oslo"}, {"M", "Karl", "Lima"}}), rows).rule;
+  EXPECT_NE(answer(rule, {"F", "Eva"}).doubt, Doubt::none);
+}
+
+TEST(DateOrder, IsOpenUntilARowDecides) {
+  const Answer open = answer(rule_for(open_dates, {"03/04/2020"}), {"03/04/2020"});
+  EXPECT_EQ(open.doubt, Doubt::date_order);
+  EXPECT_THAT(open.explanation.candidates, UnorderedElementsAre("3 Apr 2020", "4 Mar 2020"));
+  EXPECT_EQ(sure_result(rule_for(open_dates, {"03/04/2020", "13/04/2020"}), {"03/04/2020"}),
+            "3 Apr 2020");
+  EXPECT_EQ(sure_result(rule_for(open_dates, {"03/04/2020", "04/13/2020"}), {"03/04/2020"}),
+            "4 Mar 2020");
+}
+
+TEST(DateOrder, IsDecidedByOneRowAmongMany) {
+  Strings rows(50'000, "03/04/2020");
+  rows[41'234] = "30/04/2020";
+  EXPECT_EQ(sure_result(rule_for(open_dates, rows), {rows[0]}), "3 Apr 2020");
+}
+
+TEST(DateOrder, IsOpenIfRowsDecideBothWays) {
+  const Rule rule = rule_for(day_first, {"03/04/2020", "13/04/2020", "04/13/2020"});
+  EXPECT_EQ(answer(rule, {"03/04/2020"}).doubt, Doubt::date_order);
+  EXPECT_THAT(answer(rule, {"03/04/2020"}).explanation.reason,
+              HasSubstr("row 3 has the month first"));
+  EXPECT_EQ(answer(rule, {"04/13/2020"}).doubt, Doubt::date_order);
+  EXPECT_EQ(sure_result(rule, {"13/04/2020"}), "2020-04-13");
+}
+
+TEST(DateOrder, OfAnotherTableIsCaught) {
+  const Rule saved = Rule::load(rule_for(day_first, {"03/04/2020"}).save());
+  ASSERT_TRUE(saved.needs_survey());
+  EXPECT_EQ(sure_result(saved.settled(survey_of({"03/04/2020"})), {"03/04/2020"}), "2020-04-03");
+  EXPECT_EQ(answer(saved.settled(survey_of({"03/04/2020", "03/24/2020"})), {"03/04/2020"}).doubt,
+            Doubt::date_order);
+  EXPECT_FALSE(rule_for(two_names).needs_survey());
+}
+
+TEST(DateOrder, IsWatchedInRulesThatOnlyMoveDigits) {
+  for (const auto& examples : std::vector<std::vector<Strings>>{
+           {{"25/03/2024", "03/25/2024"}, {"04/11/2021", "11/04/2021"}},
+           {{"25/03/2024", "2024-03"}, {"04/11/2021", "2021-11"}},
+           {{"25/03/2024", "03"}, {"04/11/2021", "11"}, {"17/08/1999", "08"}}}) {
+    const Rule rule = rule_for(examples, {"13/04/2020"});
+    EXPECT_EQ(answer(rule.settled(survey_of({"03/04/2020", "03/24/2020"})), {"03/04/2020"}).doubt,
+              Doubt::date_order)
+        << rule.notation();
+  }
+}
+
+TEST(DateOrder, CastsNoDoubtWhereItMakesNoDifference) {
+  const Rule rule =
+      Rule::parse(R"(x.date(day first).format("yyyy"))").settled(survey_of({"03/24/2020"}));
+  EXPECT_EQ(sure_result(rule, {"03/04/2020"}), "2020");
+}
+
+TEST(DecimalMark, IsSettledByTheWholeColumn) {
+  const std::vector<Strings> whole{{"1200", "1200.00"}, {"35", "35.00"}, {"7", "7.00"}};
+  const std::vector<Strings> doubled{{"1200", "2400.0"}, {"35", "70.0"}, {"7", "14.0"}};
+  EXPECT_EQ(answer(rule_for(doubled, {"1.250"}), {"1.250"}).doubt, Doubt::decimal_mark);
+  EXPECT_EQ(answer(rule_for(doubled, {"1.250", "2,5"}), {"1.250"}).value, "2500.0");
+  EXPECT_EQ(answer(rule_for(doubled, {"1.250", "2.5"}), {"1.250"}).value, "2.5");
+  EXPECT_EQ(answer(rule_for(doubled, {"1.250", "2.5", "2,5"}), {"1.250"}).doubt,
+            Doubt::decimal_mark);
+  EXPECT_NE(answer(rule_for(whole, {"1.250"}), {"1.250"}).doubt, Doubt::none);
+}
+
+TEST(Formulas, AreSureOnlyIfAnExampleBeginsTheSameWay) {
+  const Rule plain = Rule::parse("x.trim()");
+  for (const std::string cell : {"=1+1", "+1", "@SUM(A1)", "-1+2", "-x"})
+    EXPECT_EQ(answer(plain, {cell}).doubt, Doubt::formula) << cell;
+  EXPECT_EQ(sure_result(plain, {"-1,200.5"}), "-1,200.5");
+
+  const Rule phones = rule_for(
+      {{"+49 30 5550", "+49305550"}, {"+1 212 555", "+1212555"}, {"+33 1 4455", "+3314455"}});
+  EXPECT_EQ(sure_result(phones, {"+44 20 7946"}), "+44207946");
+  EXPECT_NE(answer(phones, {"=44 20 7946"}).doubt, Doubt::none);
+}
+
+TEST(SavedRules, HoldNoneOfTheExamples) {
+  const std::string saved = rule_for(two_names, {"Emmy Noether", "John von Neumann"}).save();
+  for (const char* name : {"Ada", "Lovelace", "Turing", "Grace", "Noether", "Neumann"})
+    EXPECT_THAT(saved, Not(HasSubstr(name)));
+}
+
+TEST(SavedRules, DamagedAnywhereLoadOrGiveAnError) {
+  const std::string saved = rule_for(day_first, {"03/04/2020"}).save();
+  int errors = 0;
+  for (std::size_t at = 0; at < saved.size(); ++at) {
+    for (const char* patch : {"", "9", "y"}) {
+      try {
+        const Rule rule = Rule::load(std::string(saved).replace(at, 1, patch), "rule.json");
+        RuleRunner(rule).explain(std::vector<std::string_view>(rule.columns().size(), "3/24/20"));
+      } catch (const Error& error) {
+        ASSERT_THAT(error.what(), HasSubstr("rule.json"));
+        ++errors;
+      }
+    }
+  }
+  EXPECT_GT(errors, std::ssize(saved));
+}
+
+TEST(Surveys, DoNotDependOnHowTheRowsAreSplit) {
+  Random random(1);
+  Survey whole(1);
+  std::array parts{Survey(1), Survey(1), Survey(1)};
+  for (std::uint64_t row = 1; row <= 20'000; ++row) {
+    std::string text;
+    for (std::size_t count = random.below(9); count > 0; --count)
+      text += "Aab 12/.,"[random.below(9)];
+    const std::string_view cell = text;
+    whole.add(row, {&cell, 1});
+    parts[random.below(3)].add(row, {&cell, 1});
+    ASSERT_EQ(text::shape_hash({&cell, 1}), text::hash_of_shape(text::shape_of({&cell, 1})));
+  }
+  parts[2].merge(parts[0]);
+  parts[2].merge(parts[1]);
+
+  const auto summary = [](const Survey& survey) {
+    std::vector<std::uint64_t> rows;
+    for (const auto* row : survey.evidence().sample()) rows.push_back(row->number);
+    for (int custom = 0; custom < 4; ++custom)
+      rows.push_back(survey.evidence().witness(0, text::Custom(custom)));
+    return rows;
+  };
+  EXPECT_EQ(summary(parts[2]), summary(whole));
+  EXPECT_THAT(summary(whole).size(), ::testing::AllOf(::testing::Gt(100), ::testing::Lt(200)));
+}
+
+}  // namespace
+}  // namespace ostend::testing

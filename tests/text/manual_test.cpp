@@ -1,0 +1,71 @@
+// Runs the examples in docs/rules.md.
+#include <absl/strings/str_split.h>
+#include <gtest/gtest.h>
+
+#include <fstream>
+#include <set>
+
+#include "tasks.hpp"
+#include "text/language/operators.hpp"
+
+namespace ostend::testing {
+namespace {
+
+Strings manual() {
+  std::ifstream file(OSTEND_ROOT "/docs/rules.md");
+  Strings lines;
+  for (std::string line; std::getline(file, line);) lines.push_back(line);
+  return lines;
+}
+
+/// The rows of every table with that header, their cells without the backquotes.
+std::vector<Strings> rows_under(const std::string& header) {
+  std::vector<Strings> rows;
+  bool inside = false;
+  for (const std::string& line : manual()) {
+    if (inside && line.starts_with("| ")) {
+      Strings& cells = rows.emplace_back(absl::StrSplit(line.substr(2, line.size() - 4), " | "));
+      for (std::string& cell : cells) {
+        if (cell.starts_with('`')) cell = cell.substr(1, cell.size() - 2);
+      }
+    }
+    inside = line == header || (inside && !line.empty());
+  }
+  return rows;
+}
+
+TEST(Manual, ShowsEveryStepWithItsTrueResult) {
+  std::set<const text::Operator*> shown;
+  for (const Strings& row : rows_under("| Rule | x | Result |")) {
+    EXPECT_EQ(result(row[0], row[1]).value_or("-"), row[2]) << row[0];
+    EXPECT_EQ(Rule::parse(row[0]).notation(), row[0]);
+    for (const text::Operator& op : text::operators()) {
+      if (row[0].find("." + std::string(op.name) + "(") != std::string::npos) shown.insert(&op);
+    }
+  }
+  for (const text::Operator& op : text::operators()) EXPECT_TRUE(shown.contains(&op)) << op.name;
+}
+
+TEST(Manual, ShowsEveryClassWithItsTrueMatch) {
+  const std::vector<Strings> rows = rows_under("| Class | Matches | In | First match |");
+  EXPECT_EQ(rows.size(), text::token_classes().size());
+  for (const Strings& row : rows)
+    EXPECT_EQ(result("x.take(1st " + row[0] + ")", row[2]), row[3]) << row[0];
+}
+
+TEST(Manual, RulesAreInTheirPrintedForm) {
+  int count = 0;
+  bool inside = false;
+  for (const std::string& line : manual()) {
+    if (line.starts_with("```")) {
+      inside = line == "```rule";
+    } else if (inside) {
+      EXPECT_EQ(Rule::parse(line).notation(), line);
+      ++count;
+    }
+  }
+  EXPECT_GT(count, 0);
+}
+
+}  // namespace
+}  // namespace ostend::testing
