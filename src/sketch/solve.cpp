@@ -31,6 +31,7 @@ constexpr auto back_ends = std::to_array<BackEnd>({
 /// Scoring may go this far past a limit, so that the best so far comes with its score.
 constexpr double grace_seconds = 0.015;
 
+/// For each byte that reading and unrolling have claimed.
 constexpr double seconds_to_wind_down_a_byte = 0.4e-9;
 
 Guard scoring_guard(const Budget& budget, std::size_t memory) {

@@ -62,8 +62,7 @@ TEST(Errors, ForWhatIsEndlessOrHuge) {
       "@Runtime([2], 2)\ndef F(n): return F(n)\nx = Var(2)\nx.set_to(F(0))",
       "@Runtime([], 2)\ndef F():\n  while True: pass\nx = Var(2)\nx.set_to(F())",
       "@Runtime([999] , 2)\ndef F(a): return 2 ** a\np = Param(999)\nx = Var(2)\nx.set_to(F(p))",
-      "@Runtime([999, 999, 999], 2)\ndef F(a, b, c): return 0\np = Param(999)\nx = Var(2)\n"
-      "x.set_to(F(p, p, p))",
+      "@Runtime([9, 9], 2)\ndef F(a, b): return 0\np = Param(9999)\nx = Var(2)\nx.set_to(F(p, p))",
       "x = Var(2)[10 ** 9, 10 ** 9, 10 ** 30]",
       "x = Param(2)[2000000]",
       "x = Param(70000)",

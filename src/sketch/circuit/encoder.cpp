@@ -32,7 +32,9 @@ Encoder::Encoder(const Graph& graph, Reading reading, Guard& guard)
       append({0, -circuit_.free_wire()});
       append({1, circuit_.last_wire()});
     } else {
-      for (Value value = 0; value < size; ++value) append({value, circuit_.free_wire()});
+      for (std::uint32_t value = 0; value < size; ++value) {
+        append({static_cast<Value>(value), circuit_.free_wire()});
+      }
     }
   }
   lasting_ = pool_.size();

@@ -86,7 +86,8 @@ void Cells::reserve(Symbol name, Role role, Integer size, Integer count, Offset 
     site_.fail(at, "the model is past the limit of {}",
                counted(limit::named_cells, "Param, Input and Output cell"));
   }
-  if (role == Role::param && (param_values_ += count * size) > limit::param_values) {
+  if (role == Role::param) param_values_ += count * size;
+  if (param_values_ > limit::param_values) {
     site_.fail(at, "the Params' sizes add up past the limit of {}",
                counted(limit::param_values, "value"));
   }

@@ -149,9 +149,8 @@ const Batch& choose_batch(const Document& data, const std::vector<Batch>& batche
   const auto last = std::ranges::find(batches.rbegin(), batches.rend(), sought, &Batch::name);
   if (last == batches.rend()) {
     constexpr std::size_t most_listed = 10;
-    std::vector<std::string_view> names;
-    for (const Batch& batch : batches) names.push_back(batch.name);
-    names.resize(std::min(names.size(), most_listed));
+    std::vector<std::string_view> names(std::min(batches.size(), most_listed));
+    for (std::size_t i = 0; i < names.size(); ++i) names[i] = batches[i].name;
     throw Error({data.file().name}, fmt::format("there is no batch {}; --batch chooses {}",
                                                 quote(sought), printable(alternatives(names))));
   }

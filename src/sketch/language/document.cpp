@@ -148,7 +148,7 @@ const Document::Item* Document::find(const Item& object, std::string_view name) 
 
 const Document::Item& Document::expect(const Item& item, Kind kind, std::string_view what) const {
   if (item.kind != kind) fail_at(file_, item.at, fmt::format("expected {}", what));
-  return item;
+  return items_[item.number];
 }
 
 }  // namespace ostend::sketch

@@ -120,6 +120,7 @@ class Elaborator {
                  quote(name));
     }
     std::vector<std::string_view> known;
+    known.reserve(hypers_.values.size());
     for (const auto& [key, value] : hypers_.values) known.push_back(key);
     site_.fail(target.at, "the hyper {} is missing from {}{}", quote(name), hypers_.origin,
                did_you_mean(name, known));

@@ -14,8 +14,6 @@
 namespace ostend::sketch {
 namespace {
 
-using search::Worker;
-
 /// SAT runs alone until it has met this many conflicts. Nothing else is built for what it solves
 /// sooner, however large.
 constexpr std::uint64_t head_start = 50;
