@@ -37,6 +37,8 @@ TERPRET_SECONDS = {
 # The lines and time steps that a written-out assembly program needs for a blocks task.
 ASSEMBLY_SIZES = {"blocks-access": (4, 5), "blocks-decrement": (6, 27), "blocks-list-k": (9, 14)}
 
+DESCENT_TASKS = ("turing-increment", "turing-invert", "turing-prepend", "circuit-swap")
+
 
 @dataclass(frozen=True)
 class Task:
@@ -157,6 +159,15 @@ def two_threads(bench: Bench) -> None:
             row(task.name, decided(runs), wall, slowest, cpu)
 
 
+def descent(bench: Bench) -> None:
+    header("Task", "Seeds solved", "CPU, ms", "Of 96 Dirichlet starts")
+    for task in bench.tasks():
+        if task.name in DESCENT_TASKS:
+            runs = bench.repeat(task, *gradient())
+            restarts = bench.solve(task, *gradient(restarts=96, start="dirichlet")).answer
+            row(task.name, decided(runs), milliseconds(runs, "cpu"), restarts["restarts"]["solved"])
+
+
 def each_search(bench: Bench) -> None:
     searches = ("sat", "chains", "gradient", "metropolis", "vlns", "genetic")
     header("Task", *searches)
@@ -222,6 +233,7 @@ PARTS: dict[str, Callable[[Bench], None]] = {
     "threads": two_threads,
     "ring": terpret_problem,
     "throughput": throughput,
+    "descent": descent,
     "searches": each_search,
 }
 

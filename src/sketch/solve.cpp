@@ -131,9 +131,10 @@ void search_in_time_left(const Problem& problem, const Budget& whole, const Guar
   const double reserve = seconds_to_wind_down_a_byte * (whole.memory() - guard.memory_left());
   Budget budget(Options(whole.options()).set("time", std::max(0.0, whole.seconds_left() - reserve)),
                 0);
+  // The rest is for the gaps that growing vectors leave in the heap.
+  const std::size_t memory = guard.memory_left() / 8 * 7;
   try {
-    search_and_score({problem, budget, guard.memory_left(), result, request.trace},
-                     request.solutions);
+    search_and_score({problem, budget, memory, result, request.trace}, request.solutions);
   } catch (const Halt& halt) {
     result.outcome = budget.outcome(halt.stop);
   }
