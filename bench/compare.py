@@ -131,7 +131,8 @@ GATHER = """(picks) => {
   const all = (root, selector) => [...root.querySelectorAll(selector)];
   const sheet = document.body.appendChild(document.createElement("div"));
   sheet.id = "sheet";
-  sheet.style = "display: grid; grid-template-columns: 1fr 1fr; gap: 0 24px; width: 960px";
+  sheet.style = "display: grid; grid-template-columns: 1fr 1fr; gap: 0 24px; width: 1000px";
+  sheet.style.padding = "0 12px 8px";
   const starting = (start) => (node) => node.textContent.startsWith(start);
   const panelOf = (figure) => figure.closest(".panel")?.querySelector("h3").textContent ?? "";
   for (const [section, panel, caption] of picks) {

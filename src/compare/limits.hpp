@@ -13,6 +13,7 @@ inline constexpr std::size_t line_bytes = 4 << 20;
 
 // What a row keeps of a run.
 inline constexpr std::size_t program_bytes = 64 << 10;
+inline constexpr std::size_t example_bytes = 200;
 inline constexpr std::size_t history_points = 32;
 inline constexpr std::size_t pictured_cells = 1024;
 inline constexpr std::size_t marginals = 256;

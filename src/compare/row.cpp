@@ -89,6 +89,10 @@ class Reader {
     pictures = {field.value("start", ""), field.value("goal", ""), field.value("end", "")};
   }
 
+  static void convert(const Fields& field, Sample& sample) {
+    sample = {field.at("input"), field.at("output"), field.at("right")};
+  }
+
   static void convert(const Fields& field, Settings& settings) {
     expect(field.is_object());
     for (const auto& [name, value] : field.items()) settings.emplace(name, spelled(value));
@@ -167,11 +171,11 @@ std::string to_line(const Row& row) {
   line["size"] = or_null(row.size);
   line["status"] = row.status;
   line["stop"] = or_null(row.stop);
-  line["error"] = or_null(row.error);
+  line["error"] = or_null(abridged(row.error, limit::program_bytes));
   line["train"] = score_json(row.train);
   line["test"] = score_json(row.test);
   line["test_accuracy"] = or_null(row.accuracy());
-  line["program"] = row.program ? Json(*row.program) : Json();
+  line["program"] = row.program ? Json(abridged(*row.program, limit::program_bytes)) : Json();
   line["program_size"] = or_null(row.program_size);
   line["cost"] = row.cost && std::isfinite(*row.cost) ? rounded(*row.cost) : Json();
   line["evaluations"] = row.evaluations;
@@ -180,6 +184,12 @@ std::string to_line(const Row& row) {
   line["history"] = std::move(history);
   if (const auto& [start, goal, end] = row.pictures; !start.empty()) {
     line["pictures"] = {{"start", start}, {"goal", goal}, {"end", end}};
+  }
+  if (row.example) {
+    const auto& [input, output, right] = *row.example;
+    line["example"] = {{"input", abridged(input, limit::example_bytes)},
+                       {"output", abridged(output, limit::example_bytes)},
+                       {"right", right}};
   }
   if (row.conflicts) line["conflicts"] = *row.conflicts;
   if (row.restarts) line["restarts"] = score_json(row.restarts);
@@ -228,6 +238,7 @@ Row parse_row(std::string_view line, const Place& place) {
   reader.read("cpu_seconds", row.cpu_seconds);
   reader.read("history", row.history);
   reader.read("pictures", row.pictures);
+  reader.read("example", row.example);
   reader.read("conflicts", row.conflicts);
   reader.read("restarts", row.restarts);
   reader.read("marginals", row.marginals);
@@ -238,9 +249,11 @@ Row parse_row(std::string_view line, const Place& place) {
 }
 
 std::string abridged(std::string_view text, std::size_t bytes) {
-  if (text.size() <= bytes) return std::string(text);
+  constexpr std::string_view ellipsis = "…";
+  if (text.size() <= std::max(bytes, ellipsis.size())) return std::string(text);
+  bytes -= std::min(bytes, ellipsis.size());
   while (bytes > 0 && (text[bytes] & 0xC0) == 0x80) --bytes;
-  return fmt::format("{}…", text.substr(0, bytes));
+  return fmt::format("{}{}", text.substr(0, bytes), ellipsis);
 }
 
 }  // namespace ostend::comparing

@@ -35,6 +35,13 @@ struct Pictures {
   std::string end;
 };
 
+/// What a program made of one example: the first that it gets wrong, or else the first.
+struct Sample {
+  std::string input;
+  std::string output;
+  bool right = false;
+};
+
 struct Row {
   std::string build;
   std::string sweep;  ///< A digest of the settings that all rows of a result must share.
@@ -64,6 +71,7 @@ struct Row {
   std::vector<Progress> history;
 
   Pictures pictures;
+  std::optional<Sample> example;
   std::optional<std::uint64_t> conflicts;
   std::optional<Score> restarts;
   std::vector<double> marginals;  ///< Where gradient descent stuck, if every Param is a bit.

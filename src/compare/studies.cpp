@@ -61,6 +61,13 @@ std::vector<Experiment> thesis() {
       tuning(6, "astar", "astar.weight", {"0.02", "0.1", "0.4", "0.7", "0.9"}),
       tuning(7, "metropolis", "metropolis.alpha", {"0.3", "1.2", "5", "20", "80"}),
       tuning(8, "vlns", "vlns.temperature", {"0.01", "0.1", "1", "10", "100"}),
+      {"9. Selection and mutation",
+       sizes_of_robot,
+       {"genetic"},
+       {"staged"},
+       {{"preset", {"thesis"}},
+        {"genetic.tournament", {"1", "3"}},
+        {"genetic.mutations", {"0", "1"}}}},
   });
 }
 
@@ -85,7 +92,9 @@ std::vector<Experiment> terpret() {
   const char* success = "1. Success against k";
   return limited({
       descent(success, rings, 200, {{"gradient.preset", {"plain", "terpret", "anneal"}}}),
-      {success, rings, {"sat", "chains", "metropolis", "vlns", "genetic"}, {}, {}, 50},
+      {success, rings, {"sat", "metropolis", "vlns", "genetic"}, {}, {}, 50},
+      // It tries hundreds of candidates at once, so this takes it about as long as the others.
+      {success, rings, {"chains"}, {}, {{"evaluations", {"10000000"}}}, 50},
       bonus("2. The weight of the entropy bonus", {"0", "0.3", "1", "2", "3", "10"}, {"0.0005"}),
       bonus("3. How fast the bonus fades", {"3"}, {"0.0005", "0.002", "0.005", "0.02", "0.1"}),
       descent("4. The start", wide_rings, 50, {{"gradient.start", {"dirichlet", "uniform"}}}),

@@ -7,7 +7,6 @@
 #include <mutex>
 
 #include "compare/ledger.hpp"
-#include "compare/limits.hpp"
 #include "compare/plan.hpp"
 #include "core/budget.hpp"
 #include "core/messages.hpp"
@@ -39,14 +38,12 @@ Row attempt(const Loaded& task, Row planned, const std::atomic<bool>& stop) {
     try {
       Row row = planned;
       task.problem->attempt(options_for(row, stop), row);
-      if (row.program) row.program = abridged(*row.program, limit::program_bytes);
       return row;
     } catch (const Error& error) {
       planned.error = error.what();
     }
   }
   planned.status = "error";
-  planned.error = abridged(planned.error, limit::program_bytes);
   return planned;
 }
 

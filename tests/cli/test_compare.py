@@ -100,6 +100,7 @@ def test_a_table_is_split_into_rows_to_learn_from_and_rows_to_test(ostend, domai
         "t.tsv#2": (domain, 2, {"correct": 2, "total": 3}),
         "t.tsv#3": (domain, 3, {"correct": 1, "total": 2}),
     }
+    assert rows(ostend)[0]["example"] == {"input": "lm", "output": "LM", "right": False}
 
 
 def test_sketches_find_their_models_and_each_kind_its_searches(ostend):
@@ -229,7 +230,7 @@ def test_a_file_of_something_else_is_left_alone(ostend, content):
     assert ostend.read("out/results.jsonl") == content
 
 
-@pytest.mark.parametrize(("study", "experiments"), [("thesis", 8), ("terpret", 5)])
+@pytest.mark.parametrize(("study", "experiments"), [("thesis", 9), ("terpret", 5)])
 def test_every_experiment_of_a_study_runs(ostend, study, experiments):
     sample = ["--evaluations", 20, "--shard", "1/40"]
     answer = ostend.json("compare", "--study", study, *sample, "-o", "out")

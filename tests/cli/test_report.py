@@ -153,6 +153,7 @@ def test_users_text_stays_text(ostend, visit):
     page = visit("out/report.html")
     assert column(page, "Task") == [f"{name}.csv", f"{name}.pl"]
     assert markup in column(page, "Program")[0]
+    assert column(page, "Example")[0] == f"x → {markup}x ✓"
     assert page.locator("img, b").count() == 0
 
 

@@ -1,6 +1,7 @@
 // The data of the report's page. All figures are worked out here; the page's scripts only draw.
 #include <absl/container/flat_hash_map.h>
 #include <absl/strings/str_replace.h>
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <map>
@@ -85,11 +86,9 @@ Json section_data(const Section& section) {
     }
     panels.push_back({{"title", panel.title}, {"series", std::move(all)}});
   }
-  return {{"title", section.title()},
-          {"labels", section.labels},
-          {"seconds", timeline.seconds()},
-          {"panels", std::move(panels)},
-          {"heat_maps", heat_maps(section)}};
+  return {{"title", section.title()},    {"domain", section.domain},
+          {"labels", section.labels},    {"seconds", timeline.seconds()},
+          {"panels", std::move(panels)}, {"heat_maps", heat_maps(section)}};
 }
 
 /// A column of texts: each distinct one once, and for each row its place among them.
@@ -150,6 +149,11 @@ Json run_columns(const std::vector<Row>& rows) {
   texts("status", &Row::status);
   texts("stop", &Row::stop);
   texts("program", [](const Row& row) { return row.program.value_or(row.error); });
+  texts("example", [](const Row& row) {
+    if (!row.example) return std::string();
+    const auto& [input, output, right] = *row.example;
+    return fmt::format("{} → {} {}", input, output, right ? "✓" : "✗");
+  });
   texts("start", [](const Row& row) { return row.pictures.start; }, true);
   texts("goal", [](const Row& row) { return row.pictures.goal; }, true);
   texts("end", [](const Row& row) { return row.pictures.end; }, true);

@@ -1,5 +1,7 @@
 #include "compare/tasks/problem.hpp"
 
+#include <absl/strings/str_join.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -15,6 +17,32 @@ namespace {
 
 constexpr double default_learning_seconds = 10;
 
+Sample sample_of(const Program& program, const Task& task) {
+  std::size_t example = 0;
+  while (example < task.size() && task.replay(program, example).right) ++example;
+  example %= task.size();
+  const Replay replay = task.replay(program, example);
+  return {task.replay(Program(task.vocabulary, {}), example).result,
+          replay.failure.empty() ? replay.result : "(" + replay.failure + ")", replay.right};
+}
+
+Sample sample_of(const Rule& rule, const TextTask& task) {
+  RuleRunner runner(rule);
+  const auto apply = [&](const TextExample& example) -> Sample {
+    std::vector<std::string_view> cells;
+    for (const std::string& name : rule.columns()) {
+      cells.emplace_back(
+          example.inputs.at(std::ranges::find(task.columns, name) - task.columns.begin()));
+    }
+    const std::string output(runner.apply(cells).value.value_or(""));
+    return {absl::StrJoin(example.inputs, " | "), output, output == example.output};
+  };
+  for (const TextExample& example : task.examples) {
+    if (Sample sample = apply(example); !sample.right) return sample;
+  }
+  return apply(task.examples.front());
+}
+
 class TokenProblem final : public Problem {
  public:
   TokenProblem(std::unique_ptr<Task> train, std::unique_ptr<Task> test, Pictures pictures = {})
@@ -28,6 +56,7 @@ class TokenProblem final : public Problem {
     row.program = learned.program.text();
     row.program_size = learned.program.size();
     row.cost = learned.cost;
+    if (row.domain == "string") row.example = sample_of(learned.program, test_ ? *test_ : *train_);
     row.pictures = pictures_;
     if (!pictures_.start.empty() && !row.solved()) {
       row.pictures.end = picture_after(learned.program, *train_);
@@ -62,6 +91,7 @@ class TextProblem final : public Problem {
     if (!test_.examples.empty()) row.test = marks(test_);
     if (!learned.rule) return;
     row.program = learned.rule->notation();
+    row.example = sample_of(*learned.rule, row.test ? test_ : train_);
     row.program_size = 0;
     for (const auto& branch : learned.rule->model().program) {
       *row.program_size += branch.pieces.size();
@@ -149,7 +179,9 @@ std::unique_ptr<Problem> facts_problem(const NamedText& train, const std::option
                                        std::optional<std::size_t> size) {
   std::unique_ptr<Task> task = parse_facts(train.text, train.name);
   std::unique_ptr<Task> held_out = test ? parse_facts(test->text, test->name) : nullptr;
-  if (held_out && !held_out->has_outputs) throw Error({test->name}, "test examples need outputs");
+  if (held_out && (!held_out->has_outputs || held_out->vocabulary != task->vocabulary)) {
+    throw Error({test->name}, "test examples need outputs, and the domain of those to learn from");
+  }
   Traits traits{task->vocabulary->domain,
                 Digest().add(train.text).add(test ? test->text : "").text(),
                 size ? size : grid_size(*task).value_or(task->size())};

@@ -1,14 +1,37 @@
 // The five charts of a panel.
 
 // Okabe and Ito's colours, which stay apart for the colour-blind, and three more.
-const colours = ["#0072b2", "#e69f00", "#009e73", "#d55e00", "#cc79a7", "#56b4e9", "#222222", "#8c6d31", "#7b4fbf", "#8a8f98"];
-const markers = ["circle", "rect", "triangle", "rectRot", "crossRot", "star", "cross", "rectRounded", "circle", "triangle"];
+const colours = [
+  "#0072b2",
+  "#e69f00",
+  "#009e73",
+  "#d55e00",
+  "#cc79a7",
+  "#56b4e9",
+  "#222222",
+  "#8c6d31",
+  "#7b4fbf",
+  "#8a8f98",
+];
+const markers = [
+  "circle",
+  "rect",
+  "triangle",
+  "rectRot",
+  "crossRot",
+  "star",
+  "cross",
+  "rectRounded",
+  "circle",
+  "triangle",
+];
 
 const errorBars = {
   id: "errorBars",
   beforeDatasetsDraw(chart) {
     const { ctx, chartArea, scales, data } = chart;
-    const height = (value) => Math.min(Math.max(scales.y.getPixelForValue(value), chartArea.top), chartArea.bottom);
+    const height = (value) =>
+      Math.min(Math.max(scales.y.getPixelForValue(value), chartArea.top), chartArea.bottom);
     ctx.save();
     ctx.globalAlpha = 0.45;
     ctx.lineWidth = 1.5;
@@ -44,8 +67,10 @@ function timeAxis(title, range = {}) {
   return { type: "logarithmic", title: titled(title), format: duration, afterBuildTicks, ...range };
 }
 
-function sizeAxis(panel) {
-  const sizes = [...new Set(panel.series.flatMap((series) => series.by_size.map((point) => point.size)))];
+function sizeAxis(section, panel) {
+  const sizes = [
+    ...new Set(panel.series.flatMap((series) => series.by_size.map((point) => point.size))),
+  ];
   sizes.sort((a, b) => a - b);
   const [least, most] = [sizes[0], sizes.at(-1)];
   const logarithmic = least > 0 && most / least >= 16;
@@ -54,9 +79,13 @@ function sizeAxis(panel) {
     type: logarithmic ? "logarithmic" : "linear",
     min: logarithmic ? least / 1.2 : least - margin,
     max: logarithmic ? most * 1.2 : most + margin,
-    title: titled("Task size"),
+    title: titled(
+      ["string", "text"].includes(section.domain) ? "Task size (examples)" : "Task size",
+    ),
     format: whole,
-    afterBuildTicks: (axis) => { axis.ticks = sizes.map((value) => ({ value })); },
+    afterBuildTicks: (axis) => {
+      axis.ticks = sizes.map((value) => ({ value }));
+    },
   };
 }
 
@@ -89,7 +118,10 @@ function drawChart(canvas, panel, { x, y, pointsOf, intervals }) {
       interaction: { mode: "nearest", axis: "x", intersect: false },
       scales: { x: axis(x), y: axis(y) },
       plugins: {
-        legend: { position: "bottom", labels: { usePointStyle: true, boxWidth: 8, boxHeight: 8 } },
+        legend: {
+          position: "bottom",
+          labels: { usePointStyle: true, boxWidth: 8, boxHeight: 8, padding: 7 },
+        },
         tooltip: { callbacks: { title: ([{ raw }]) => x.format(raw.x), label } },
       },
     },
@@ -103,25 +135,45 @@ function chartFigure(caption, panel, description) {
   const canvas = element("canvas", { role: "img", ariaLabel: caption });
   const turn = () => new Promise((resolve) => setTimeout(resolve));
   drawing = drawing.then(turn).then(() => drawChart(canvas, panel, description));
-  return element("figure", {}, element("figcaption", {}, caption), element("div", { className: "plot" }, canvas));
+  return element(
+    "figure",
+    {},
+    element("figcaption", {}, caption),
+    element("div", { className: "plot" }, canvas),
+  );
 }
 
 function chartsOf(section, panel) {
   const bySize = (caption, measure, y) => {
-    const pointsOf = (series) => series.by_size.filter((point) => point[measure])
-      .map((point) => ({ x: point.size, y: point[measure].mean, ...point[measure] }));
+    const pointsOf = (series) =>
+      series.by_size
+        .filter((point) => point[measure])
+        .map((point) => ({ x: point.size, y: point[measure].mean, ...point[measure] }));
     if (panel.series.every((series) => pointsOf(series).length === 0)) return [];
-    return chartFigure(caption, panel, { x: sizeAxis(panel), y, pointsOf, intervals: true });
+    return chartFigure(caption, panel, {
+      x: sizeAxis(section, panel),
+      y,
+      pointsOf,
+      intervals: true,
+    });
   };
   const byTime = (caption, curve, y) => {
     const x = timeAxis("CPU time", { min: section.seconds[0], max: section.seconds.at(-1) });
-    const pointsOf = (series) => series[curve].map((value, at) => ({ x: section.seconds[at], y: value }));
+    const pointsOf = (series) =>
+      series[curve].map((value, at) => ({ x: section.seconds[at], y: value }));
     return chartFigure(caption, panel, { x, y, pointsOf });
   };
-  return element("div", { className: "charts" },
+  // Room for the intervals, but not for those of a task or two, which span many powers of ten.
+  const suggestedMax = panel.series
+    .flatMap((series) => series.by_size)
+    .reduce((most, { cpu_seconds: time }) => Math.max(most, Math.min(time.high, 3 * time.mean)), 0);
+  return element(
+    "div",
+    { className: "charts" },
     bySize("Solved by size", "solved", shareAxis("Solved")),
     bySize("Test accuracy by size", "test_accuracy", shareAxis("Test examples right")),
-    bySize("Learning time by size", "cpu_seconds", timeAxis("Mean CPU time")),
+    bySize("Learning time by size", "cpu_seconds", timeAxis("Mean CPU time", { suggestedMax })),
     byTime("Solved over time", "solved_by", shareAxis("Runs solved")),
-    byTime("Cost over time", "cost_by", shareAxis("Mean best cost, of the first")));
+    byTime("Cost over time", "cost_by", shareAxis("Mean best cost, of the first")),
+  );
 }

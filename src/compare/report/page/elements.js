@@ -14,16 +14,26 @@ const numberCell = (...content) => element("td", { className: "number" }, ...con
 
 /** The first `textColumns` columns hold text, and the others numbers. */
 function table(heads, rows, textColumns = 1) {
-  const head = (text, column) => element("th", { className: column < textColumns ? "" : "number" }, text);
+  const head = (text, column) =>
+    element("th", { className: column < textColumns ? "" : "number" }, text);
   const body = rows.map((cells) => element("tr", {}, cells));
-  return element("div", { className: "scroll" },
-    element("table", {}, element("thead", {}, element("tr", {}, heads.map(head))), element("tbody", {}, body)));
+  return element(
+    "div",
+    { className: "scroll" },
+    element(
+      "table",
+      {},
+      element("thead", {}, element("tr", {}, heads.map(head))),
+      element("tbody", {}, body),
+    ),
+  );
 }
 
 const threeDigits = new Intl.NumberFormat("en", { maximumSignificantDigits: 3 }).format;
 const whole = new Intl.NumberFormat("en", { maximumFractionDigits: 0 }).format;
-const percent = (share) => `${threeDigits(100 * share)}%`;
-const duration = (seconds) => (seconds < 1 ? `${threeDigits(1000 * seconds)} ms` : `${threeDigits(seconds)} s`);
+const percent = new Intl.NumberFormat("en", { style: "percent", maximumFractionDigits: 1 }).format;
+const duration = (seconds) =>
+  seconds < 1 ? `${threeDigits(1000 * seconds)} ms` : `${threeDigits(seconds)} s`;
 const orDash = (value, format) => (value === null ? "–" : format(value));
 
 /** The words that stand in every one of the texts. */

@@ -13,7 +13,10 @@ function fold(heading, open, contentOf) {
 
 function shareCell(estimate) {
   if (!estimate) return numberCell("–");
-  return numberCell(percent(estimate.mean), note(`(${whole(100 * estimate.low)}–${whole(100 * estimate.high)})`));
+  return numberCell(
+    percent(estimate.mean),
+    note(`(${whole(100 * estimate.low)}–${whole(100 * estimate.high)})`),
+  );
 }
 
 function figuresTable(panel) {
@@ -31,7 +34,16 @@ function figuresTable(panel) {
       numberCell(orDash(figures.program_size, threeDigits)),
     ];
   });
-  const heads = ["", "Tasks", "Runs", "Solved", "Test accuracy", "CPU time", "Evaluations", "Program size"];
+  const heads = [
+    "",
+    "Tasks",
+    "Runs",
+    "Solved",
+    "Test accuracy",
+    "CPU time",
+    "Evaluations",
+    "Program size",
+  ];
   return table(heads, rows);
 }
 
@@ -41,7 +53,10 @@ function sideBySide({ panels, labels }, measure, title) {
     return estimate ? shadedCell(estimate.mean, percent(estimate.mean)) : numberCell("–");
   };
   if (!panels[0].series[0].figures[measure]) return [];
-  const rows = panels.map((panel) => [textCell(panel.title), ...labels.map((label) => cellOf(panel, label))]);
+  const rows = panels.map((panel) => [
+    textCell(panel.title),
+    ...labels.map((label) => cellOf(panel, label)),
+  ]);
   return element("figure", {}, element("figcaption", {}, title), table(["", ...labels], rows));
 }
 
@@ -51,21 +66,39 @@ function heatMap({ rows }) {
     const shaded = shadedCell(chance, roomy ? whole(100 * chance) : "");
     return Object.assign(shaded, { title: `Param ${index + 1}: ${percent(chance)}` });
   };
-  return element("table", { className: "heat-map" },
-    rows.map(({ seed, chances }) => element("tr", {}, element("th", {}, `seed ${seed}`), chances.map(cell))));
+  return element(
+    "table",
+    { className: "heat-map" },
+    rows.map(({ seed, chances }) =>
+      element("tr", {}, element("th", {}, `seed ${seed}`), chances.map(cell)),
+    ),
+  );
 }
 
 function heatMapFigure(maps) {
-  const choice = element("select", { ariaLabel: "Task and search" }, maps.map(({ title }) => element("option", {}, title)));
+  const choice = element(
+    "select",
+    { ariaLabel: "Task and search" },
+    maps.map(({ title }) => element("option", {}, title)),
+  );
   const holder = element("div");
   const show = () => holder.replaceChildren(heatMap(maps[choice.selectedIndex]));
-  choice.selectedIndex = Math.max(maps.findIndex(({ rows }) => rows[0].chances.length >= 12), 0);
+  choice.selectedIndex = Math.max(
+    maps.findIndex(({ rows }) => rows[0].chances.length >= 12),
+    0,
+  );
   choice.addEventListener("change", show);
   show();
-  return element("figure", { className: "marginals" },
+  return element(
+    "figure",
+    { className: "marginals" },
     element("figcaption", {}, "Marginals where gradient descent stuck: ", choice),
-    note("A row is a restart that failed, and a column a Param. A cell is the chance of the right value, " +
-      "or of 0 if the task is from a file; dark is 100%."), holder);
+    note(
+      "A row is a restart that failed, and a column a Param. A cell is the chance of the right value, " +
+        "or of 0 if the task is from a file; dark is 100%.",
+    ),
+    holder,
+  );
 }
 
 function sectionContent(section) {
@@ -76,17 +109,26 @@ function sectionContent(section) {
       series.style = comparable ? section.labels.indexOf(series.label) : index;
     });
   }
-  const overview = comparable && section.panels.length > 1
-    ? element("div", { className: "overview" },
-      sideBySide(section, "solved", "Solved"), sideBySide(section, "test_accuracy", "Test accuracy"))
-    : [];
+  const overview =
+    comparable && section.panels.length > 1
+      ? element(
+          "div",
+          { className: "overview" },
+          sideBySide(section, "solved", "Solved"),
+          sideBySide(section, "test_accuracy", "Test accuracy"),
+        )
+      : [];
   const panels = section.panels.map((panel, index) => {
     const shared = sharedWords(panel.series.map((series) => series.settings)).join(" ");
     const content = () => [note(shared), figuresTable(panel), chartsOf(section, panel)];
     if (index >= mostOpenPanels) return fold(panel.title || `Panel ${index + 1}`, false, content);
     return element("div", { className: "panel" }, element("h3", {}, panel.title), content());
   });
-  return [overview, ...panels, section.heat_maps.length > 0 ? heatMapFigure(section.heat_maps) : []];
+  return [
+    overview,
+    ...panels,
+    section.heat_maps.length > 0 ? heatMapFigure(section.heat_maps) : [],
+  ];
 }
 
 function transferContent() {
@@ -103,7 +145,8 @@ function transferContent() {
     const heads = ["Tuned for", "Best setting", ...tunings.map(({ problem }) => problem)];
     return element("figure", {}, element("figcaption", {}, title), table(heads, rows, 2));
   };
-  const reading = "Half the tasks of a row pick its best setting. The cells are the share of the other half " +
+  const reading =
+    "Half the tasks of a row pick its best setting. The cells are the share of the other half " +
     "that it solves; what it loses is the gap to the bold cell of that column.";
   return [element("p", { className: "note" }, reading), report.transfers.map(figure)];
 }
@@ -113,7 +156,18 @@ function showSections() {
   const add = (title, open, contentOf) => {
     const details = fold(element("h2", {}, title), open, contentOf);
     details.id = `section-${contents.children.length + 1}`;
-    contents.append(element("a", { href: `#${details.id}`, onclick: () => { details.open = true; } }, title));
+    contents.append(
+      element(
+        "a",
+        {
+          href: `#${details.id}`,
+          onclick: () => {
+            details.open = true;
+          },
+        },
+        title,
+      ),
+    );
     document.getElementById("sections").append(details);
   };
   let panels = 0;
@@ -121,7 +175,8 @@ function showSections() {
     panels += section.panels.length;
     add(section.title, index === 0 || panels <= mostOpenPanels, () => sectionContent(section));
   });
-  if (report.transfers.length > 0) add("What tuning for one problem loses on another", true, transferContent);
+  if (report.transfers.length > 0)
+    add("What tuning for one problem loses on another", true, transferContent);
   if (report.errors.length > 0) {
     const list = () => report.errors.map((error) => element("p", { className: "error" }, error));
     add("Errors", report.errors.length <= 20, list);
@@ -132,8 +187,11 @@ function showSections() {
 function showHeader() {
   if (report.study) document.title = `ostend report: the ${report.study} study`;
   document.getElementById("title").textContent = document.title;
-  document.getElementById("about").textContent = `${whole(report.count)} runs, by build ${report.build}`;
-  document.getElementById("caveats").append(...report.caveats.map((caveat) => element("li", {}, caveat)));
+  document.getElementById("about").textContent =
+    `${whole(report.count)} runs, by build ${report.build}`;
+  document
+    .getElementById("caveats")
+    .append(...report.caveats.map((caveat) => element("li", {}, caveat)));
 }
 
 showHeader();
