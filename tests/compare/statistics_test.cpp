@@ -91,7 +91,8 @@ TEST(Sections, ManyVariantsAreSplitByCostAndSetting) {
 TEST(Curves, FollowTheHistoryInProcessorTime) {
   std::vector<Row> rows{run("a", true), run("b", false)};
   rows[0].seconds = 4;  // It had a quarter of a core.
-  rows[0].history = {{0, 0, 10}, {4, 9, 0}};
+  rows[0].evaluations = 100;
+  rows[0].history = {{0, 0, 10}, {3, 75, 5}, {4, 100, 0}};
   rows[1].seconds = rows[1].cpu_seconds = 8;
   rows[1].history = {{0, 0, 1000}, {2, 9, 500}};
   const Timeline timeline(sections_of(rows).at(0));
@@ -100,7 +101,7 @@ TEST(Curves, FollowTheHistoryInProcessorTime) {
   for (std::size_t i = 0; i < solved.size(); ++i) {
     const double moment = timeline.seconds()[i];
     EXPECT_EQ(solved[i], moment < 1 ? 0 : 0.5);
-    EXPECT_EQ(cost[i], moment < 1 ? 1 : moment < 2 ? 0.5 : 0.25);
+    EXPECT_EQ(cost[i], moment < 0.75 ? 1 : moment < 1 ? 0.75 : moment < 2 ? 0.5 : 0.25);
   }
 }
 

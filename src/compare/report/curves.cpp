@@ -10,9 +10,14 @@ namespace {
 constexpr std::size_t moments = 60;
 constexpr double finest_seconds = 1e-6;
 
-/// A history is in wall-clock time, which a busy machine stretches.
+/// A history is in wall-clock time, which includes the time that a busy machine kept the run
+/// waiting. That bounds the processor time, and within the bounds the count of work places it.
 double cpu_seconds_at(const Row& row, const Progress& point) {
-  return row.seconds > 0 ? row.cpu_seconds * std::min(point.seconds / row.seconds, 1.0) : 0;
+  const double latest = std::min(point.seconds, row.cpu_seconds);
+  const double earliest = point.seconds - (row.seconds - row.cpu_seconds);
+  const double setup = std::min(row.history.front().seconds, row.cpu_seconds);
+  const double work = point.evaluations / std::max<double>(row.evaluations, 1);
+  return std::min(std::max(std::lerp(setup, row.cpu_seconds, work), earliest), latest);
 }
 
 std::vector<double> summed(std::vector<double> changes, double start, std::size_t runs) {

@@ -54,6 +54,12 @@ const ownSettings = (text) =>
     .filter((setting) => !sharedSettings.includes(setting))
     .join(" ");
 
+/** An experiment's title starts with its number. */
+function experimentCell(run) {
+  const title = valueAt("experiment", run);
+  return element("td", { title }, title.split(".")[0]);
+}
+
 function statusCell(run) {
   const status = valueAt("status", run);
   return textCell(status, status === "limit" ? note(` (${valueAt("stop", run)})`) : []);
@@ -74,7 +80,7 @@ const numberColumn = (name, title, format) => ({
 });
 
 const runColumns = [
-  textColumn("experiment", "Experiment"),
+  textColumn("experiment", "Part", experimentCell),
   textColumn("task", "Task", (run) => element("td", { className: "task" }, valueAt("task", run))),
   numberColumn("size", "Size", whole),
   textColumn("search", "Search"),
