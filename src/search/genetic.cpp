@@ -8,6 +8,9 @@
 namespace ostend::search {
 namespace {
 
+/// Founders may all be alike, as empty programs are, so they are mutated even if children are not.
+constexpr std::size_t founder_mutations = 8;
+
 class Genetic final : public Search {
  public:
   Genetic(Landscape& landscape, const Context& context)
@@ -63,7 +66,8 @@ class Genetic final : public Search {
 
   /// The first mutation may do harm, which keeps the population varied; the rest must do none.
   Grade mutate(Grade grade) {
-    for (std::size_t count = 0; count < mutations_ && grade.cost > 0; ++count) {
+    const std::size_t mutations = std::max(mutations_, founding_ ? founder_mutations : 0);
+    for (std::size_t count = 0; count < mutations && grade.cost > 0; ++count) {
       landscape_.propose_move(worker_.random());
       const Bound bound = count == 0 ? Bound{} : Bound{grade.energy(size_price_), size_price_};
       grade = settle(landscape_, bound, worker_).value_or(grade);
