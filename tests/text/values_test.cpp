@@ -109,6 +109,10 @@ TEST(Dates, AreFoundInAnyCommonLayout) {
                         "07-MAR-24",
                         "7th of March 2024",
                         "07Mar2024",
+                        "2024-067",
+                        "2024-W10-4",
+                        "Thu, week 10 of 2024",
+                        "1st Thursday of March 2024",
                         "20240307",
                         "07032024",
                         "2024年3月7日",
@@ -127,6 +131,9 @@ TEST(Dates, MustExistAndHaveWhatIsAskedFor) {
                                                               {"March 2024", "-"},
                                                               {"7 March", "-"},
                                                               {"10:30", "-"},
+                                                              {"2023-366", "-"},
+                                                              {"2021-W53-1", "-"},
+                                                              {"5th Friday of April 2024", "-"},
                                                               {"192.168.1.10", "-"}});
 }
 

@@ -58,8 +58,9 @@ constexpr std::array<TraitInfo, Profile::trait_count> traits{{
     {0, 0.55, "is in a cell with a kind of character that no example has"},
 }};
 
-/// A missing result, and the most that any one row can cost.
-constexpr Bits no_result = 7;
+/// To have no result on an odd row is a little better than to have a very odd one.
+constexpr Bits no_result = 6;
+constexpr Bits oddest_result = 7;
 
 // Characters are told apart by a bit each: their kind, or for punctuation, their family.
 constexpr uint32_t edge = 1 << 7;
@@ -129,7 +130,7 @@ Profile::Traits traits_of(const Trace& trace) {
   Profile::Traits found{};
   const auto [value, cell, picked, notes, count] = trace;
   describe_value(value, found);
-  found[reading] = notes & (note::packed_date | note::lettered | note::percent | note::bracketed |
+  found[reading] = notes & (note::unusual_date | note::lettered | note::percent | note::bracketed |
                             note::this_century | note::last_century);
   found[landmarks] = count_bit(count);
 
@@ -205,7 +206,7 @@ void Surprise::add(const std::optional<Trace>& trace) {
     const size_t trait = std::countr_zero(novel);
     row += charge(trait, traits[trait].surprise);
   }
-  bits_ += std::min(row, confidence_ * no_result);
+  bits_ += std::min(row, confidence_ * oddest_result);
 }
 
 std::optional<Trace> watch(Machine& machine, const Program& program, size_t branch, size_t piece,

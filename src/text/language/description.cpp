@@ -61,6 +61,8 @@ Bits format_bits(const NumberFormat& format) {
                : format.least_decimals == 0 ? 3
                                             : 5;
   if (format.least_digits > 1) total += 3;
+  if (format.whole_width > 0) total += 5;
+  if (format.spaced_decimals) total += 3;
   if (!format.group.empty()) total += format.lakhs ? 5 : 2.5F;
   if (format.mark == ',') total += format.group == "." ? 0.5F : format.most_decimals == 3 ? 5 : 2;
   return total + (format.sign == NumberFormat::Sign::minus ? 0 : 3);

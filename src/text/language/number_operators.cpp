@@ -162,6 +162,7 @@ constexpr auto table = std::to_array<Operator>({
     {"round", R::compute, 2, {S::amount, S::origin}, round<Rounding::nearest>, N, N},
     {"round_down", R::compute, 3, {S::amount, S::origin}, round<Rounding::down>, N, N},
     {"round_up", R::compute, 3.5, {S::amount, S::origin}, round<Rounding::up>, N, N},
+    {"truncate", R::compute, 3.25, {S::amount, S::origin}, round<Rounding::toward_zero>, N, N},
     {"range", R::compute, 1, {S::text, S::amount}, range, N, N},
     {"format", R::compute, 2, {S::number_format}, format, N, T},
 

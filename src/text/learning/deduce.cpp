@@ -15,8 +15,9 @@ std::vector<Steps> roundings(Type type, Decimal from, Decimal to,
     if (distance > multiple.approximate()) continue;
     for (const auto& [way, name] : {std::pair{Rounding::nearest, "round"},
                                     {Rounding::down, "round_down"},
-                                    {Rounding::up, "round_up"}}) {
-      if (rounded(from, way, multiple) != to) continue;
+                                    {Rounding::up, "round_up"},
+                                    {Rounding::toward_zero, "truncate"}}) {
+      if (op(name, type) == nullptr || rounded(from, way, multiple) != to) continue;
       found.push_back({share({.op = op(name, type), .amount = multiple})});
     }
   }

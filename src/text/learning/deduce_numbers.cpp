@@ -35,6 +35,22 @@ NumberFormat format_of(string_view numeral, char mark, int decimals) {
   return format;
 }
 
+/// Notes the spaces between the number and the ends of the output, where that is all there is.
+void note_alignment(string_view before, string_view numeral, string_view rest,
+                    NumberFormat& format) {
+  const size_t whole = std::min(numeral.find(format.mark), numeral.size());
+  if (!before.empty() && is_blank(before)) {
+    format.whole_width =
+        static_cast<int>(std::min<size_t>(before.size() + whole, Decimal::most_digits));
+  }
+  const bool bare_mark = whole == numeral.size() && rest.starts_with(format.mark);
+  if (bare_mark) rest.remove_prefix(1);
+  if (rest.empty() || !is_blank(rest) || (whole == numeral.size() && !bare_mark)) return;
+  format.spaced_decimals = true;
+  format.most_decimals =
+      static_cast<int>(std::min<size_t>(format.least_decimals + rest.size(), Decimal::most_digits));
+}
+
 /// Adds each way to read the digits at `span`, with and without a sign that stands by them.
 void add_readings(string_view output, Span span, std::vector<Written>& found) {
   const string_view numeral = span.of(output);
@@ -47,6 +63,7 @@ void add_readings(string_view output, Span span, std::vector<Written>& found) {
     const string_view before = output.substr(0, span.begin);
     const string_view rest = output.substr(span.end);
     if (before.ends_with('+')) written.format.sign = Sign::always;
+    note_alignment(before, numeral, rest, written.format);
     found.push_back(written);
 
     written.value = -written.value;
@@ -194,6 +211,7 @@ std::vector<NumberFormat> NumberDeducer::formats(Values numbers) const {
   std::set<Sign> signs{Sign::minus};
   std::set<std::tuple<char, std::string, bool>> separators;
   bool thousands = false;
+  NumberFormat aligned{.most_decimals = 0};
   for (size_t example = 0; example < numbers.size(); ++example) {
     for (const Written& written : written_[example]) {
       if (!numbers[example] || !written.shows(numbers[example]->number)) continue;
@@ -201,6 +219,9 @@ std::vector<NumberFormat> NumberDeducer::formats(Values numbers) const {
       decimals.insert(written.value.scale);
       signs.insert(written.format.sign);
       separators.emplace(written.format.mark, written.format.group, written.format.lakhs);
+      aligned.whole_width = std::max(aligned.whole_width, written.format.whole_width);
+      aligned.spaced_decimals |= written.format.spaced_decimals;
+      aligned.most_decimals = std::max(aligned.most_decimals, written.format.most_decimals);
       thousands |= written.value.magnitude() >= Decimal{1000};
     }
   }
@@ -217,6 +238,8 @@ std::vector<NumberFormat> NumberDeducer::formats(Values numbers) const {
       {least, least}, {most, most}, {least, most},         {0, most},
       {least, all},   {0, all},     {0, std::max(most, 9)}};
   std::vector<NumberFormat> found;
+  if (!aligned.spaced_decimals) aligned.least_decimals = least;
+  if (aligned.whole_width > 0 || aligned.spaced_decimals) found.push_back(aligned);
   for (const auto& [mark, group, lakhs] : separators) {
     for (const auto& [fewest, limit] : spans) {
       for (const int width : widths) {
@@ -241,7 +264,8 @@ std::vector<Steps> NumberDeducer::deduce(Values numbers) const {
         if (high.span.begin <= low.span.end) continue;
         const string_view between =
             Span{low.span.end, high.span.begin}.of(lesson_.goals[example].output);
-        if (has_kind(between, kind::digit)) continue;
+        // The ends may have a fixed tail, as in "20:00-39:00".
+        if (between.find_first_of("123456789") != npos) continue;
         add_distinct(arithmetic, ranges(Type::number, from, low.value, high.value,
                                         {1, high.value.scale}, between));
       }

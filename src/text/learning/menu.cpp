@@ -88,8 +88,8 @@ std::vector<Move> ways_to_read_numbers() {
 std::vector<Move> ways_to_read_dates() {
   std::vector<Move> moves;
   for (const char* layout :
-       {"M", "H", "Hmm", "Hmmss", "H.mm", "m:ss", "yyMMdd", "ddMMyy", "MMddyy", "yyyyMM", "yyyy D",
-        "yyyy-D", "yyyyDDD", "yyyy-d-M", "M/yy", "'Q'Q yyyy", "yyyy-'Q'Q", "yyyy 'Q'Q", "d.M."}) {
+       {"M", "H", "Hmm", "Hmmss", "H.mm", "m:ss", "yyMMdd", "ddMMyy", "MMddyy", "yyyyMM", "yyyyDDD",
+        "yyyy-d-M", "M/yy", "'Q'Q yyyy", "yyyy-'Q'Q", "yyyy 'Q'Q", "d.M."}) {
     Step step{op("date_as")};
     step.layout = *Layout::parse(layout);
     moves.emplace_back(std::move(step));

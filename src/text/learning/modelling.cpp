@@ -31,8 +31,8 @@ constexpr size_t ample_examples = 5;
 
 /// Among all the rules that were tried, one about as long as the outputs may fit them by chance.
 float wariness(const Candidate& best, std::span<const TextExample* const> met) {
-  constexpr Bits a_character = 3.5;
-  constexpr Bits long_rule = 60;
+  constexpr Bits a_character = 3.75;
+
   const auto as_first = [&](const TextExample* other) { return other->output == met[0]->output; };
   const bool few = met.size() < ample_examples;
   const bool monotonous = few && std::ranges::all_of(met, as_first);
@@ -44,9 +44,9 @@ float wariness(const Candidate& best, std::span<const TextExample* const> met) {
   for (const TextExample* example : met)
     outputs += a_character * std::max<size_t>(count_characters(example->output), 1);
   const float share = best.borne_out ? 0 : (best.bits - best.mistake_bits) / outputs;
-  const float by_length = share > (best.bits > long_rule ? 0.7F : 1.1F) ? 1
-                          : share > 0.5F                                ? 0.5F
-                                                                        : 0;
+  // The longer the rule, the more there were to choose it from.
+  const float too_long = std::clamp(1.3F - best.bits / 100, 0.65F, 1.05F);
+  const float by_length = share > too_long ? 1 : share > 0.5F ? 0.5F : 0;
   const float by_form = size_t(std::popcount(best.mistakes)) > best.overrides ? 0.75F
                         : best.program.size() > 1                             ? 0.25F
                                                                               : 0;

@@ -26,6 +26,9 @@ constexpr size_t most_alike = 4;
 /// where no doubt can see it.
 constexpr Bits torn_date = 9;
 
+/// Picking in the same way from several columns, which mostly hold different things.
+constexpr Bits alike_columns = 6;
+
 bool has_role(const Piece& piece, Role role) {
   return std::ranges::any_of(piece.steps,
                              [&](const StepPtr& step) { return step->op->role == role; });
@@ -95,7 +98,8 @@ Ranker::Weight Ranker::weigh(const Piece& piece, Scope scope, Bits limit) {
     against_custom |= custom && lesson_.evidence.witness(piece.columns[0], *custom) == no_row &&
                       lesson_.evidence.witness(piece.columns[0], opposite(*custom)) != no_row;
   }
-  const Bits fixed = (against_custom ? contradicted : 0) + torn;
+  const Bits fixed = (against_custom ? contradicted : 0) + torn +
+                     (piece.columns.size() > 1 && has_role(piece, Role::pick) ? alike_columns : 0);
 
   Surprise surprise(profile, std::popcount(scope.examples));
   size_t work = std::popcount(scope.examples);

@@ -37,17 +37,21 @@ Lesson lesson_of(const TextTask& task, std::span<const std::size_t> chosen,
 /// one is more likely to have a shorter rival that is yet to be invented.
 double work_warranted(const Candidate& best, std::size_t examples) {
   std::size_t pieces = 0;
-  Bits punctuation = 0;
+  Bits settled = 0;
   for (const Piece& piece : best.program[0].pieces) {
     pieces += piece.is_constant() ? 0 : 1;
-    if (!has_kind(piece.constant, kind::alphanumeric)) punctuation += literal_bits(piece.constant);
+    // Words that several outputs share are unlikely to have come from their inputs.
+    const bool shared =
+        examples > 1 && best.program.size() == 1 && best.mistakes == 0 && piece.constant.size() > 3;
+    if (shared || !has_kind(piece.constant, kind::alphanumeric))
+      settled += literal_bits(piece.constant);
   }
   // With enough other examples, mistakes are no sign that something was missed.
   const Bits excused = examples >= 6 && 2 * std::popcount(best.mistakes) < int(examples)
                            ? 0.9F * best.mistake_bits
                            : 0;
   const double length =
-      (best.score - punctuation - excused) / std::sqrt(std::max<std::size_t>(pieces, 1));
+      (best.score - settled - excused) / std::sqrt(std::max<std::size_t>(pieces, 1));
   return first_work * std::exp2((length - 12) / 3);
 }
 

@@ -6,6 +6,7 @@
 #include <chrono>
 #include <utility>
 
+#include "text/values/counted_dates.hpp"
 #include "text/values/unicode.hpp"
 
 namespace ostend::text {
@@ -160,7 +161,7 @@ class DateScanner {
   bool one(const Part& a) {
     if (a.named()) return set(nullptr, a.value, -1);
     if (a.digits != 8 && a.digits != 12 && a.digits != 14) return false;
-    notes |= note::packed_date;
+    notes |= note::unusual_date;
     const size_t begin = a.end - a.digits;
     const auto pair = [&](size_t at) { return number_at(text_, begin + at, 2).value; };
     const Part time = number_at(text_, a.end + 1);
@@ -282,6 +283,14 @@ std::optional<Moment> read_moment(string_view text, const DateReading& reading, 
     at = token_end(text, at);
   }
 
+  // "2024-03" is a month, and only what has no such reading, or names a month, is tried as a count.
+  const bool incomplete = !clock && (civil.known & known::date) != known::date && !reading.to_utc;
+  if (incomplete && (civil.known == 0 || has_kind(text, kind::letter))) {
+    if (const std::optional<Moment> counted = read_counted_date(text)) {
+      notes |= note::unusual_date;
+      return counted;
+    }
+  }
   if (clock && (civil.known & known::time) == 0) {
     civil.hour = clock->seconds / 3600;
     civil.minute = clock->seconds / 60 % 60;

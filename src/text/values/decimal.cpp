@@ -27,6 +27,7 @@ Units divide(Units a, Units b, Rounding way) {
   switch (way) {
     case Rounding::down: return divide(a < 0 ? a - b + 1 : a, b);
     case Rounding::up: return divide(a > 0 ? a + b - 1 : a, b);
+    case Rounding::toward_zero: return divide(a, b);
     case Rounding::nearest: break;
   }
   return divide(a < 0 ? a - (b >> 1) : a + (b >> 1), b);

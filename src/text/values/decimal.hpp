@@ -6,7 +6,7 @@
 
 namespace ostend::text {
 
-enum class Rounding : std::uint8_t { nearest, down, up };
+enum class Rounding : std::uint8_t { nearest, down, up, toward_zero };
 
 /// An exact decimal number, `units` / 10^`scale`. Arithmetic that would pass the limit on digits
 /// has no result.

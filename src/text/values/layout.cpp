@@ -64,6 +64,7 @@ constexpr auto fields = std::to_array<Field>({
     {"EEEE", Aspect::weekday, known::date, 1, 0, nullptr,
      [](Date c, Names n) -> string_view { return n.days[text::weekday(c) % 7]; }},
     {"e", Aspect::weekday, known::date, 6, 1, weekday},
+    {"F", Aspect::week, known::day, 5, 1, [](Date c) { return (c.day + 6) / 7; }},
     {"Q", Aspect::quarter, known::month, 3, 1, [](Date c) { return (c.month + 2) / 3; }},
     {"ww", Aspect::week, known::date, 4, 2, week},
     {"w", Aspect::week, known::date, 4, 1, week},

@@ -15,7 +15,8 @@ inline constexpr Notes other_mark = 1 << 3;    ///< The number makes sense only 
 inline constexpr Notes unseen_key = 1 << 4;
 inline constexpr Notes this_century = 1 << 5;  ///< A year of two digits was put after 2000,
 inline constexpr Notes last_century = 1 << 6;  ///< or before.
-inline constexpr Notes packed_date = 1 << 7;   ///< A date without separators.
+inline constexpr Notes unusual_date =
+    1 << 7;  ///< Without separators, or by a count of days or weeks.
 inline constexpr Notes negative = 1 << 8;
 inline constexpr Notes lettered = 1 << 9;  ///< A number has letters beside it, perhaps a unit.
 inline constexpr Notes percent = 1 << 10;

@@ -247,6 +247,7 @@ std::optional<NumberFormat> NumberFormat::parse(string_view notation) {
     if (format.group.empty() || format.group.size() > 4 || !take(notation, "##")) return {};
     format.lakhs = take(notation, format.group + "##");
   }
+  const size_t spaces = take_all(notation, '?');
   const size_t digits = take_all(notation, '0');
   size_t zeros = 0;
   size_t optional = 0;
@@ -254,13 +255,16 @@ std::optional<NumberFormat> NumberFormat::parse(string_view notation) {
     format.mark = notation[0];
     notation.remove_prefix(1);
     zeros = take_all(notation, '0');
-    optional = take(notation, "#*") ? all_decimals - zeros : take_all(notation, '#');
+    format.spaced_decimals = notation.starts_with('?');
+    optional = take(notation, "#*") ? all_decimals - zeros
+                                    : take_all(notation, format.spaced_decimals ? '?' : '#');
   }
   if (!notation.empty() || digits == 0 ||
-      std::max({digits, zeros, zeros + optional}) > all_decimals) {
+      std::max({spaces + digits, zeros, zeros + optional}) > all_decimals) {
     return {};
   }
   format.least_digits = static_cast<int>(digits);
+  format.whole_width = spaces == 0 ? 0 : static_cast<int>(spaces + digits);
   format.least_decimals = static_cast<int>(zeros);
   format.most_decimals = static_cast<int>(zeros + optional);
   return format;
@@ -269,10 +273,13 @@ std::optional<NumberFormat> NumberFormat::parse(string_view notation) {
 std::string NumberFormat::notation() const {
   std::string text = sign == Sign::always ? "+" : sign == Sign::brackets ? "(" : "";
   if (!group.empty()) text += "#" + group + "##" + (lakhs ? group + "##" : "");
+  text.append(std::max(whole_width - least_digits, 0), '?');
   text.append(least_digits, '0');
   if (most_decimals > 0) text += mark;
   text.append(least_decimals, '0');
-  text += most_decimals == all_decimals ? "#*" : std::string(most_decimals - least_decimals, '#');
+  text += most_decimals == all_decimals && !spaced_decimals
+              ? "#*"
+              : std::string(most_decimals - least_decimals, spaced_decimals ? '?' : '#');
   return text + (sign == Sign::trailing ? "-" : sign == Sign::brackets ? ")" : "");
 }
 
@@ -294,9 +301,12 @@ void NumberFormat::write(Decimal number, std::string& out) const {
 
   if (negative && sign == Sign::brackets) *--at = ')';
   if (negative && sign == Sign::trailing) *--at = '-';
+  for (int i = std::max(number.scale, least_decimals); spaced_decimals && i < most_decimals; ++i)
+    *--at = ' ';
   for (int i = number.scale; i < least_decimals; ++i) *--at = '0';
   for (int i = 0; i < number.scale; ++i) put_digit();
-  if (number.scale > 0 || least_decimals > 0) *--at = mark;
+  if (number.scale > 0 || least_decimals > 0 || spaced_decimals) *--at = mark;
+  const char* const whole_end = at;
   for (int i = 0, next_group = 3; i < least_digits || units != 0; ++i) {
     if (i == next_group) {
       at = std::copy_backward(group.begin(), group.end(), at);
@@ -306,6 +316,7 @@ void NumberFormat::write(Decimal number, std::string& out) const {
   }
   if (negative && sign != Sign::trailing) *--at = sign == Sign::brackets ? '(' : '-';
   if (number.units > 0 && sign == Sign::always) *--at = '+';
+  while (whole_end - at < whole_width) *--at = ' ';
   out.append(at, end - at);
 }
 

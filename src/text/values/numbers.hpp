@@ -37,7 +37,8 @@ std::optional<Decimal> read_bytes(std::string_view text, char mark, Notes& notes
 /// The seconds in "1h 30m", "2 days", "PT45S" or "26:03:10". "4:05" is minutes and seconds.
 std::optional<Decimal> read_duration(std::string_view text);
 
-/// How to write a number. Its notation is a spreadsheet's: "#,##0.00", "(0.0#)", "#.##0,#*".
+/// How to write a number. Its notation is a spreadsheet's: "#,##0.00", "(0.0#)", "??0.??",
+/// "#.##0,#*".
 struct NumberFormat {
   enum class Sign : std::uint8_t { minus, always, brackets, trailing };
   static constexpr int all_decimals = Decimal::most_digits;
@@ -49,6 +50,11 @@ struct NumberFormat {
   std::string group;   ///< What parts thousands, if anything.
   bool lakhs = false;  ///< Groups of two before the last three, as in India.
   Sign sign = Sign::minus;
+
+  /// Spaces that line up the marks of a column, as "?" asks for: before the whole part up to this
+  /// width, and in place of the decimals that are not needed.
+  int whole_width = 0;
+  bool spaced_decimals = false;
 
   static std::optional<NumberFormat> parse(std::string_view notation);
   std::string notation() const;
