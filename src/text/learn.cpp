@@ -49,11 +49,13 @@ void check(const TextTask& task, const Survey& rows) {
   std::set<std::string_view> names;
   for (const std::string& name : task.columns) {
     if (!names.insert(name).second) throw Error("two columns are named " + quote(name));
-    if (find_invalid_utf8(name) != npos)
+    if (find_invalid_utf8(name) != npos) {
       throw Error(fmt::format("the name {} is not UTF-8", quote(name)));
+    }
   }
-  if (find_invalid_utf8(task.target) != npos)
+  if (find_invalid_utf8(task.target) != npos) {
     throw Error("the name of the column to fill is not UTF-8");
+  }
   const size_t surveyed = rows.evidence().columns();
   if (surveyed != 0 && surveyed != task.columns.size()) {
     throw Error(fmt::format("the survey has {}, and the task {}", counted(surveyed, "column"),
@@ -177,8 +179,9 @@ class Learner {
   /// examples to outvote.
   bool failures_are_typos() const {
     const size_t count = task_.examples.size();
-    if (failures_.size() > (count < 20 ? (count + 1) / 4 : std::max<size_t>(5, count / 20)))
+    if (failures_.size() > (count < 20 ? (count + 1) / 4 : std::max<size_t>(5, count / 20))) {
       return false;
+    }
     return std::ranges::none_of(failures_, [&](const Disagreement& failure) {
       return task_.examples[failure.example].trusted ||
              (count < 5 * failures_.size() && !is_slip(failure));
@@ -196,12 +199,14 @@ class Learner {
       }
     };
     const int mistakes = std::popcount(best_[0].mistakes);
-    if (mistakes < 2 * typos_examined)
+    if (mistakes < 2 * typos_examined) {
       add_those(
           [&](const Disagreement& failure) { return task_.examples[failure.example].trusted; });
+    }
     const bool few = failures_are_typos();
-    if (!few || mistakes < 2 * typos_examined)
+    if (!few || mistakes < 2 * typos_examined) {
       add_those([&](const Disagreement& failure) { return !is_slip(failure); });
+    }
     if (!few || mistakes < typos_examined) add_those([](const Disagreement&) { return true; });
     // More examples do not help a learner that can make nothing of those it has.
     const bool lost = memorises() || 2 * size_t(mistakes) >= size;
@@ -215,8 +220,9 @@ class Learner {
     if (read_.size() > 1) steps.push_back(share({.op = op("join"), .text = "\t"}));
     machine_.load(cells_of(index));
     Value cells;
-    if (!machine_.evaluate(condition.test, cells) || cells.text.size() > limits::example_cell)
+    if (!machine_.evaluate(condition.test, cells) || cells.text.size() > limits::example_cell) {
       return {};
+    }
     condition.negated = cells.text.empty();
     steps.push_back(share(condition.negated
                               ? Step{op("filled")}
@@ -232,8 +238,9 @@ class Learner {
       const TextExample& example = task_.examples[failure.example];
       if (!example.trusted) continue;
       const std::optional<Condition> condition = same_cells(failure.example);
-      if (!condition || overrides.size() >= std::min(most_overrides, task_.examples.size() / 3))
+      if (!condition || overrides.size() >= std::min(most_overrides, task_.examples.size() / 3)) {
         return;
+      }
       overrides.push_back({condition, {{.constant = example.output}}});
     }
     if (overrides.empty()) return;

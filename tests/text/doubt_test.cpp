@@ -128,8 +128,9 @@ TEST(DecimalMark, IsSettledByTheWholeColumn) {
 
 TEST(Formulas, AreSureOnlyIfAnExampleBeginsTheSameWay) {
   const Rule plain = Rule::parse("x.trim()");
-  for (const std::string cell : {"=1+1", "+1", "@SUM(A1)", "-1+2", "-x"})
+  for (const std::string cell : {"=1+1", "+1", "@SUM(A1)", "-1+2", "-x"}) {
     EXPECT_EQ(answer(plain, {cell}).doubt, Doubt::formula) << cell;
+  }
   EXPECT_EQ(sure_result(plain, {"-1,200.5"}), "-1,200.5");
 
   const Rule phones = rule_for(
@@ -140,8 +141,9 @@ TEST(Formulas, AreSureOnlyIfAnExampleBeginsTheSameWay) {
 
 TEST(SavedRules, HoldNoneOfTheExamples) {
   const std::string saved = rule_for(two_names, {"Emmy Noether", "John von Neumann"}).save();
-  for (const char* name : {"Ada", "Lovelace", "Turing", "Grace", "Noether", "Neumann"})
+  for (const char* name : {"Ada", "Lovelace", "Turing", "Grace", "Noether", "Neumann"}) {
     EXPECT_THAT(saved, Not(HasSubstr(name)));
+  }
 }
 
 TEST(SavedRules, DamagedAnywhereLoadOrGiveAnError) {
@@ -167,8 +169,9 @@ TEST(Surveys, DoNotDependOnHowTheRowsAreSplit) {
   std::array parts{Survey(1), Survey(1), Survey(1)};
   for (std::uint64_t row = 1; row <= 20'000; ++row) {
     std::string text;
-    for (std::size_t count = random.below(9); count > 0; --count)
+    for (std::size_t count = random.below(9); count > 0; --count) {
       text += "Aab 12/.,"[random.below(9)];
+    }
     const std::string_view cell = text;
     whole.add(row, {&cell, 1});
     parts[random.below(3)].add(row, {&cell, 1});
@@ -180,8 +183,9 @@ TEST(Surveys, DoNotDependOnHowTheRowsAreSplit) {
   const auto summary = [](const Survey& survey) {
     std::vector<std::uint64_t> rows;
     for (const auto* row : survey.evidence().sample()) rows.push_back(row->number);
-    for (int custom = 0; custom < 4; ++custom)
+    for (int custom = 0; custom < 4; ++custom) {
       rows.push_back(survey.evidence().witness(0, text::Custom(custom)));
+    }
     return rows;
   };
   EXPECT_EQ(summary(parts[2]), summary(whole));

@@ -1,3 +1,4 @@
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include <atomic>
@@ -24,8 +25,9 @@ TextTask first_names(std::size_t count) { return task_of({names.begin(), names.b
 
 std::string word(Random& random) {
   std::string drawn(1, static_cast<char>('A' + random.below(26)));
-  for (std::size_t count = random.between(3, 8); count > 0; --count)
+  for (std::size_t count = random.between(3, 8); count > 0; --count) {
     drawn += static_cast<char>('a' + random.below(26));
+  }
   return drawn;
 }
 
@@ -35,7 +37,8 @@ TextTask many_names(std::size_t count) {
   while (task.examples.size() < count) {
     const std::string first = word(random);
     const std::string last = word(random);
-    task.examples.push_back({{first + " " + last}, first.substr(0, 1) + ". " + last});
+    task.examples.push_back(
+        {{fmt::format("{} {}", first, last)}, fmt::format("{}. {}", first[0], last)});
   }
   return task;
 }
@@ -54,8 +57,9 @@ TEST(Learning, WorksWithEverySearch) {
         learn_rule(first_names(3), Survey(), Options().set("search", search));
     EXPECT_EQ(learned.outcome.status, Status::solved) << search;
     EXPECT_EQ(learned.outcome.search, search);
-    for (const Strings& example : std::span(names).first(3))
+    for (const Strings& example : std::span(names).first(3)) {
       EXPECT_EQ(answer(*learned.rule, example).value, example[1]) << search;
+    }
   }
   EXPECT_THROW(learn_rule(first_names(2), Survey(), Options().set("search", "sat")), Error);
 }
@@ -212,8 +216,9 @@ TEST(Limits, ThatCutLearningShortLeaveNoRowSure) {
 TEST(Limits, OnMemoryEndInvention) {
   Random random(5);
   std::vector<Strings> noise(6);
-  for (Strings& example : noise)
+  for (Strings& example : noise) {
     example = {word(random) + " " + word(random) + "-" + word(random), word(random)};
+  }
   EXPECT_EQ(learn_rule(task_of(noise), Survey(), Options().set("memory", "16MiB")).outcome.stop,
             Stop::memory);
 }
@@ -240,8 +245,9 @@ TEST(Learning, OnAnyBytesFitsItsExamplesOrSaysWhichItMisses) {
   Random random(6);
   const auto text = [&] {
     std::string drawn;
-    for (std::size_t count = random.below(7); count > 0; --count)
+    for (std::size_t count = random.below(7); count > 0; --count) {
       drawn += bits[random.below(bits.size())];
+    }
     return drawn;
   };
   for (int round = 0; round < 150; ++round) {

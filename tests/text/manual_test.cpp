@@ -49,8 +49,9 @@ TEST(Manual, ShowsEveryStepWithItsTrueResult) {
 TEST(Manual, ShowsEveryClassWithItsTrueMatch) {
   const std::vector<Strings> rows = rows_under("| Class | Matches | In | First match |");
   EXPECT_EQ(rows.size(), text::token_classes().size());
-  for (const Strings& row : rows)
+  for (const Strings& row : rows) {
     EXPECT_EQ(result("x.take(1st " + row[0] + ")", row[2]), row[3]) << row[0];
+  }
 }
 
 TEST(Manual, RulesAreInTheirPrintedForm) {

@@ -23,16 +23,18 @@ class Drawer {
         {"a",      "Zoë",        " ", "\"",     "\\",   "\n", "`", "12",  "-3.5", ",",   "\xff",
          "\u200b", "\U000e0041", "#", "7/3/24", "9:05", "(",  ")", "%41", "'",    "1e30"});
     std::string drawn;
-    for (std::size_t count = random_.below(5); count > 0; --count)
+    for (std::size_t count = random_.below(5); count > 0; --count) {
       drawn += bits[random_.below(bits.size())];
+    }
     return drawn;
   }
 
   Program program(std::size_t columns, int depth = 0) {
     Program drawn(random_.between(1, 2));
     for (Branch& branch : drawn) {
-      if (random_.chance(0.3))
+      if (random_.chance(0.3)) {
         branch.condition = {piece(Type::text, columns, depth), random_.chance(0.5)};
+      }
       for (std::size_t count = random_.between(1, 2); count > 0; --count) {
         append(branch.pieces,
                random_.chance(0.3) ? Piece{.constant = text()} : piece(Type::text, columns, depth));
@@ -50,8 +52,9 @@ class Drawer {
       const Operator& op = operators()[random_.below(operators().size())];
       const bool nests = op.has(Slot::operand) || op.has(Slot::body);
       if (op.from != type || op.role == (in_list ? Role::spread : Role::gather) ||
-          (nests && depth > 1))
+          (nests && depth > 1)) {
         continue;
+      }
       // Long chains of text would seldom get to a number or a date.
       if (op.to == Type::text && wanted != Type::text && !in_list && type == Type::text) continue;
       drawn.steps.push_back(share(step(op, columns, depth)));
@@ -82,8 +85,9 @@ class Drawer {
           {text() + "/", &layout_fields()[random_.below(layout_fields().size())]});
     }
     drawn.table = {{text(), text()}, {text(), text()}};
-    if (op.has(Slot::operand))
+    if (op.has(Slot::operand)) {
       drawn.operand = std::make_shared<Piece>(piece(op.from, columns, depth + 1));
+    }
     if (op.has(Slot::body)) drawn.body = std::make_shared<Program>(program(1, depth + 1));
     return drawn;
   }

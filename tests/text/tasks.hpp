@@ -16,8 +16,9 @@ using Strings = std::vector<std::string>;
 inline TextTask task_of(const std::vector<Strings>& examples) {
   TextTask task{{"x", "y", "z"}};
   task.columns.resize(examples.front().size() - 1);
-  for (const Strings& row : examples)
+  for (const Strings& row : examples) {
     task.examples.push_back({{row.begin(), row.end() - 1}, row.back()});
+  }
   return task;
 }
 

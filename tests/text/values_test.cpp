@@ -16,8 +16,9 @@ using namespace text;
 using Cases = std::vector<std::pair<std::string, std::string>>;
 
 void expect_results(const std::string& rule, const Cases& cases) {
-  for (const auto& [input, wanted] : cases)
+  for (const auto& [input, wanted] : cases) {
     EXPECT_EQ(result(rule, input).value_or("-"), wanted) << input;
+  }
 }
 
 TEST(Characters, AreWhatAReaderSees) {

@@ -72,8 +72,9 @@ Judge::Finding Judge::examine(Cells cells, const std::optional<std::string_view>
   if (!value) return {Doubt::no_result};
   const std::size_t taken = machine_.branch();
   if (const Finding found = notes & doubted_ ? question_customs(notes, *value) : Finding{};
-      found.doubt != Doubt::none)
+      found.doubt != Doubt::none) {
     return found;
+  }
   if (is_formula(*value) && model_->formula_starts.find(value->front()) == npos) {
     return {Doubt::formula};
   }
@@ -156,8 +157,9 @@ std::string Judge::reason(const Finding& finding) const {
       return "another rule fits the examples too, and gives something else: " +
              print(model_->rivals[finding.subject].program, model_->columns);
     case Doubt::unfamiliar:
-      if (finding.subject == Profile::trait_count)
+      if (finding.subject == Profile::trait_count) {
         return "the examples are too few to bear out the rule for this row";
+      }
       return fmt::format("the part of the row that the rule uses {}",
                          Profile::describe(finding.subject));
     case Doubt::formula: return "a spreadsheet would run the result as a formula";

@@ -44,8 +44,9 @@ std::vector<Assumption> assumptions_of(const Program& program) {
 Program with_opposite(const Program& program, const Assumption& assumption) {
   return with_steps(program, [&](const Piece& piece, const StepPtr& step) {
     if (custom_of(*step) != assumption.custom ||
-        std::ranges::count(piece.columns, assumption.column) == 0)
+        std::ranges::count(piece.columns, assumption.column) == 0) {
       return step;
+    }
     Step changed = *step;
     changed.mark = assumption.custom == Custom::decimal_point ? ',' : '.';
     changed.reading.order =

@@ -93,8 +93,9 @@ uint32_t coarse(uint32_t bit) { return bit & kind::letter ? kind::letter : bit; 
 
 uint32_t bits_in(string_view text) {
   uint32_t content = text.empty() ? edge : 0;
-  for (size_t at = 0; at < text.size(); at += code_point_at(text, at).size)
+  for (size_t at = 0; at < text.size(); at += code_point_at(text, at).size) {
     content |= bit_at(text, at);
+  }
   return content;
 }
 
@@ -166,8 +167,9 @@ uint32_t Profile::novelties(const Trace& trace) const {
   for (size_t trait = 0; trait < trait_count; ++trait) {
     // A count that varies among the examples may take any value.
     if ((trait == words || trait == length || trait == decimals || trait == landmarks) &&
-        !std::has_single_bit(seen_[trait]))
+        !std::has_single_bit(seen_[trait])) {
       continue;
+    }
     if ((found[trait] & ~seen_[trait]) != 0) novel |= 1U << trait;
   }
   return novel;

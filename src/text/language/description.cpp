@@ -180,8 +180,9 @@ Bits bits(const Layout& layout) {
     });
   };
   const bool half_days = has([](std::string_view letters) { return letters[0] == 'a'; });
-  if (has([&](std::string_view letters) { return letters[0] == (half_days ? 'H' : 'h'); }))
+  if (has([&](std::string_view letters) { return letters[0] == (half_days ? 'H' : 'h'); })) {
     total += half_days ? 6 : 2;
+  }
   return total + (padded > 0 && unpadded > 0 ? 1.5F : 0) + (padded > 0 ? 0.125F : 0);
 }
 

@@ -67,13 +67,14 @@ bool join_sorted(const Step& step, Value& value, Machine& machine) {
 /// Writes each item in the place that it came from. Dropped items stay as they were.
 bool put_back(const Step&, Value& value, Machine& machine) {
   string& out = machine.buffer();
-  const char* done = value.text.data();
+  size_t done = 0;
   for (const auto& [item, source] : machine.items()) {
-    out.append(done, source.data());
+    const size_t begin = source.begin() - value.text.begin();
+    out += value.text.substr(done, begin - done);
     out += item.text;
-    done = source.data() + source.size();
+    done = begin + source.size();
   }
-  out.append(done, value.text.data() + value.text.size());
+  out += value.text.substr(done);
   return machine.made(out, value);
 }
 

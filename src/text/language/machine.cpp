@@ -8,6 +8,9 @@
 namespace ostend::text {
 namespace {
 
+/// Even empty text counts as this much, as a long list may make one for every item and step.
+constexpr std::size_t overhead = 32;
+
 Role role_of(const StepPtr& step) { return step->op->role; }
 
 }  // namespace
@@ -31,7 +34,7 @@ bool Machine::run_on(const Program& body, Value& value) {
   branch_ = branch;
   value.text = result.value_or("");
   // Bodies within bodies multiply the work, so each run counts as if it had made some text.
-  bytes_made_ += item.size() + sizeof(Item);
+  bytes_made_ += item.size() + overhead;
   return result && bytes_made_ <= limits::made_text;
 }
 
@@ -145,8 +148,8 @@ bool Machine::apply_to_list(std::span<const StepPtr>& steps, std::size_t first, 
 
 bool Machine::made(const std::string& text, Value& value) {
   value.text = text;
-  // Each buffer counts for something, as a long list may take one for every item and step.
-  bytes_made_ += text.size() + sizeof text;
+
+  bytes_made_ += text.size() + overhead;
   return bytes_made_ <= limits::made_text;
 }
 

@@ -333,8 +333,9 @@ class Parser {
     std::swap(names, columns_);
     auto body = std::make_shared<const Program>(program());
     std::swap(names, columns_);
-    if (names.size() > 1)
+    if (names.size() > 1) {
       fail(fmt::format("each(...) can read only {}, not {}", item_name, quote(names[1])));
+    }
     --depth_;
     return body;
   }

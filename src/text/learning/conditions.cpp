@@ -67,8 +67,9 @@ class Collector {
 
   void test_values() {
     for (const auto& text : texts_) {
-      if (text && !text->empty())
+      if (text && !text->empty()) {
         attempt({share({.op = op("is"), .pattern = Pattern::literal(*text)})});
+      }
     }
     test_sizes({share({op("number")})});
   }
@@ -92,8 +93,9 @@ class Collector {
     for (const auto& text : texts_) {
       Value value{text.value_or("")};
       machine_.load({});
-      if (machine_.apply(steps, value) && (machine_.notes & note::lettered) == 0)
+      if (machine_.apply(steps, value) && (machine_.notes & note::lettered) == 0) {
         numbers.insert(value.number);
+      }
     }
     steps.emplace_back();
     for (auto high = numbers.begin(); high != numbers.end(); ++high) {

@@ -94,8 +94,9 @@ class Speller {
     if (!spelling.any_case) {
       return output_.substr(at).starts_with(spelling.text) ? at + spelling.text.size() : npos;
     }
-    if (kind_at(spelling.text, 0) != kind::digit && (kind_at(output_, at) & kind::letter) == 0)
+    if (kind_at(spelling.text, 0) != kind::digit && (kind_at(output_, at) & kind::letter) == 0) {
       return npos;
+    }
     const size_t size = after_characters(output_.substr(at), count_characters(spelling.text));
     return size != npos && folded(output_.substr(at, size)) == spelling.text ? at + size : npos;
   }
@@ -243,8 +244,9 @@ std::vector<Steps> day_changes(const Value& from, string_view output) {
     const Decimal day = *rounded(to->seconds, Rounding::down, {seconds_a_day});
     const Decimal shift = *sum(day, -*rounded(from.number, Rounding::down, {seconds_a_day}));
     if (shift.magnitude() > Decimal{400 * seconds_a_day}) continue;
-    if (shift.units != 0)
+    if (shift.units != 0) {
       found.push_back({share({.op = op("plus", Type::moment), .amount = shift})});
+    }
     if (const Decimal months{std::lround(shift.approximate() / seconds_a_day / 30.4)};
         months.units != 0) {
       found.push_back({share({.op = op("plus_months", Type::moment), .amount = months})});

@@ -30,8 +30,9 @@ NumberFormat format_of(string_view numeral, char mark, int decimals) {
   const size_t end = std::ranges::find_if(whole.substr(begin), is_digit) - whole.begin();
   format.group = whole.substr(begin, end - begin);
   format.lakhs = end + 2 < whole.size() && !is_digit(whole[end + 2]);
-  if (whole[0] == '0' && begin <= Decimal::most_digits)
+  if (whole[0] == '0' && begin <= Decimal::most_digits) {
     format.least_digits = static_cast<int>(begin);
+  }
   return format;
 }
 
@@ -118,8 +119,9 @@ std::vector<Steps> conversions(Decimal from, const Written& to) {
     return found;
   }
   if (from.units < 0) consider({share({op("absolute", Type::number)})}, -from);
-  if (const auto difference = sum(to.value, -from))
+  if (const auto difference = sum(to.value, -from)) {
     found.push_back({by("plus", difference->reduced())});
+  }
 
   const double ratio = to.value.approximate() / from.approximate();
   if (!std::isnormal(ratio) || std::abs(std::log10(std::abs(ratio))) > 13) return found;
@@ -243,8 +245,9 @@ std::vector<NumberFormat> NumberDeducer::formats(Values numbers) const {
   for (const auto& [mark, group, lakhs] : separators) {
     for (const auto& [fewest, limit] : spans) {
       for (const int width : widths) {
-        for (const Sign sign : signs)
+        for (const Sign sign : signs) {
           found.push_back({width, fewest, limit, mark, group, lakhs, sign});
+        }
       }
     }
   }

@@ -22,8 +22,9 @@ std::optional<string_view> separator(const Goal& goal, string_view first, string
 }
 
 std::optional<std::string> arrangement(const Goal& goal, string_view code) {
-  if (code.size() < 5 || has_kind(code.substr(1), kind::space | kind::symbol) || !is_ascii(code))
+  if (code.size() < 5 || has_kind(code.substr(1), kind::space | kind::symbol) || !is_ascii(code)) {
     return {};
+  }
   const std::string plain = folded(code);
   const string_view output = goal.folded_output;
   for (size_t begin = 0; (begin = output.find(plain[0], begin)) != npos; ++begin) {

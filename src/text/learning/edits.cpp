@@ -53,8 +53,9 @@ std::set<Change> changes_between(string_view input, string_view output) {
       from_text.erase(0, 1);
       to_text.erase(0, 1);
     }
-    if (!open.first.empty() && open.first.size() <= 24 && open.second.size() <= 24)
+    if (!open.first.empty() && open.first.size() <= 24 && open.second.size() <= 24) {
       changes.insert(open);
+    }
     open = {};
   };
   for (size_t i = 0, j = 0; i < from.size() || j < to.size();) {
@@ -88,8 +89,9 @@ class Editor {
       replace(Pattern::named(is_blank(from) ? "spaces" : "punctuation"), to);
     } else if (to.find_first_not_of(to[0]) == npos && is_ascii(to)) {
       // A run of one character masks what it replaces.
-      for (const char* name : {"digit", "small_letter", "character"})
+      for (const char* name : {"digit", "small_letter", "character"}) {
         replace(Pattern::named(name), to.substr(0, 1));
+      }
       replace(Pattern::named("digits"), to);
     }
   }

@@ -117,8 +117,9 @@ std::vector<ConcatenationTree::Part> Fitter::parts_for(Mask examples, std::span<
     if (size == 0 || (++twins[hash] > most_twins && !is_shared)) continue;
     ConcatenationTree::Part& part = parts.emplace_back(
         ConcatenationTree::Part{node, {}, bits, is_shared ? std::min(bits / 2, most_discount) : 0});
-    for (const size_t example : order)
+    for (const size_t example : order) {
       part.texts.push_back(inventor_.store()[values[example]].text);
+    }
   }
   return parts;
 }
@@ -153,13 +154,16 @@ std::vector<Fitter::Path> Fitter::search(ConcatenationTree& tree, unsigned count
   return paths;
 }
 
-/// What is left when the search finds nothing: one example's output as a constant, or no fit.
+/// What is left when the search finds nothing: the output as a constant if there is just one, or no
+/// fit.
 std::optional<Fit> Fitter::spelled_out(Mask examples) {
-  if (!std::has_single_bit(examples)) {
+  const std::string output(lesson_.goals[std::countr_zero(examples)].output);
+  bool same = true;
+  each_in(examples, [&](size_t example) { same &= lesson_.goals[example].output == output; });
+  if (!same) {
     unfittable_.push_back(examples);
     return {};
   }
-  const std::string output(lesson_.goals[std::countr_zero(examples)].output);
   return Fit{{{.constant = output}}, literal_bits(output), literal_bits(output)};
 }
 
@@ -255,8 +259,9 @@ const std::vector<Fit>& Fitter::ranked(Scope scope, const std::vector<NodeId>& s
   std::vector<const Goal*> goals = goals_of(scope.examples, order);
   ConcatenationTree tree(std::move(goals), parts_for(scope.examples, order, shared), effort_);
   std::vector<Path> paths = settle(tree, scope, chosen_ != nullptr ? 1 : most_paths);
-  if (std::optional<Fit> constant = paths.empty() ? spelled_out(scope.examples) : std::nullopt)
+  if (std::optional<Fit> constant = paths.empty() ? spelled_out(scope.examples) : std::nullopt) {
     fits.push_back(std::move(*constant));
+  }
 
   // The user's search gives the answer, but only A* can list all that rival it.
   if (chosen_ != nullptr && !paths.empty()) {

@@ -15,6 +15,9 @@ constexpr Bits longest_piece = 36;
 /// Any piece as short as this is kept, as a condition or a lookup may want it.
 constexpr Bits always_kept = 7;
 
+/// The most that a cell, or a list of cells, costs by itself.
+constexpr Bits a_cell = 3;
+
 constexpr size_t most_operands = 40;
 
 }  // namespace
@@ -31,7 +34,8 @@ Inventor::Inventor(const Lesson& lesson)
     const Goal& goal = lesson.goals[example];
     if (goal.output.empty()) empty_outputs_ |= only(example);
     computes_ |= goal.computes;
-    counts_ &= Pattern::named("digit").count(goal.output) - 1 < 2;
+    const size_t digits = Pattern::named("digit").count(goal.output);
+    counts_ &= digits == 1 || digits == 2;
   }
   counts_ &= computes_;
   add_sources();
@@ -60,7 +64,7 @@ void Inventor::add_sources() {
   std::vector<size_t> all(columns);
   std::iota(all.begin(), all.end(), 0);
   for (const size_t column : all) {
-    const auto values = graph_.values(add({column}, choice_bits(columns) / 2));
+    const auto values = graph_.values(add({column}, std::min(choice_bits(columns) / 2, a_cell)));
     const auto every = [&](auto test) {
       return std::ranges::all_of(values, [&](Id id) { return test(store_[id]); });
     };
@@ -79,9 +83,9 @@ void Inventor::add_sources() {
       return fullest.folded_output.find(folded(fullest.inputs[column]));
     });
   }
-  if (copied.size() > 1) add(copied, 3);
-  if (numeric.size() > 2 && numeric != copied) add(numeric, 4);
-  if (columns > 1 && all != copied && all != numeric) add(all, 3);
+  if (copied.size() > 1) add(copied, a_cell);
+  if (numeric.size() > 2 && numeric != copied) add(numeric, a_cell);
+  if (columns > 1 && all != copied && all != numeric) add(all, a_cell);
 }
 
 bool Inventor::out_of_memory() const {
@@ -148,7 +152,7 @@ void Inventor::extend_text(NodeId node, Menu::Kind shelf) {
     if (!changes) continue;
     ++tried;
     if (graph_[node].bits + moves[index].bits <= always_kept ||
-        (graph_[node].bits < 4 && moves[index].steps[0]->op->has(Slot::count)) ||
+        (graph_[node].bits <= a_cell && moves[index].steps[0]->op->has(Slot::count)) ||
         worth_keeping(values, shelf == Menu::spreads ? Sort::list : Sort::text, false)) {
       offer(node, moves[index], values);
     }
@@ -161,8 +165,9 @@ void Inventor::extend_list(NodeId node, Menu::Kind shelf) {
   std::vector<std::vector<const Id*>> results(from.size());
   size_t items = 0;
   for (size_t example = 0; example < from.size(); ++example) {
-    for (const Id item : store_.items(from[example]))
+    for (const Id item : store_.items(from[example])) {
       results[example].push_back(store_.results(item, shelf));
+    }
     items += results[example].size();
   }
 
@@ -198,7 +203,7 @@ void Inventor::read_numbers(NodeId node) {
 }
 
 void Inventor::read_dates(NodeId node, const Language& language) {
-  const bool whole_cell = graph_[node].bits < 4;
+  const bool whole_cell = graph_[node].bits <= a_cell;
   if (!whole_cell && (!computes_ || graph_[node].bits > 2 * always_kept)) return;
   for (const DateOrder order :
        {DateOrder::month_first, DateOrder::day_first, DateOrder::year_first}) {
@@ -252,8 +257,9 @@ void Inventor::combine_moments(NodeId node) {
   if (moments_met_.size() == most_operands / 4) return;
   for (const NodeId other : moments_met_) {
     for (const auto& [left, right] : {std::pair{node, other}, {other, node}}) {
-      for (const char* name : {"days_since", "years_since"})
+      for (const char* name : {"days_since", "years_since"}) {
         derive(left, with_operand(name, Type::moment, right));
+      }
       Steps seconds = with_operand("seconds_since", Type::moment, right);
       derive(left, seconds);
       seconds.push_back(share({op("seconds_to_time", Type::number)}));
@@ -374,9 +380,10 @@ void Inventor::finish_text(NodeId node, const Operator* last) {
   if (last != nullptr && last->has(Slot::language)) return;
   schedule(node, Job::picks, remote);
   schedule(node, Job::spreads, counts_ ? 3 : remote + 4);
-  const bool whole_cell = graph_[node].bits < 4;
-  if (numeric || whole_cell || counts_)
+  const bool whole_cell = graph_[node].bits <= a_cell;
+  if (numeric || whole_cell || counts_) {
     schedule(node, Job::read, whole_cell ? 0 : computes_ ? 2 : remote + 6);
+  }
   if (whole_cell && computes_) schedule(node, Job::read_abroad, 17);
 }
 
@@ -394,6 +401,10 @@ void Inventor::finish_list(NodeId node, bool filtered) {
     }
   }
 
+  const auto repeats = [&](Id list) {
+    const std::span<const Id> items = store_.items(list);
+    return std::ranges::any_of(items, [&](Id item) { return std::ranges::count(items, item) > 1; });
+  };
   const std::span<const Id> values = graph_.values(node);
   for (size_t example = 0; example < values.size(); ++example) {
     const std::span<const Id> items = store_.items(values[example]);
@@ -404,7 +415,7 @@ void Inventor::finish_list(NodeId node, bool filtered) {
     const auto forwards = separator(goal, first, second);
     const auto backwards = separator(goal, second, first);
     if (forwards) gather("join", 0, *forwards);
-    if (forwards && graph_[node].bits <= 2 * always_kept) gather("join_distinct", 0, *forwards);
+    if (forwards && std::ranges::any_of(values, repeats)) gather("join_distinct", 0, *forwards);
     if (backwards) gather("join_reversed", 0, *backwards);
     if (const auto any = forwards ? forwards : backwards) {
       if (graph_[node].bits <= 2 * always_kept) gather("join_sorted", 0, *any);

@@ -83,8 +83,9 @@ std::vector<Candidate> learn_itemwise(const Lesson& lesson) {
   Evidence evidence(1);
   std::uint64_t number = 0;
   for (const Row& row : lesson.rows) {
-    for (const string_view item : items_of(row[alignment->column], alignment->from))
+    for (const string_view item : items_of(row[alignment->column], alignment->from)) {
       evidence.add(++number, {&item, 1});
+    }
   }
   std::vector<size_t> all(task.examples.size());
   std::iota(all.begin(), all.end(), 0);

@@ -17,9 +17,7 @@ constexpr size_t most_sequences = 14;
 
 bool is_word(string_view token) { return (kind_at(token, 0) & kind::alphanumeric) != 0; }
 
-string_view joined(Tokens tokens) {
-  return {tokens.front().data(), tokens.back().data() + tokens.back().size()};
-}
+string_view joined(Tokens tokens) { return {tokens.front().begin(), tokens.back().end()}; }
 
 /// The tokens with their words and numbers turned into classes: `broad` ones, or narrow.
 Pattern generalised(Tokens tokens, bool broad) {
@@ -116,8 +114,9 @@ class Scout {
       literals.vote(Pattern::literal(tokens[i]), voter_, 2);
       if (i > 0 && !is_word(tokens[i - 1])) continue;
       const size_t run = std::ranges::find_if(tokens.subspan(i), is_word) - (tokens.begin() + i);
-      if (run > 1 && run <= 5)
+      if (run > 1 && run <= 5) {
         literals.vote(Pattern::literal(joined(tokens.subspan(i, run))), voter_);
+      }
     }
   }
 
@@ -143,8 +142,9 @@ class Scout {
   void note_copy(Tokens tokens, size_t begin, size_t end) {
     note_sequence(tokens.subspan(begin, end - begin));
     if (end - begin > 3) note_sequence(tokens.subspan(begin, 3));
-    if (begin > 0 && tokens[begin - 1] != " ")
+    if (begin > 0 && tokens[begin - 1] != " ") {
       note_sequence(tokens.subspan(begin - 1, end - begin + 1));
+    }
     if (begin > 0 && tokens[begin - 1] != " ") note_sequence(tokens.subspan(begin - 1, 2));
     if (end + 1 < tokens.size()) note_sequence(tokens.subspan(begin, end - begin + 1));
 
@@ -159,8 +159,9 @@ class Scout {
           literals.vote(Pattern::literal(joined(side)), voter_);
         } else if (now > seen_words || count == available || count < 5) {
           note_sequence(side);
-          if (!has_kind(joined(side), kind::digit))
+          if (!has_kind(joined(side), kind::digit)) {
             words.vote(Pattern::literal(joined(side)), voter_);
+          }
         }
         seen_words = now;
       }
@@ -183,8 +184,9 @@ class Scout {
 }  // namespace
 
 Bits rarity(const Pattern& pattern, const Lesson& lesson) {
-  if (pattern.atoms.size() != 1 || !has_kind(pattern.atoms[0].literal, kind::alphanumeric))
+  if (pattern.atoms.size() != 1 || !has_kind(pattern.atoms[0].literal, kind::alphanumeric)) {
     return 0;
+  }
   const std::string& word = pattern.atoms[0].literal;
   if (word == "0") return 0;
   lesson.effort.tick(lesson.columns() * (lesson.goals.size() + lesson.rows.size()) / 8);
@@ -201,8 +203,9 @@ Bits rarity(const Pattern& pattern, const Lesson& lesson) {
 
 std::vector<Pattern> landmarks(const Lesson& lesson) {
   Scout scout;
-  for (size_t index = 0; index < lesson.goals.size(); ++index)
+  for (size_t index = 0; index < lesson.goals.size(); ++index) {
     scout.survey(lesson.goals[index], index, lesson.effort);
+  }
 
   std::vector<Pattern> patterns;
   for (const TokenClass& type : token_classes()) patterns.push_back({{{&type}}});

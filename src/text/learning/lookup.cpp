@@ -20,8 +20,9 @@ std::optional<Step> lesson_table(const Lesson& lesson, const Piece& key) {
     machine.load(goal.inputs);
     Value value;
     if (!machine.evaluate(key, value) ||
-        step.table.emplace(value.text, goal.output).first->second != goal.output)
+        step.table.emplace(value.text, goal.output).first->second != goal.output) {
       return {};
+    }
   }
   lesson.effort.spend(lesson.goals.size());
   return step;

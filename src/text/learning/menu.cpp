@@ -30,10 +30,12 @@ std::set<int> telling_counts(const Lesson& lesson) {
     if (count > 0 && counts.size() < 16) counts.insert(count);
   };
 
-  for (const char* name : {"digit", "character"})
+  for (const char* name : {"digit", "character"}) {
     note(static_cast<int>(Pattern::named(name).count(goal.output)));
-  for (const std::string& segment : goal.segments)
+  }
+  for (const std::string& segment : goal.segments) {
     note(static_cast<int>(count_characters(segment)));
+  }
   for (const string_view cell : goal.inputs) {
     note(static_cast<int>(count_characters(cell)) - size);
     if (const size_t at = cell.find(goal.output); at != npos) {
@@ -177,8 +179,9 @@ class Stocker {
       for (const char* name : {"ascii_digits", "plain_forms"}) add(Menu::rewrites, Step{op(name)});
     }
     for (const auto& [sign, name] : {std::pair{'%', "decode_url"}, {'&', "decode_html"}}) {
-      if (in_some_cell([escape = sign](string_view cell) { return cell.find(escape) != npos; }))
+      if (in_some_cell([escape = sign](string_view cell) { return cell.find(escape) != npos; })) {
         add(Menu::rewrites, Step{op(name)});
+      }
     }
   }
 

@@ -36,20 +36,20 @@ float wariness(const Candidate& best, std::span<const TextExample* const> met) {
   const auto as_first = [&](const TextExample* other) { return other->output == met[0]->output; };
   const bool few = met.size() < ample_examples;
   const bool monotonous = few && std::ranges::all_of(met, as_first);
-  const bool copies =
-      !columns_of(best.program).empty() && (met.size() == 1 || met[0]->output.size() > 1);
+  const bool copies = !columns_of(best.program).empty() && !met.empty() &&
+                      (met.size() == 1 || met[0]->output.size() > 1);
   if (monotonous && !copies) return 1;
 
   Bits outputs = 0;
-  for (const TextExample* example : met)
+  for (const TextExample* example : met) {
     outputs += a_character * std::max<size_t>(count_characters(example->output), 1);
+  }
   const float share = best.borne_out ? 0 : (best.bits - best.mistake_bits) / outputs;
   // The longer the rule, the more there were to choose it from.
   const float too_long = std::clamp(1.3F - best.bits / 100, 0.65F, 1.05F);
-  const float by_length = share > too_long ? 1 : share > 0.5F ? 0.5F : 0;
-  const float by_form = size_t(std::popcount(best.mistakes)) > best.overrides ? 0.75F
-                        : best.program.size() > 1                             ? 0.25F
-                                                                              : 0;
+  const float by_length = share > too_long ? 1 : share > 0.5F ? 0.4F : 0;
+  const bool has_typos = size_t(std::popcount(best.mistakes)) > best.overrides;
+  const float by_form = has_typos ? 0.75F : best.program.size() > 1 ? 0.25F : 0;
   return std::max(by_length, few ? by_form : 0);
 }
 
@@ -83,7 +83,7 @@ std::vector<std::vector<std::string>> variations(std::span<const Row> examples,
     vary([&](std::string cell) { return cell.insert(middle(cell), "-Xy"); });
     vary([&](const std::string& cell) { return cell.substr(0, cell.rfind(' ')); });
     vary([&](const std::string& cell) { return cell + "-Xy"; });
-    vary([&](const std::string& cell) { return cell + " " + cell; });
+    vary([&](const std::string& cell) { return std::string(cell).append(" ").append(cell); });
     vary([&](const std::string& cell) {
       std::string longer;
       for (const string_view token : tokens_of(cell)) {
@@ -115,13 +115,15 @@ class Modeller {
     model_.columns = task.columns;
     model_.target = task.target;
     model_.program = program;
-    for (const TextExample* example : met)
+    for (const TextExample* example : met) {
       examples_.emplace_back(example->inputs.begin(), example->inputs.end());
+    }
   }
 
   Model model(std::span<const Candidate> candidates, const Evidence& evidence) && {
-    for (const Evidence::Row* row : evidence.sample())
+    for (const Evidence::Row* row : evidence.sample()) {
       rows_.emplace_back(row->cells.begin(), row->cells.end());
+    }
     observe_examples();
     forget_memorised(candidates[0]);
     assume();
@@ -212,8 +214,9 @@ class Modeller {
     std::vector<Row> rows = rows_;
     for (const auto& cells : made_up) rows.emplace_back(cells.begin(), cells.end());
     std::vector<std::vector<std::optional<std::string>>> answers(rows.size());
-    for (size_t row = 0; row < rows.size(); ++row)
+    for (size_t row = 0; row < rows.size(); ++row) {
       answers[row].emplace_back(run(model_.program, rows[row]));
+    }
 
     // By need: those that put a row in doubt, those that add an answer to one, and the rest.
     std::array<std::vector<Rival>, 3> tiers;
@@ -242,8 +245,9 @@ class Modeller {
     }
     for (size_t tier = 0; tier < tiers.size(); ++tier) {
       for (Rival& rival : tiers[tier]) {
-        if (model_.rivals.size() < rivals_through_tier[tier])
+        if (model_.rivals.size() < rivals_through_tier[tier]) {
           model_.rivals.push_back(std::move(rival));
+        }
       }
     }
   }
@@ -280,8 +284,9 @@ class Modeller {
     for (const std::vector<Row>* rows : {&rows_, &examples_}) {
       for (const Row& row : *rows) {
         std::string shape = shape_of(row);
-        if (shape.size() > longest_shape || (sure.size() == most_shapes && !sure.contains(shape)))
+        if (shape.size() > longest_shape || (sure.size() == most_shapes && !sure.contains(shape))) {
           continue;
+        }
         sure.try_emplace(std::move(shape), true).first->second &= judge.apply(row).sure();
       }
     }

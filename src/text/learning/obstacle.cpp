@@ -23,8 +23,10 @@ Span foreign_token(const TextExample& example) {
   Pattern::named("alphanumerics").each_match(example.output, [&](Span token) {
     const std::string plain = folded(token.of(example.output));
     const auto has = [&](const std::string& input) { return input.find(plain) != npos; };
-    if (token.end - token.begin > longest.end - longest.begin && std::ranges::none_of(inputs, has))
+    if (token.end - token.begin > longest.end - longest.begin &&
+        std::ranges::none_of(inputs, has)) {
       longest = token;
+    }
   });
   return longest;
 }

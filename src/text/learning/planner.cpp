@@ -115,8 +115,9 @@ void Planner::try_the_rest() {
   // Beside real branches, a mistake shows as a slip from the commonest one, or as an example with
   // a branch of its own.
   const std::vector<Candidate> best = candidates();
-  if (slips != 0 && !best.empty() && best[0].mistakes != slips)
+  if (slips != 0 && !best.empty() && best[0].mistakes != slips) {
     try_branches(lesson_.all_goals() & ~slips);
+  }
   if (best.empty() || best[0].program.size() < 3) return;
   std::vector<Mask> taken(best[0].program.size() + 1);
   for (size_t example = 0; example < lesson_.goals.size(); ++example) {
@@ -306,8 +307,9 @@ Candidate Planner::assemble(const std::vector<Arm>& arms, size_t arm, size_t spl
     candidate.program.push_back(
         {condition != nullptr ? std::optional(condition->condition) : std::nullopt, used.pieces});
     candidate.bits += used.bits;
-    if (i + 1 < arms.size())
+    if (i + 1 < arms.size()) {
       candidate.bits += a_branch + (condition != nullptr ? condition->bits : falling_through);
+    }
     const Mask examples = arms[i].examples;
     if (std::has_single_bit(examples) &&
         spells_out(used.pieces, lesson_.goals[std::countr_zero(examples)].output)) {

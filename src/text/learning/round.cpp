@@ -27,8 +27,9 @@ Lesson lesson_of(const TextTask& task, std::span<const std::size_t> chosen,
   for (const Evidence::Row* row : evidence.sample()) {
     if (lesson.rows.size() == ranking_rows) break;
     // A row without inputs says nothing about any rule.
-    if (!std::ranges::all_of(row->cells, is_blank))
+    if (!std::ranges::all_of(row->cells, is_blank)) {
       lesson.rows.emplace_back(row->cells.begin(), row->cells.end());
+    }
   }
   return lesson;
 }
@@ -43,8 +44,9 @@ double work_warranted(const Candidate& best, std::size_t examples) {
     // Words that several outputs share are unlikely to have come from their inputs.
     const bool shared =
         examples > 1 && best.program.size() == 1 && best.mistakes == 0 && piece.constant.size() > 3;
-    if (shared || !has_kind(piece.constant, kind::alphanumeric))
+    if (shared || !has_kind(piece.constant, kind::alphanumeric)) {
       settled += literal_bits(piece.constant);
+    }
   }
   // With enough other examples, mistakes are no sign that something was missed.
   const Bits excused = examples >= 6 && 2 * std::popcount(best.mistakes) < int(examples)
@@ -74,16 +76,19 @@ void learn_round(const TextTask& task, std::span<const std::size_t> chosen,
         work * examples < most_work;
     Planner planner(lesson, inventor, splits);
     const auto keep_best = [&] {
-      if (std::vector<Candidate> found = planner.candidates(); !found.empty())
+      if (std::vector<Candidate> found = planner.candidates(); !found.empty()) {
         best = std::move(found);
+      }
     };
     planner.try_concatenations();
     keep_best();
     const bool wanting = planner.candidates().empty() || best[0].score > convincing;
-    if (!itemwise && depth == Depth::cells && wanting && work > first_work)
+    if (!itemwise && depth == Depth::cells && wanting && work > first_work) {
       itemwise = learn_itemwise(lesson);
-    for (const Candidate& candidate : itemwise.value_or(std::vector<Candidate>()))
+    }
+    for (const Candidate& candidate : itemwise.value_or(std::vector<Candidate>())) {
       planner.consider(candidate);
+    }
     planner.try_the_rest();
     const std::vector<Candidate> planned = planner.candidates();
     const Bits limit = planned.empty() ? search::infinite : planned[0].score;

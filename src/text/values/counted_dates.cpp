@@ -26,8 +26,9 @@ struct Parts {
 int weekday_named(std::string_view word) {
   for (int day = 1; day <= 7; ++day) {
     const std::string& name = english().days[day % 7];
-    if (word.size() >= 3 && absl::StartsWithIgnoreCase(name, {word.data(), word.size()}))
+    if (word.size() >= 3 && absl::StartsWithIgnoreCase(name, {word.data(), word.size()})) {
       return day;
+    }
   }
   return 0;
 }
@@ -45,9 +46,11 @@ std::optional<Parts> parts_of(std::string_view text) {
       part = token.size() == 4 ? &parts.year : week_follows ? &parts.week : &parts.count;
       week_follows = false;
       if (value == 0 || token.size() > 4) return {};
-    } else if ((value = english().month(token)) != 0) {
+    } else if (english().month(token) != 0) {
+      value = english().month(token);
       part = &parts.month;
-    } else if ((value = weekday_named(token)) != 0) {
+    } else if (weekday_named(token) != 0) {
+      value = weekday_named(token);
       part = &parts.weekday;
     } else {
       const std::string word = folded(token);

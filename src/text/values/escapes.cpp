@@ -45,8 +45,9 @@ void append_url_decoded(std::string_view text, std::string& out) {
     out += byte ? static_cast<char>(*byte) : text[at];
     at += byte ? 2 : 0;
   }
-  if (find_invalid_utf8(std::string_view(out).substr(start)) != npos)
+  if (find_invalid_utf8(std::string_view(out).substr(start)) != npos) {
     out.replace(start, npos, text);
+  }
 }
 
 void append_html_decoded(std::string_view text, std::string& out) {

@@ -228,7 +228,8 @@ std::optional<Decimal> read_duration(string_view text) {
       if (unit == "DT") unit = "D";  // ISO 8601 puts a T between the days and the hours.
       amount = times_unit(*amount, unit, time_units);
     }
-    if (!amount || !(total = sum(total.value_or(Decimal{}), *amount))) return {};
+    total = amount ? sum(total.value_or(Decimal{}), *amount) : amount;
+    if (!total) return {};
   }
   return total;
 }
@@ -301,8 +302,9 @@ void NumberFormat::write(Decimal number, std::string& out) const {
 
   if (negative && sign == Sign::brackets) *--at = ')';
   if (negative && sign == Sign::trailing) *--at = '-';
-  for (int i = std::max(number.scale, least_decimals); spaced_decimals && i < most_decimals; ++i)
+  for (int i = std::max(number.scale, least_decimals); spaced_decimals && i < most_decimals; ++i) {
     *--at = ' ';
+  }
   for (int i = number.scale; i < least_decimals; ++i) *--at = '0';
   for (int i = 0; i < number.scale; ++i) put_digit();
   if (number.scale > 0 || least_decimals > 0 || spaced_decimals) *--at = mark;
