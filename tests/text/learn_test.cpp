@@ -77,6 +77,20 @@ TEST(Learning, ReadsOnlyTheColumnsThatItNeeds) {
             Strings{"y"});
 }
 
+TEST(Learning, FindsItsColumnsAmongHundreds) {
+  Random random(7);
+  TextTask task;
+  while (task.columns.size() < 300) task.columns.push_back(fmt::format("c{}", task.columns.size()));
+  for (const auto& [date, month] :
+       {std::pair{"2024-03-17", "March"}, {"2021-11-05", "November"}, {"2019-07-23", "July"}}) {
+    TextExample& example = task.examples.emplace_back();
+    while (example.inputs.size() < task.columns.size()) example.inputs.push_back(word(random));
+    example.inputs[280] = date;
+    example.output = fmt::format("{}/{}", example.inputs[17], month);
+  }
+  EXPECT_EQ(learn_rule(task).rule->columns_in_notation(), (Strings{"c17", "c280"}));
+}
+
 TEST(Learning, GivesTheSameRuleOnAnyThreads) {
   const TextTask task =
       task_of({{"Wu, Li", "Li Wu"}, {"Ann B. Lee", "Ann Lee"}, {"Ng, Al C.", "Al Ng"}});

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <set>
 
 namespace ostend::text {
 namespace {
@@ -83,9 +84,10 @@ void Inventor::add_sources() {
       return fullest.folded_output.find(folded(fullest.inputs[column]));
     });
   }
-  if (copied.size() > 1) add(copied, a_cell);
-  if (numeric.size() > 2 && numeric != copied) add(numeric, a_cell);
-  if (columns > 1 && all != copied && all != numeric) add(all, a_cell);
+  for (const std::vector<size_t>& list : std::set{copied, numeric, all}) {
+    if (list.size() > 1 && list.size() <= longest_list)
+      add(list, list == copied ? a_cell - 0.25F : a_cell);
+  }
 }
 
 bool Inventor::out_of_memory() const {

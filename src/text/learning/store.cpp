@@ -13,8 +13,6 @@ namespace {
 using std::size_t;
 using std::string_view;
 
-constexpr size_t longest_list = 64;
-
 /// A number or a moment as bytes without padding, so that equal ones compare equal.
 struct Packed {
   Decimal::Units units;

@@ -21,6 +21,9 @@ using Id = std::uint32_t;
 
 inline constexpr Id failed = 0;
 
+/// A longer list has failed, as far as invention goes.
+inline constexpr std::size_t longest_list = 64;
+
 /// What sort of value a piece under construction has.
 enum class Sort : std::uint8_t { text, number, moment, list };
 
