@@ -24,21 +24,24 @@ constexpr int most_repricings = 12;
 
 constexpr Bits most_discount = 5;
 
-/// Ends a search after so many candidates, as one that walks at random never ends by itself.
+/// Ends a search after so many candidates, as one that walks at random never ends by itself. The
+/// first fit of such a search is seldom short, so it also has to try at least a few.
 class Patient final : public search::Search {
  public:
-  Patient(search::Search& search, const search::Worker& worker, std::uint64_t patience)
-      : search_(search), worker_(worker), patience_(patience) {}
+  Patient(search::Search& search, const search::Worker& worker, std::uint64_t patience,
+          std::uint64_t least)
+      : search_(search), worker_(worker), patience_(patience), least_(least) {}
 
   bool step() override {
     return search_.step() && worker_.evaluations() < patience_ && ++steps_ < patience_;
   }
-  bool satisfied() const override { return search_.satisfied(); }
+  bool satisfied() const override { return search_.satisfied() && worker_.evaluations() >= least_; }
 
  private:
   search::Search& search_;
   const search::Worker& worker_;
   std::uint64_t patience_;
+  std::uint64_t least_;
   std::uint64_t steps_ = 0;
 };
 
@@ -134,13 +137,15 @@ std::vector<Fitter::Path> Fitter::search(ConcatenationTree& tree, unsigned count
   // One worker, so that the answer is the same on any number of threads.
   const search::Best best = search::race(effort_.budget(), 1, [&](search::Worker& worker) {
     const search::Context context{worker, worker.options(), worker.memory() / 4};
-    const auto run = [&](search::Search& inner) {
-      Patient patient(inner, worker, patience_);
+    const auto run = [&](search::Search& inner, std::uint64_t least) {
+      Patient patient(inner, worker, patience_, least);
       search::run(patient, worker);
     };
-    if (chosen_ != nullptr && count == 1) return run(*search::start(*chosen_, tree, context));
+    if (chosen_ != nullptr && count == 1) {
+      return run(*search::start(*chosen_, tree, context), patience_ / 4);
+    }
     search::BestFirst astar(tree, context, 0.5, count);
-    run(astar);
+    run(astar, 0);
     paths = astar.answers();
   });
   if (best.stop >= Stop::time) throw Halt{best.stop};

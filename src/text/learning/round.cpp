@@ -69,16 +69,19 @@ void learn_round(const TextTask& task, std::span<const std::size_t> chosen,
   Inventor inventor(lesson);
   std::optional<std::vector<Split>> splits;
   std::optional<std::vector<Candidate>> itemwise;
+  Bits lowest = search::infinite;
 
   for (double work = first_work;;) {
     const bool more =
         inventor.grow(static_cast<std::uint64_t>(std::min(work * examples, most_work))) &&
         work * examples < most_work;
     Planner planner(lesson, inventor, splits);
+    // More pieces bring more rivals, but can also lead a search that is not exact astray.
     const auto keep_best = [&] {
-      if (std::vector<Candidate> found = planner.candidates(); !found.empty()) {
-        best = std::move(found);
-      }
+      std::vector<Candidate> found = planner.candidates();
+      if (found.empty() || found[0].score > lowest + 1) return;
+      lowest = std::min(lowest, found[0].score);
+      best = std::move(found);
     };
     planner.try_concatenations();
     keep_best();
