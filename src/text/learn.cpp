@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "core/messages.hpp"
 #include "core/utf8.hpp"
@@ -99,6 +100,7 @@ class Learner {
         check_all();
       }
       override_trusted();
+      if (!fits() || wariness(best_[0], met_) >= 1) fall_back_on_lookup();
     } catch (const Halt& halt) {
       stop = halt.stop;
     }
@@ -257,6 +259,20 @@ class Learner {
     return 3 * count > task_.examples.size() || (count > 4 && !failures_.empty());
   }
 
+  bool fits() const { return failures_are_typos() && !memorises(); }
+
+  /// The shortest account may be one that is then refused, or that makes no row sure. A lookup that
+  /// is borne out is longer, but sure of the keys that it knows.
+  void fall_back_on_lookup() {
+    std::optional<Candidate> lookup = learn_lookup(task_, lesson_, evidence_, effort_);
+    if (!lookup || !lookup->borne_out) return;
+    std::vector<Candidate> shortest = std::exchange(best_, {std::move(*lookup)});
+    check_all();
+    if (failures_.empty()) return;
+    best_ = std::move(shortest);
+    check_all();
+  }
+
   LearnedRule conclude(Stop stop) {
     if (best_.empty()) return {budget_.outcome(stop)};
     if (!checked_) {
@@ -265,8 +281,7 @@ class Learner {
       for (const size_t index : std::set(lesson_.begin(), lesson_.end())) check_one(index);
     }
     const bool finished = stop == Stop::finished;
-    const bool typos = failures_are_typos();
-    const bool solved = finished && typos && !memorises();
+    const bool solved = finished && fits();
 
     Model model =
         make_model(task_, met_, std::span(best_).first(finished ? best_.size() : 1), evidence_);

@@ -284,3 +284,8 @@ def test_appending_to_the_table_while_it_is_read_stops(ostend):
         ostend.start("fill", "t.csv", stdout=table) as process,
     ):
         assert "changed while it was being read" in process.stderr.read()
+
+
+def test_codes_that_repeat_are_looked_up_rather_than_fitted_by_chance(ostend):
+    table = "size,code\nLarge,0\nMedium,1\n"
+    assert ostend("fill", stdin=table + "Large,\nSmall,\n").stdout == table + "Large,0\nSmall,\n"

@@ -22,6 +22,9 @@ constexpr Notes contrary = note::other_order | note::other_mark;
 constexpr float failing_rival = 0.7;
 constexpr float empty_result = 0.5;
 
+/// Those of later rivals are seldom what anyone wants.
+constexpr std::size_t most_candidates = 3;
+
 std::string_view phrase(Custom custom) {
   return std::array{"the month first", "the day first", "a decimal point",
                     "a decimal comma"}[static_cast<int>(custom)];
@@ -129,7 +132,8 @@ Explanation Judge::explain(Cells cells) {
   const auto consider = [&](const Program& program) {
     machine_.load(cells);
     const std::optional<std::string_view> value = machine_.run(program);
-    if (value && std::ranges::count(explanation.candidates, *value) == 0) {
+    if (value && explanation.candidates.size() < most_candidates &&
+        std::ranges::count(explanation.candidates, *value) == 0) {
       explanation.candidates.emplace_back(*value);
     }
   };

@@ -29,30 +29,6 @@ constexpr size_t most_shapes = 200;
 /// not fit is a mistake.
 constexpr size_t ample_examples = 5;
 
-/// Among all the rules that were tried, one about as long as the outputs may fit them by chance.
-float wariness(const Candidate& best, std::span<const TextExample* const> met) {
-  constexpr Bits a_character = 3.75;
-
-  const auto as_first = [&](const TextExample* other) { return other->output == met[0]->output; };
-  const bool few = met.size() < ample_examples;
-  const bool monotonous = few && std::ranges::all_of(met, as_first);
-  const bool copies = !columns_of(best.program).empty() && !met.empty() &&
-                      (met.size() == 1 || met[0]->output.size() > 1);
-  if (monotonous && !copies) return 1;
-
-  Bits outputs = 0;
-  for (const TextExample* example : met) {
-    outputs += a_character * std::max<size_t>(count_characters(example->output), 1);
-  }
-  const float share = best.borne_out ? 0 : (best.bits - best.mistake_bits) / outputs;
-  // The longer the rule, the more there were to choose it from.
-  const float too_long = std::clamp(1.3F - best.bits / 100, 0.65F, 1.05F);
-  const float by_length = share > too_long ? 1 : share > 0.5F ? 0.4F : 0;
-  const bool has_typos = size_t(std::popcount(best.mistakes)) > best.overrides;
-  const float by_form = has_typos ? 0.75F : best.program.size() > 1 ? 0.25F : 0;
-  return std::max(by_length, few ? by_form : 0);
-}
-
 /// Whether the program looks at more of the text than its shape tells.
 bool sees_past_shapes(const Program& program) {
   bool sees = false;
@@ -304,6 +280,30 @@ class Modeller {
 };
 
 }  // namespace
+
+/// Among all the rules that were tried, one about as long as the outputs may fit them by chance.
+float wariness(const Candidate& best, std::span<const TextExample* const> met) {
+  constexpr Bits a_character = 3.75;
+
+  const auto as_first = [&](const TextExample* other) { return other->output == met[0]->output; };
+  const bool few = met.size() < ample_examples;
+  const bool monotonous = few && std::ranges::all_of(met, as_first);
+  const bool copies = !columns_of(best.program).empty() && !met.empty() &&
+                      (met.size() == 1 || met[0]->output.size() > 1);
+  if (monotonous && !copies) return 1;
+
+  Bits outputs = 0;
+  for (const TextExample* example : met) {
+    outputs += a_character * std::max<size_t>(count_characters(example->output), 1);
+  }
+  const float share = best.borne_out ? 0 : (best.bits - best.mistake_bits) / outputs;
+  // The longer the rule, the more there were to choose it from.
+  const float too_long = std::clamp(1.3F - best.bits / 100, 0.65F, 1.05F);
+  const float by_length = share > too_long ? 1 : share > 0.5F ? 0.4F : 0;
+  const bool has_typos = size_t(std::popcount(best.mistakes)) > best.overrides;
+  const float by_form = has_typos ? 0.75F : best.program.size() > 1 ? 0.25F : 0;
+  return std::max(by_length, few ? by_form : 0);
+}
 
 Model make_model(const TextTask& task, std::span<const TextExample* const> met,
                  std::span<const Candidate> candidates, const Evidence& evidence) {

@@ -7,6 +7,9 @@
 
 namespace ostend::text {
 
+/// From 0 to 1: how little the examples that a candidate meets bear it out. At 1 no row is sure.
+float wariness(const Candidate& best, std::span<const TextExample* const> met);
+
 /// Gives the best candidate what it needs to doubt its results. `met` are the examples that it
 /// fits, or a varied part of them.
 Model make_model(const TextTask& task, std::span<const TextExample* const> met,

@@ -107,4 +107,12 @@ void learn_round(const TextTask& task, std::span<const std::size_t> chosen,
   }
 }
 
+std::optional<Candidate> learn_lookup(const TextTask& task, std::span<const std::size_t> chosen,
+                                      const Evidence& evidence, Effort& effort) {
+  const Lesson lesson = lesson_of(task, chosen, evidence, effort);
+  Inventor inventor(lesson);
+  inventor.grow(static_cast<std::uint64_t>(first_work));
+  return find_lookup(task, lesson, inventor, search::infinite);
+}
+
 }  // namespace ostend::text

@@ -18,4 +18,8 @@ void learn_round(const TextTask& task, std::span<const std::size_t> chosen,
                  const Evidence& evidence, Effort& effort, Depth depth,
                  std::vector<Candidate>& best);
 
+/// The shortest lookup that the examples or the rows to fill speak for, however long it is.
+std::optional<Candidate> learn_lookup(const TextTask& task, std::span<const std::size_t> chosen,
+                                      const Evidence& evidence, Effort& effort);
+
 }  // namespace ostend::text
