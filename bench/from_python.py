@@ -108,7 +108,17 @@ def domain(size: int) -> str:
         lambda: ostend.learn(terms, domain="robot", cost="exact", **options)
     )
     python = candidates_a_second(lambda: robot_in_python(size).learn(states, **options))
-    return f"| {size}x{size} | {built_in:,.0f} | {python:,.0f} ({built_in / python:.1f}x slower) |"
+    return f"| Robot, {size}x{size} | {built_in:,.0f} | {python:,.0f} |"
+
+
+def never_repeating() -> str:
+    """The worst case: every step makes a new state, so every step calls Python."""
+    actions = {f"Mix{k}": partial(lambda k, s: (s * 48271 + k) % 2**61, k) for k in range(6)}
+    mixer = ostend.Domain("mixer", actions=actions, cost=lambda state, goal: state != goal)
+    rate = candidates_a_second(
+        lambda: mixer.learn([(1, -1), (2, -1), (3, -1)], search="astar", tokens_level=1, time=1)
+    )
+    return f"| No state repeats | | {rate:,.0f} |"
 
 
 def main() -> None:
@@ -116,9 +126,10 @@ def main() -> None:
     print("|---|---|---|---|---|---|")
     for job in JOBS:
         print(f"| {job.name} | {learning(job)} | {applying(job)} |", flush=True)
-    print("\n| Robot grid | Built in, candidates a second | In Python |\n|---|---|---|")
+    print("\n| Domain | Built in, candidates a second | In Python |\n|---|---|---|")
     for size in (8, 200):
         print(domain(size))
+    print(never_repeating())
 
 
 if __name__ == "__main__":

@@ -2,8 +2,11 @@
 
 #include <absl/container/flat_hash_map.h>
 
+#include <array>
+#include <cstring>
 #include <string>
 
+#include "core/interner.hpp"
 #include "table/records.hpp"
 
 namespace ostend::filling {
@@ -27,21 +30,46 @@ class Repeats {
   template <class Compute>
   const Result* recall(table::Cells cells, const Compute& compute) {
     if (misses_ > 2 * most_known + hits_) return nullptr;
-    const absl::string_view key = joined(cells, buffer_);
+    const absl::string_view text = joined(cells, buffer_);
+    if (text.size() > Key::longest) return nullptr;
+    const Key key(text);
     if (const auto known = known_.find(key); known != known_.end()) {
       ++hits_;
       return &known->second;
     }
     ++misses_;
-    if (known_.size() == most_known || key.size() > longest_key) return nullptr;
+    if (known_.size() == most_known) return nullptr;
     return &known_.emplace(key, compute()).first->second;
   }
 
  private:
   static constexpr std::size_t most_known = 28'000;
-  static constexpr std::size_t longest_key = 48;
 
-  absl::flat_hash_map<std::string, Result> known_;
+  /// A short text as three words that may overlap, so that it is compared and hashed in registers.
+  struct Key {
+    static constexpr std::size_t longest = 24;
+
+    explicit Key(absl::string_view text) : length(text.size()) {
+      if (length < 8) {
+        for (const unsigned char byte : text) words[0] = words[0] << 8 | byte;
+        return;
+      }
+      for (std::size_t i = 0; i < 3; ++i) std::memcpy(&words[i], &text[(length - 8) * i / 2], 8);
+    }
+
+    bool operator==(const Key& other) const {
+      return ((words[0] ^ other.words[0]) | (words[1] ^ other.words[1]) |
+              (words[2] ^ other.words[2]) | (length ^ other.length)) == 0;
+    }
+
+    std::array<std::uint64_t, 3> words{};
+    std::size_t length;
+  };
+  struct Hash {
+    std::size_t operator()(const Key& key) const { return hash_words(key.words.data(), 3); }
+  };
+
+  absl::flat_hash_map<Key, Result, Hash> known_;
   std::string buffer_;
   std::size_t hits_ = 0;
   std::size_t misses_ = 0;
