@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.22)
 project(ostend VERSION 0.1.0 DESCRIPTION "Finds programs from examples" LANGUAGES CXX)
 
-option(OSTEND_DEVELOP "Build the tests, examples and benchmarks, with warnings as errors" OFF)
+option(OSTEND_DEVELOP "Build the tests, examples and benchmarks, with warnings" OFF)
 option(OSTEND_PYTHON "Build the Python module" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
@@ -23,9 +23,13 @@ endif()
 
 if(OSTEND_DEVELOP)
   # GCC 12 reports overlaps and overruns that are not there, inside std::string and std::vector.
-  add_compile_options(-Wall -Wextra -Wshadow -Werror -Wno-missing-field-initializers
+  add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers
     "$<$<CXX_COMPILER_ID:GNU>:-Wno-restrict;-Wno-stringop-overflow;-Wno-array-bounds>"
     "$<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>")
+  # Only CI sets this, so that a newer compiler's warnings never stop a user's build.
+  if(DEFINED ENV{OSTEND_WERROR})
+    add_compile_options(-Werror)
+  endif()
 endif()
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.cpp)
