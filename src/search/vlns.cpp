@@ -33,9 +33,10 @@ class Vlns final : public Search {
     landscape_.propose_repair(depth_, tries_, bound, worker_);
     consider(bound);
     temperature_ *= cooling_;
-    if (patience_ > 0 && ++stagnation_ >= patience_) {
-      stagnation_ = 0;
-      if (++depth_ > last_depth_) energy_ = infinite;
+    if (patience_ > 0 && ++stagnation_ % patience_ == 0 && ++depth_ > last_depth_) {
+      // A long candidate has more places to mend, and is more to lose.
+      if (stagnation_ >= landscape_.current().size()) energy_ = infinite;
+      depth_ = first_depth_;
     }
     return true;
   }

@@ -113,6 +113,14 @@ TEST(Learn, SizesBeyondTheFastCaseWork) {
   }
 }
 
+TEST(Learn, VlnsDoesNotThrowALongProgramAway) {
+  Random random(4);
+  const std::string blank = drawing::picture(random, 64, 64, 0);
+  const auto task = parse_facts(drawing::fact(blank, drawing::picture(random, 64, 64, 0.4)));
+  const Options options = with_search("vlns").set("threads", 1).set("evaluations", 3'000'000);
+  EXPECT_EQ(learn(*task, options).outcome.status, Status::solved);
+}
+
 TEST(Invention, LeavesOutUselessAndEquivalentTokens) {
   const auto task = string_task({{"Ada King, 36 years", "ADA"}, {"J. von Neumann 53", "J"}});
   const std::array<std::size_t, 2> examples{0, 1};
