@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "core/files.hpp"
 #include "core/messages.hpp"
 #include "core/parameters.hpp"
 #include "ostend/error.hpp"
@@ -45,6 +46,19 @@ std::pair<std::string, std::string> split_setting(const std::string& setting) {
     throw Error(fmt::format("--set takes NAME=VALUE, not {}", quote(setting)));
   }
   return {setting.substr(0, equals), setting.substr(equals + 1)};
+}
+
+void remark_on_idle_options(const Options& options) {
+  for (const auto& [name, value] : options.given()) {
+    if (has_effect(name, options.word("search"))) continue;
+    remark(fmt::format("warning: {} has no effect without --search {}", name,
+                       name.substr(0, name.find('.'))));
+  }
+}
+
+void require_one_answer(const std::string& save, const std::string& output) {
+  if (save == "-" && output == "-") throw Error("standard output has the answer; --save a file");
+  if (output != "-") require_other_file(save, "--save", output);
 }
 
 Exit exit_for(const Outcome& outcome) {

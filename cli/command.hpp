@@ -46,6 +46,12 @@ void add_search_arguments(Arguments& arguments, Options& options);
 /// Splits the "NAME=VALUE" of `--set`.
 std::pair<std::string, std::string> split_setting(const std::string& setting);
 
+/// Warns of parameters that belong to another search than the chosen one.
+void remark_on_idle_options(const Options& options);
+
+/// Throws an Error if `--save` and the answer would go to one place.
+void require_one_answer(const std::string& save, const std::string& output);
+
 Exit exit_for(const Outcome& outcome);
 
 }  // namespace ostend::cli

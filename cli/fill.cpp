@@ -24,9 +24,10 @@ class Fill final : public Command {
 
   Exit run() override {
     FillSettings& settings = filling_.settings;
-    for (const std::string& other : {settings.table, settings.review, filling_.output}) {
+    for (const std::string& other : {settings.table, settings.review}) {
       require_other_file(save_, "--save", other);
     }
+    require_one_answer(save_, filling_.json || filling_.output.empty() ? "-" : filling_.output);
     std::optional<Questions> questions;
     if (ask_) {
       questions.emplace();

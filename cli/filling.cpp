@@ -60,8 +60,7 @@ class JsonAnswer {
     for (const RowPlace& place : report.ragged.first) {
       json["ragged"].push_back({{"row", place.row}, {"line", place.line}});
     }
-    print((started_ ? "]," : R"({"rows":[],)") +
-          json.dump(-1, ' ', false, Json::error_handler_t::replace).substr(1) + "\n");
+    print((started_ ? "]," : R"({"rows":[],)") + compact(json).substr(1) + "\n");
   }
 
  private:

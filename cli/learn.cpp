@@ -13,67 +13,27 @@
 namespace ostend::cli {
 namespace {
 
-/// What `learn` shows, for tokens and text alike.
-struct Answer {
-  Outcome outcome;
-  std::optional<std::string> program;
-  std::string saved;
-  double cost = 0;
-  Score train;
-  std::optional<Score> test;
-  std::vector<std::string> notes;
-};
-
-Answer learn_tokens(const Task& task, const Examples* tests, const Options& options) {
-  const Learned learned = learn(task, options);
-  Answer answer{learned.outcome, learned.program.text(), learned.program.saved(), learned.cost,
-                learned.train};
-  if (tests != nullptr) answer.test = score(learned.program, *std::get<0>(*tests));
-  answer.notes = learned.obstacles;
-  return answer;
+std::string notation(const LearnedFromFile& learned) {
+  return std::visit([](const auto& program) { return program.notation(); }, *learned.program);
 }
 
-Answer learn_text(const TextExamples& examples, const Examples* tests, const Options& options) {
-  if (options.given("cost")) throw Error("--cost is for token domains; add --domain string");
-  const TextTask& task = examples.task;
-  const LearnedRule learned = learn_rule(task, Survey(task.columns.size()), options);
-  Answer answer{
-      .outcome = learned.outcome, .cost = learned.cost, .train = {0, task.examples.size()}};
-  if (learned.rule) {
-    answer.program = learned.rule->notation();
-    answer.saved = learned.rule->save();
-    answer.train = score(*learned.rule, task);
-  }
-  if (tests != nullptr) {
-    const TextTask& held_out = std::get<TextExamples>(*tests).task;
-    answer.test =
-        learned.rule ? score(*learned.rule, held_out) : Score{0, held_out.examples.size()};
-  }
-  answer.notes = notes_on(learned, task, [&](std::size_t example) {
-    return Place{examples.file, examples.lines[example]}.text();
-  });
-  return answer;
-}
-
-void show_json(const Answer& answer) {
-  Json json = to_json(answer.outcome);
-  json["program"] = answer.program ? Json(*answer.program) : Json();
-  json["cost"] = answer.cost;
-  json["train"] = to_json(answer.train);
-  json["test"] = answer.test ? to_json(*answer.test) : Json();
-  json["notes"] = answer.notes;
+void show_json(const LearnedFromFile& learned) {
+  Json json = to_json(learned.outcome);
+  json["program"] = learned.program ? Json(notation(learned)) : Json();
+  json["cost"] = learned.cost;
+  json["train"] = to_json(learned.train);
+  json["test"] = learned.test ? to_json(*learned.test) : Json();
+  json["notes"] = learned.notes;
   print_json(json);
 }
 
-void show(const Answer& answer) {
-  if (answer.program) print(*answer.program + "\n");
+void show(const LearnedFromFile& learned) {
+  if (learned.program) print(notation(learned) + "\n");
+  const auto& [outcome, program, cost, train, test, notes] = learned;
   std::string scores =
-      fmt::format("{} of {} right", answer.train.correct, counted(answer.train.total, "example"));
-  if (answer.test) {
-    scores +=
-        fmt::format(", and {} of {}", answer.test->correct, counted(answer.test->total, "test"));
-  }
-  remark(fmt::format("{}: {}; {}", name(answer.outcome.status), scores, summary(answer.outcome)));
+      fmt::format("{} of {} right", train.correct, counted(train.total, "example"));
+  if (test) scores += fmt::format(", and {} of {}", test->correct, counted(test->total, "test"));
+  remark(fmt::format("{}: {}; {}", name(outcome.status), scores, summary(outcome)));
 }
 
 class Learn final : public Command {
@@ -100,39 +60,35 @@ class Learn final : public Command {
   Exit run() override {
     require_other_file(save_, "--save", path_);
     require_other_file(save_, "--save", test_);
-    const Examples examples = read_examples(path_, settings_);
-    const auto* task = std::get_if<0>(&examples);
-    settings_.domain = task != nullptr ? (*task)->vocabulary->domain : "text";
-    std::optional<Examples> tests;
-    if (!test_.empty()) tests = read_examples(test_, settings_);
+    require_one_answer(save_, "-");
     std::optional<OutputFile> saved;
     if (!save_.empty()) saved.emplace(save_);
+    remark_on_idle_options(options_);
 
-    const Answer answer = [&] {
+    const LearnedFromFile learned = [&] {
       const InterruptGuard guard;
       ProgressLine progress;
-      const Examples* held_out = tests ? &*tests : nullptr;
-      return task != nullptr
-                 ? learn_tokens(**task, held_out, progress.watch(options_))
-                 : learn_text(std::get<1>(examples), held_out, progress.watch(options_));
+      return learn_from_file(path_, settings_, progress.watch(options_), test_);
     }();
 
-    json_ ? show_json(answer) : show(answer);
-    for (const std::string& note : answer.notes) remark(note);
-    if (saved) save(*saved, answer);
-    return exit_for(answer.outcome);
+    json_ ? show_json(learned) : show(learned);
+    for (const std::string& note : learned.notes) remark(note);
+    if (saved) save(*saved, learned);
+    return exit_for(learned.outcome);
   }
 
  private:
   /// A program that does not fit never replaces a file, which may hold one that does.
-  void save(OutputFile& file, const Answer& answer) const {
-    const bool fits = answer.outcome.status == Status::solved;
-    if (!answer.program || (!fits && std::filesystem::exists(save_))) {
+  void save(OutputFile& file, const LearnedFromFile& learned) const {
+    const bool fits = learned.outcome.status == Status::solved;
+    if (!learned.program || (!fits && std::filesystem::exists(save_))) {
       remark(fmt::format("{} is left as it was, as no program fits", printable(save_)));
       return;
     }
-    file.write(answer.saved);
+    file.write(std::visit([](const auto& program) { return program.save(); }, *learned.program));
     file.commit();
+    if (!fits)
+      remark(fmt::format("{} holds the best so far, which does not fit", printable(save_)));
   }
 
   std::string path_ = "-";

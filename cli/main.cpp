@@ -32,7 +32,12 @@ struct Binder {
   const std::string& name;
 
   CLI::Option* operator()(bool* flag) const { return app.add_flag(name, *flag); }
-  CLI::Option* operator()(std::string* text) const { return app.add_option(name, *text); }
+  /// An empty value, as from a shell variable that is not set, must not pass for none.
+  CLI::Option* operator()(std::string* text) const {
+    return app.add_option(name, *text)->check([](const std::string& value) {
+      return value.empty() ? "its value is empty" : "";
+    });
+  }
 
   CLI::Option* operator()(std::vector<std::string>* texts) const {
     return app.add_option(name, *texts)->allow_extra_args(!name.starts_with('-'));

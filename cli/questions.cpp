@@ -34,7 +34,7 @@ Reply Questions::ask(const DoubtGroup& group) {
   do {
     terminal_.write(prompt + "> ");
     line = read_line();
-  } while (line && find_invalid_utf8(*line) != std::string::npos);
+  } while (line && !is_utf8(*line));
 
   if (!line) {
     terminal_.write("\n");

@@ -1,11 +1,9 @@
-#include <fmt/core.h>
-
 #include <filesystem>
-#include <nlohmann/json.hpp>
 
 #include "commands.hpp"
 #include "core/files.hpp"
 #include "core/messages.hpp"
+#include "core/saved.hpp"
 #include "filling.hpp"
 #include "ostend/examples.hpp"
 #include "run_sketch.hpp"
@@ -14,8 +12,6 @@
 
 namespace ostend::cli {
 namespace {
-
-constexpr std::size_t largest_program = 64 << 20;
 
 class Run final : public Command {
  public:
@@ -43,10 +39,13 @@ class Run final : public Command {
     const bool spelled_out =
         program_.starts_with('[') && !std::filesystem::exists(program_, missing);
     const std::string file = spelled_out ? "the program" : input_name(program_);
-    const std::string text = spelled_out ? program_ : read_text(program_, largest_program);
+    const std::string text = spelled_out ? program_ : read_program(program_);
 
     const std::size_t first = text.find_first_not_of(" \t\r\n");
-    const char opening = first == std::string::npos ? ' ' : text[first];
+    if (first == std::string::npos || (program_.ends_with(".py") && text[first] != '{')) {
+      throw Error({file}, "this is not a program; learn, fill and solve write one with --save");
+    }
+    const char opening = text[first];
     const std::string kind = opening == '{'   ? saved_kind(text, file)
                              : opening == '[' ? "tokens"
                                               : "text";
@@ -57,7 +56,7 @@ class Run final : public Command {
     }
     if (trace_) throw Error("--trace draws the steps of robot, pixel and string programs only");
     if (kind == "sketch") {
-      require_other_file(filling_.output, "-o", inputs());
+      require_no_table();
       return run_sketch(text, file, inputs(), filling_.output, filling_.json);
     }
     const Rule rule = opening == '{' ? Rule::load(text, file) : Rule::parse(text, file);
@@ -69,10 +68,20 @@ class Run final : public Command {
  private:
   const std::string& inputs() const { return filling_.settings.table; }
 
+  void require_no_table() const {
+    const FillSettings& given = filling_.settings;
+    if (given.lines || given.guess || !(given.review + given.column).empty() ||
+        !given.from.empty()) {
+      throw Error("--column, --from, --lines, --guess and --review are for tables");
+    }
+    require_other_file(filling_.output, "-o", inputs());
+  }
+
   /// A program in its notation is read in the domain of its inputs.
   template <class Read>
   Exit run_program(const Read& read) {
     const bool facts = !filling_.settings.lines && holds_facts(inputs());
+    if (facts) require_no_table();
     if (facts || trace_) {
       require_other_file(filling_.output, "-o", inputs());
       const auto task = facts ? read_facts(inputs()) : read_strings(filling_.settings);
@@ -82,7 +91,7 @@ class Run final : public Command {
     const auto work = [&](const FillSettings& settings, const Options& options) {
       return ostend::run(program, settings, options);
     };
-    return filling_.perform(options_, work, program.text());
+    return filling_.perform(options_, work, program.notation());
   }
 
   std::string program_;

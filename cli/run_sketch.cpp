@@ -26,7 +26,7 @@ std::string as_text(const std::vector<SketchRun>& runs) {
   return text;
 }
 
-std::string as_json(const std::vector<SketchRun>& runs, const Score& score) {
+std::string as_json(const std::vector<SketchRun>& runs, const Score& score, bool done) {
   Json instances = Json::array();
   for (const SketchRun& run : runs) {
     instances.push_back({{"batch", run.batch},
@@ -34,13 +34,17 @@ std::string as_json(const std::vector<SketchRun>& runs, const Score& score) {
                          {"correct", run.correct ? Json(*run.correct) : Json()},
                          {"outputs", to_json(run.outputs)}});
   }
-  return Json{{"instances", std::move(instances)}, {"test", to_json(score)}}.dump() + "\n";
+  return Json{{"status", name(done ? Status::solved : Status::limit)},
+              {"instances", std::move(instances)},
+              {"test", to_json(score)}}
+             .dump() +
+         "\n";
 }
 
 }  // namespace
 
 Json to_json(const std::vector<SketchCell>& cells) {
-  // Flat names differ, so the search for an equal key, which takes linear time, can be skipped.
+  // Flat names differ, so the search for an equal key, which takes linear time, can be warnings.
   Json::object_t members;
   members.reserve(cells.size());
   for (const SketchCell& cell : cells) {
@@ -51,25 +55,21 @@ Json to_json(const std::vector<SketchCell>& cells) {
 
 Exit run_sketch(const std::string& saved_text, const std::string& file, const std::string& inputs,
                 const std::string& output, bool json) {
-  std::vector<std::string> skipped;
+  std::vector<std::string> warnings;
   const std::vector<SketchRun> runs =
-      SketchProgram::load(saved_text, file)
-          .run(SketchFile::read(inputs.empty() ? "-" : inputs), &skipped);
-  for (const std::string& batch : skipped) {
-    remark(fmt::format("the batch {} is left out: its hypers give the model other Params",
-                       quote(batch)));
-  }
+      SketchProgram::load(saved_text, file).run(SketchFile::read(inputs), &warnings);
+  for (const std::string& warning : warnings) remark(warning);
   Score score;
   for (const SketchRun& run : runs) {
     score.total += run.correct ? 1 : 0;
     score.correct += run.correct.value_or(false) ? 1 : 0;
   }
-  write_file(output.empty() ? "-" : output, json ? as_json(runs, score) : as_text(runs));
   const std::size_t failures = std::ranges::count(runs, true, &SketchRun::failed);
+  const bool done = failures == 0 && score.perfect() && (warnings.empty() || !runs.empty());
+  write_file(output.empty() ? "-" : output, json ? as_json(runs, score, done) : as_text(runs));
   if (failures > 0) remark("the program failed on " + counted(failures, "instance"));
   if (score.total > 0 && !json) remark(fmt::format("{} of {} right", score.correct, score.total));
-  return failures == 0 && score.perfect() && (skipped.empty() || !runs.empty()) ? Exit::done
-                                                                                : Exit::unfinished;
+  return done ? Exit::done : Exit::unfinished;
 }
 
 }  // namespace ostend::cli

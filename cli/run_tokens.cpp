@@ -6,8 +6,6 @@
 
 #include "core/files.hpp"
 #include "core/messages.hpp"
-#include "fill/columns.hpp"
-#include "table/reader.hpp"
 #include "terminal.hpp"
 
 namespace ostend::cli {
@@ -45,34 +43,17 @@ Exit run_tokens(const Program& program, const Task& task, const TokenOutput& out
   }
   if (file) file->commit();
 
+  const bool done = !failed && (!task.has_outputs || score.perfect());
   if (output.json) {
-    print_json({{"status", failed ? "limit" : "solved"},
-                {"program", program.text()},
+    print_json({{"status", name(done ? Status::solved : Status::limit)},
+                {"program", program.notation()},
                 {"rows", rows},
                 {"test", task.has_outputs ? to_json(score) : Json()}});
   } else if (task.has_outputs) {
     remark(
         fmt::format("{} of {} as the facts expect", score.correct, counted(score.total, "result")));
   }
-  return failed ? Exit::unfinished : Exit::done;
-}
-
-std::unique_ptr<Task> read_strings(const FillSettings& settings) {
-  table::Reader reader(settings.table, {settings.format, settings.from, settings.lines});
-  const Header& header = reader.layout().header;
-  const filling::Columns columns = filling::columns_for_strings(header, settings);
-  StringExamples inputs;
-  std::vector<std::size_t> lines;
-  for (table::Batch batch; reader.read(batch);) {
-    for (const table::Record& record : batch.records) {
-      if (record.row == 0 || !columns.fits(batch.cells(record))) continue;
-      inputs.emplace_back(batch.cells(record)[columns.inputs[0]], "");
-      lines.push_back(record.line);
-    }
-  }
-  std::unique_ptr<Task> task = string_task(inputs, header.file, std::move(lines));
-  task->has_outputs = false;
-  return task;
+  return done ? Exit::done : Exit::unfinished;
 }
 
 }  // namespace ostend::cli

@@ -80,7 +80,7 @@ class Solve final : public Command {
         {"--hypers", "FILE", "The values of the model's Hypers, as JSON", &hypers_},
         {"--batch", "NAME", "The batch to solve (default: train)", &batch_},
         {"--solutions", "N", "List up to N different answers", &solutions_},
-        {"--trace", "", "Show the marginals where each restart of gradient ended", &trace_},
+        {"--trace", "", "Run gradient, and show the marginals where each restart ended", &trace_},
         {"--save", "PROGRAM", "Save the answer, for `ostend run`", &save_},
         {"--emit", "FORMAT", "Write the problem as dimacs or smtlib instead of solving it", &emit_},
         {"-o,--output", "FILE", "Where to write, instead of standard output", &output_},
@@ -95,12 +95,14 @@ class Solve final : public Command {
   Exit run() override {
     if (trace_) options_.suggest("search", "gradient");
     check_usage();
-    Sketch sketch = Sketch::read(model_, data_, hypers_);
+    Sketch sketch = Sketch::read(model_, data_, hypers_, options_);
     sketch.batch = batch_;
     OutputFile output(output_);
     if (!emit_.empty()) {
       const auto format = emit_ == "dimacs" ? SketchFormat::dimacs : SketchFormat::smtlib;
-      output.write(emit(sketch, format, options_));
+      const Formula formula = emit(sketch, format, options_);
+      for (const std::string& warning : formula.warnings) remark(warning);
+      output.write(formula.text);
       output.commit();
       return Exit::done;
     }
@@ -108,11 +110,7 @@ class Solve final : public Command {
     // Opened before the search, so that a path that cannot be written is not found out after it.
     std::optional<OutputFile> saved;
     if (!save_.empty()) saved.emplace(save_);
-    for (const auto& [name, value] : options_.given()) {
-      if (name.starts_with("gradient.") && options_.word("search") != "gradient") {
-        remark(fmt::format("warning: {} has no effect without --search gradient", name));
-      }
-    }
+    remark_on_idle_options(options_);
     const SketchResult result = search(sketch);
     for (const std::string& warning : result.warnings) remark(warning);
     output.write(json_ ? answer_json(result).dump() + "\n" : answer_text(result));
@@ -136,6 +134,7 @@ class Solve final : public Command {
       require_other_file(output_, "-o", input);
       require_other_file(save_, "--save", input);
     }
+    require_one_answer(save_, output_);
     if (emit_.empty()) return;
     if (emit_ != "dimacs" && emit_ != "smtlib") {
       throw Error("--emit takes dimacs or smtlib, not " + quote(emit_));

@@ -8,7 +8,6 @@
 #include <cmath>
 #include <csignal>
 #include <cstdio>
-#include <nlohmann/json.hpp>
 
 #include "command.hpp"
 #include "core/files.hpp"
@@ -35,9 +34,7 @@ std::size_t terminal_width() {
 
 void print(std::string_view text) { write_file("-", text); }
 
-void print_json(const Json& answer) {
-  print(answer.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n");
-}
+void print_json(const Json& answer) { print(compact(answer) + "\n"); }
 
 bool output_is_terminal() { return isatty(STDOUT_FILENO) != 0; }
 
@@ -87,14 +84,6 @@ Options ProgressLine::watch(Options options) {
   };
   return options;
 }
-
-Json to_json(const Outcome& outcome) {
-  return {{"status", name(outcome.status)}, {"stop", name(outcome.stop)},
-          {"search", outcome.search},       {"seed", outcome.seed},
-          {"seconds", outcome.seconds},     {"evaluations", outcome.evaluations}};
-}
-
-Json to_json(const Score& score) { return {{"correct", score.correct}, {"total", score.total}}; }
 
 std::string summary(const Outcome& outcome) {
   const std::string time = outcome.seconds < 1 ? fmt::format("{:.1f} ms", 1e3 * outcome.seconds)

@@ -59,10 +59,6 @@ class ProgressLine {
   bool shown_ = false;
 };
 
-/// The fields that every JSON answer has.
-Json to_json(const Outcome& outcome);
-Json to_json(const Score& score);
-
 /// "astar tried 12,000 candidates in 3.1 ms", and the limit that stopped it, if any.
 std::string summary(const Outcome& outcome);
 

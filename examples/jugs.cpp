@@ -44,7 +44,7 @@ int main() try {
   bool all_solved = true;
   for (const char* search : {"brute", "astar", "metropolis", "vlns", "mcts", "genetic"}) {
     const ostend::Learned learned = ostend::learn(task, ostend::Options().set("search", search));
-    std::cout << search << ": " << learned.program.text() << '\n';
+    std::cout << search << ": " << learned.program.notation() << '\n';
     all_solved &= learned.outcome.status == ostend::Status::solved;
   }
   return all_solved ? EXIT_SUCCESS : EXIT_FAILURE;

@@ -79,12 +79,12 @@ class TaskOf : public Task {
     }
   }
 
-  std::unique_ptr<detail::Machine> machine(std::span<const std::size_t> chosen,
-                                           std::size_t cost) const override {
+  std::unique_ptr<detail::Machine> machine(std::span<const std::size_t> chosen, std::size_t cost,
+                                           const detail::Watch& watch) const override {
     if constexpr (detail::FlatState<typename E::State>) {
-      return machine_of<E>(chosen, cost);
+      return machine_of<E>(chosen, cost, watch);
     } else {
-      return machine_of<detail::Numbered<E>>(chosen, cost, *vocabulary);
+      return machine_of<detail::Numbered<E>>(chosen, cost, watch, *vocabulary);
     }
   }
 
@@ -94,11 +94,11 @@ class TaskOf : public Task {
   /// A machine that runs each chosen example in the form `Fast(example, extras...)`.
   template <class Fast, class... Extras>
   std::unique_ptr<detail::Machine> machine_of(std::span<const std::size_t> chosen, std::size_t cost,
+                                              const detail::Watch& watch,
                                               const Extras&... extras) const {
-    std::vector<Fast> fast;
-    fast.reserve(chosen.size());
-    for (const std::size_t example : chosen) fast.emplace_back(examples_[example], extras...);
-    return std::make_unique<detail::MachineOf<Fast>>(std::move(fast), *vocabulary, cost);
+    auto machine = std::make_unique<detail::MachineOf<Fast>>(*vocabulary, cost, watch);
+    for (const std::size_t example : chosen) machine->add(Fast(examples_[example], extras...));
+    return machine;
   }
 
  private:

@@ -1,8 +1,8 @@
 // Examples from files of any kind.
 #pragma once
 
-#include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <variant>
 #include <vector>
@@ -21,14 +21,7 @@ struct ExampleSettings {
   std::vector<std::string> from;  ///< A table's inputs; all other columns if empty.
 };
 
-/// Examples of the text domain, with the line of each.
-struct TextExamples {
-  TextTask task;
-  std::string file;
-  std::vector<std::size_t> lines;
-};
-
-using Examples = std::variant<std::unique_ptr<Task>, TextExamples>;
+using Examples = std::variant<std::unique_ptr<Task>, TextTask>;
 
 /// Whether a file is named .pl or starts as facts do. It takes nothing out of a pipe.
 bool holds_facts(const std::string& path);
@@ -36,11 +29,27 @@ bool holds_facts(const std::string& path);
 /// Reads facts or a table; "-" is standard input. Every row of a table is an example.
 Examples read_examples(const std::string& path, const ExampleSettings& settings = {});
 
+/// The examples of a table with one input column, for the string domain.
+std::unique_ptr<Task> as_string_task(const TextTask& table);
+
 /// How many of the examples the rule's best guess meets. It finds its columns by name.
 Score score(const Rule& rule, const TextTask& task);
 
-/// A line for each example that was taken for a typo, and for the one that is in the way.
-std::vector<std::string> notes_on(const LearnedRule& learned, const TextTask& task,
-                                  const std::function<std::string(std::size_t)>& name_of);
+/// What came of learning in a domain that the file chose.
+struct LearnedFromFile {
+  Outcome outcome;
+
+  /// The best so far, unless the status is `solved`. Nothing if a limit came before any.
+  std::optional<std::variant<Program, Rule>> program;
+  double cost = 0;
+  Score train;
+  std::optional<Score> test;
+  std::vector<std::string> notes;
+};
+
+/// Learns from the examples at `path`, and scores the program on those at `test_path`, if any.
+/// The limits of the options cover reading too, but no wait for input.
+LearnedFromFile learn_from_file(const std::string& path, const ExampleSettings& settings = {},
+                                const Options& options = {}, const std::string& test_path = "");
 
 }  // namespace ostend

@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -11,8 +12,8 @@
 #include <vector>
 
 #include "ostend/options.hpp"
-#include "ostend/program.hpp"
 #include "ostend/table.hpp"
+#include "ostend/task.hpp"
 #include "ostend/text.hpp"
 
 namespace ostend {
@@ -126,5 +127,8 @@ FillReport run(const Rule& rule, const FillSettings& settings, const Options& op
 
 /// The same with a program of the string domain. A row on which it fails is in doubt.
 FillReport run(const Program& program, const FillSettings& settings, const Options& options = {});
+
+/// The inputs that such a program would take from the table, for tracing it.
+std::unique_ptr<Task> read_strings(const FillSettings& settings);
 
 }  // namespace ostend

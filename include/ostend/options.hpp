@@ -30,6 +30,9 @@ struct OptionInfo {
 
 std::span<const OptionInfo> option_table();
 
+/// False for a parameter of one search, such as "vlns.depth", under a search that never runs it.
+bool has_effect(std::string_view option, std::string_view search);
+
 /// Settings by name, checked against the option table as they are made:
 /// `Options().set("search", "vlns").set("time", 0.5)`.
 class Options {

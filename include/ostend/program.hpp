@@ -73,14 +73,14 @@ class Program {
   static Program parse(std::string_view text, std::shared_ptr<const Vocabulary> vocabulary,
                        const std::string& file = "");
 
-  /// Reads what `saved` wrote. The vocabulary is needed only for a domain that is not built in.
+  /// Reads what `save` wrote. The vocabulary is needed only for a domain that is not built in.
   static Program load(std::string_view saved, const std::string& file = "",
                       std::shared_ptr<const Vocabulary> vocabulary = nullptr);
 
-  std::string text() const;
+  std::string notation() const;
 
   /// A JSON text with a format version, which every later release opens.
-  std::string saved() const;
+  std::string save() const;
 
   const Vocabulary& vocabulary() const { return *vocabulary_; }
   Code code() const { return tokens_; }

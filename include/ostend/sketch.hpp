@@ -19,8 +19,8 @@ struct SketchFile {
   std::string text;
   std::string name;
 
-  /// "-" is standard input.
-  static SketchFile read(const std::string& path);
+  /// "-" is standard input. A file larger than `memory` is an Error.
+  static SketchFile read(const std::string& path, std::size_t memory = SIZE_MAX);
 };
 
 /// A model and its examples. Nothing changes it, so that many threads may solve it at once.
@@ -30,9 +30,9 @@ struct Sketch {
   std::optional<SketchFile> hypers;  ///< Not needed by a model that has no Hyper.
   std::string batch;                 ///< The one to solve. If empty: "train", or the only one.
 
-  /// An empty path stands for no file.
+  /// An empty path stands for no file. The files have to fit in the memory of the options.
   static Sketch read(const std::string& model, const std::string& data = {},
-                     const std::string& hypers = {});
+                     const std::string& hypers = {}, const Options& options = {});
 };
 
 /// A Param or an Output, and its value.
@@ -70,9 +70,9 @@ class SketchProgram {
   std::string text() const { return tabulate(params()); }
 
   /// Runs it on JSON: one instance, a list of them, or a list of batches. A batch whose hypers
-  /// give the model other Params is left out, and its name is added to `skipped`.
+  /// give the model other Params is left out, with a warning.
   std::vector<SketchRun> run(const SketchFile& instances,
-                             std::vector<std::string>* skipped = nullptr) const;
+                             std::vector<std::string>* warnings = nullptr) const;
 
  private:
   std::shared_ptr<const State> state_;
@@ -122,7 +122,12 @@ SketchResult solve(const Sketch& sketch, const Options& options = {},
 
 enum class SketchFormat { dimacs, smtlib };
 
+struct Formula {
+  std::string text;
+  std::vector<std::string> warnings;
+};
+
 /// The problem for an outside solver: satisfiable exactly if the sketch has an answer.
-std::string emit(const Sketch& sketch, SketchFormat format, const Options& options = {});
+Formula emit(const Sketch& sketch, SketchFormat format, const Options& options = {});
 
 }  // namespace ostend

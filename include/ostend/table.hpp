@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -30,13 +29,6 @@ struct Header {
   std::size_t require(std::string_view name) const;
 };
 
-/// A whole table in memory, for examples. Every row has a cell for each column.
-struct Table {
-  Header header;
-  std::vector<std::vector<std::string>> rows;
-  std::vector<std::size_t> lines;
-};
-
 /// A table that lives elsewhere in memory, such as a data frame.
 class Frame {
  public:
@@ -48,10 +40,5 @@ class Frame {
   /// UTF-8 that lasts as long as the frame; empty for a missing value.
   virtual std::string_view cell(std::size_t row, std::size_t column) const = 0;
 };
-
-/// Reads comma-, semicolon- or tab-separated text, leaving out its empty rows. `expected` are names
-/// of columns that would mark the header.
-Table read_table(const std::string& path, const TableFormat& format = {},
-                 std::span<const std::string> expected = {});
 
 }  // namespace ostend

@@ -19,7 +19,10 @@ namespace ostend {
 
 namespace detail {
 class Machine;
-}
+
+/// Called between the examples of long work, with the memory that the machine holds. It may throw.
+using Watch = std::function<void(std::size_t bytes)>;
+}  // namespace detail
 
 /// What a program did with one example.
 struct Replay {
@@ -52,7 +55,8 @@ class Task {
 
   /// The fast interpreter for some of the examples. `cost` past the vocabulary's means "exact".
   virtual std::unique_ptr<detail::Machine> machine(std::span<const std::size_t> examples,
-                                                   std::size_t cost) const = 0;
+                                                   std::size_t cost,
+                                                   const detail::Watch& watch = {}) const = 0;
 
   /// "file:line" for an example that was read from a file, else "example N".
   std::string name_of(std::size_t example) const;
@@ -80,8 +84,9 @@ struct Learned {
   double cost = 0;  ///< Of the program, on the examples that have no obstacle.
   Score train;
 
-  /// For each example that was left out because no program can fit it, its name and the proof.
-  std::vector<std::string> obstacles;
+  /// A line for each example that was left out because no program can fit it, with the proof; and
+  /// one if a limit came before all were scored, as the rest then count as wrong.
+  std::vector<std::string> notes;
 };
 
 /// Finds a program that fits the examples.

@@ -92,6 +92,7 @@ enum class Doubt : std::uint8_t {
   unseen_key,    ///< The rule looks up a value that no example had.
   date_order,    ///< Day and month could be either way round.
   decimal_mark,  ///< A comma or a point could mark decimals or thousands.
+  unit,          ///< A number has a unit that no example had, and the rule converts or names it.
   rivals,        ///< Another rule that fits the examples gives something else.
   unfamiliar,    ///< The row is unlike every example in a way that the rule relies on.
   formula,       ///< A spreadsheet would run the result as a formula.
@@ -140,12 +141,18 @@ struct TextExample {
   std::vector<std::string> inputs;  ///< One for each column.
   std::string output;
   bool trusted = false;  ///< Never taken for a typo: the rule must meet it.
+  std::size_t line = 0;  ///< In the task's file, if it has one.
+  std::string origin;    ///< What messages call it, if not by its line or number.
 };
 
 struct TextTask {
   std::vector<std::string> columns;  ///< The inputs' names, all different.
   std::string target = "output";     ///< The name of the column to fill.
   std::vector<TextExample> examples;
+  std::string file;
+
+  /// The example's origin, else "file:line", else "example N".
+  std::string name_of(std::size_t example) const;
 };
 
 /// An example that the rule does not meet.
@@ -168,8 +175,12 @@ struct LearnedRule {
   Outcome outcome;           ///< Solved if the rule meets every example but those taken for typos.
   std::optional<Rule> rule;  ///< The best so far, settled against the survey.
   double cost = 0;           ///< The rule's description length, in bits.
+  Score train;               ///< Examples that a limit left no time to check count as wrong.
   std::vector<Disagreement> disagreements;  ///< In the examples' order.
   std::optional<Obstacle> obstacle;
+
+  /// A line for each example that was taken for a typo, and last for the one that is in the way.
+  std::vector<std::string> notes;
 };
 
 /// Learns a rule from any number of examples. `rows` surveys the task's columns in the rows still

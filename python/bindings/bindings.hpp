@@ -16,7 +16,7 @@
 #include <optional>
 #include <string>
 
-#include "ostend/options.hpp"
+#include "ostend/examples.hpp"
 
 namespace ostend::python {
 
@@ -62,6 +62,8 @@ class Call {
 
 /// The fields of `ostend.Outcome`.
 nb::dict to_dict(const Outcome& outcome);
+
+ExampleSettings to_example_settings(const nb::dict& fields);
 
 void bind_text(nb::module_& module);
 void bind_frames(nb::module_& module);

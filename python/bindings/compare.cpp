@@ -19,7 +19,7 @@ Sweep to_sweep(const nb::dict& fields) {
   take("seeds", sweep.seeds);
   take("first_seed", sweep.first_seed);
   take("settings", sweep.settings);
-  take("domain", sweep.reading.domain);
+  sweep.reading = to_example_settings(nb::cast<nb::dict>(fields["reading"]));
   take("examples", sweep.examples);
   take("model", sweep.model);
   take("threads", sweep.threads);

@@ -2,8 +2,8 @@
 
 #include "bindings.hpp"
 #include "core/files.hpp"
-#include "core/json.hpp"
 #include "core/messages.hpp"
+#include "core/saved.hpp"
 #include "ostend/error.hpp"
 
 namespace ostend::python {
@@ -41,9 +41,18 @@ nb::dict to_dict(const Outcome& outcome) {
   return fields;
 }
 
-namespace {
+ExampleSettings to_example_settings(const nb::dict& fields) {
+  const auto delimiter = nb::cast<std::string>(fields["delimiter"]);
+  if (delimiter.size() > 1) throw Error("a delimiter is one character, not " + quote(delimiter));
+  return {nb::cast<std::string>(fields["domain"]),
+          {delimiter.empty() ? std::nullopt : std::optional(delimiter[0]),
+           nb::cast<std::optional<std::size_t>>(fields["header_row"]),
+           nb::cast<std::string>(fields["encoding"])},
+          nb::cast<std::string>(fields["column"]),
+          nb::cast<std::vector<std::string>>(fields["inputs"])};
+}
 
-constexpr std::size_t largest_program = 64 << 20;
+namespace {
 
 void bind(nb::module_& module) {
   const nb::exception<Error> error(module, "Error", PyExc_ValueError);
@@ -58,8 +67,7 @@ void bind(nb::module_& module) {
     }
     return rows;
   });
-  module.def("read_program",
-             [](const std::string& path) { return read_text(path, largest_program); });
+  module.def("read_program", read_program);
   module.def("write_file", write_file);
   module.def("saved_kind", saved_kind);
 

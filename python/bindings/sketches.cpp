@@ -7,8 +7,9 @@ namespace {
 /// A text and its name; or no text, and the path to read it from.
 using Source = std::pair<std::optional<std::string>, std::string>;
 
-SketchFile open(const Source& source) {
-  return source.first ? SketchFile{*source.first, source.second} : SketchFile::read(source.second);
+SketchFile open(const Source& source, const Options& options) {
+  return source.first ? SketchFile{*source.first, source.second}
+                      : SketchFile::read(source.second, options.integer("memory"));
 }
 
 nb::dict to_dict(const std::vector<SketchCell>& cells) {
@@ -22,9 +23,9 @@ nb::dict solve_sketch(const Source& model, const std::optional<Source>& data,
                       std::size_t solutions, const Settings& settings, nb::callable progress) {
   Call call(settings, std::move(progress));
   const SketchResult result = call([&] {
-    Sketch sketch{.model = open(model), .batch = batch};
-    if (data) sketch.data = open(*data);
-    if (hypers) sketch.hypers = open(*hypers);
+    Sketch sketch{.model = open(model, call.options()), .batch = batch};
+    if (data) sketch.data = open(*data, call.options());
+    if (hypers) sketch.hypers = open(*hypers, call.options());
     return solve(sketch, call.options(), {solutions});
   });
   nb::dict scores;
@@ -47,8 +48,9 @@ void bind_sketches(nb::module_& module) {
       .def("notation", &SketchProgram::text)
       .def("params", [](const SketchProgram& self) { return to_dict(self.params()); })
       .def("run", [](const SketchProgram& self, const std::string& instance) {
-        const SketchRun run = self.run({instance, "the inputs"}).at(0);
-        return run.failed ? nb::none() : nb::object(to_dict(run.outputs));
+        std::vector<std::string> warnings;
+        const SketchRun run = self.run({instance, "the inputs"}, &warnings).at(0);
+        return nb::make_tuple(run.failed ? nb::none() : nb::object(to_dict(run.outputs)), warnings);
       });
   module.def("solve", solve_sketch, nb::arg("model"), nb::arg("data").none(),
              nb::arg("hypers").none(), nb::arg("batch"), nb::arg("solutions"), nb::arg("options"),

@@ -1,18 +1,8 @@
 #include "text.hpp"
 
-#include <fmt/core.h>
-
 #include "ostend/error.hpp"
 
 namespace ostend::python {
-
-nb::tuple to_tuple(const LearnedRule& learned, const TextTask& task,
-                   const std::function<std::string(std::size_t)>& name_of) {
-  std::optional<BoundRule> rule;
-  if (learned.rule) rule.emplace(*learned.rule);
-  return nb::make_tuple(to_dict(learned.outcome), std::move(rule),
-                        notes_on(learned, task, name_of));
-}
 
 void bind_text(nb::module_& module) {
   nb::class_<BoundRule>(module, "Rule")
@@ -38,19 +28,20 @@ void bind_text(nb::module_& module) {
         return nb::make_tuple(explanation.reason, explanation.candidates);
       });
 
-  module.def(
-      "learn_rule", [](std::vector<std::string> columns,
-                       std::vector<std::pair<std::vector<std::string>, std::string>> examples,
-                       const Settings& settings, nb::callable progress) {
-        TextTask task{std::move(columns)};
-        for (auto& [inputs, output] : examples)
-          task.examples.push_back({std::move(inputs), std::move(output)});
-        Call call(settings, std::move(progress));
-        const LearnedRule learned =
-            call([&] { return learn_rule(task, Survey(task.columns.size()), call.options()); });
-        return to_tuple(learned, task,
-                        [](std::size_t at) { return fmt::format("example {}", at + 1); });
-      });
+  module.def("learn_rule",
+             [](std::vector<std::string> columns,
+                std::vector<std::pair<std::vector<std::string>, std::string>> examples,
+                const Settings& settings, nb::callable progress) {
+               TextTask task{std::move(columns)};
+               for (auto& [inputs, output] : examples)
+                 task.examples.push_back({std::move(inputs), std::move(output)});
+               Call call(settings, std::move(progress));
+               const LearnedRule learned =
+                   call([&] { return learn_rule(task, Survey(), call.options()); });
+               std::optional<BoundRule> rule;
+               if (learned.rule) rule.emplace(*learned.rule);
+               return nb::make_tuple(to_dict(learned.outcome), std::move(rule), learned.notes);
+             });
 }
 
 }  // namespace ostend::python

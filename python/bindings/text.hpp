@@ -1,7 +1,7 @@
 #pragma once
 
 #include "bindings.hpp"
-#include "ostend/examples.hpp"
+#include "ostend/text.hpp"
 
 namespace ostend::python {
 
@@ -17,9 +17,5 @@ struct BoundRule {
   Rule rule;
   RuleRunner runner;
 };
-
-/// The outcome, the rule or None, and the notes.
-nb::tuple to_tuple(const LearnedRule& learned, const TextTask& task,
-                   const std::function<std::string(std::size_t)>& name_of);
 
 }  // namespace ostend::python

@@ -106,7 +106,7 @@ class Domain {
 
 /// The outcome, the program and the notes.
 nb::tuple to_tuple(const Learned& learned) {
-  return nb::make_tuple(python::to_dict(learned.outcome), learned.program, learned.obstacles);
+  return nb::make_tuple(python::to_dict(learned.outcome), learned.program, learned.notes);
 }
 
 std::string run_built_in(const Program& program, const std::string& input) {
@@ -121,17 +121,18 @@ nb::tuple learn_task(const Task& task, Call& call) {
   return to_tuple(call([&] { return learn(task, call.options()); }));
 }
 
-nb::tuple learn_file(const std::string& path, const std::string& domain, const std::string& column,
-                     const std::vector<std::string>& from, const Settings& settings,
+nb::tuple learn_file(const std::string& path, const nb::dict& reading, const Settings& settings,
                      nb::callable progress) {
   Call call(settings, std::move(progress));
-  const Examples examples = call([&] { return read_examples(path, {domain, {}, column, from}); });
-  if (examples.index() == 0) return learn_task(*std::get<0>(examples), call);
-  const auto& [task, file, lines] = std::get<TextExamples>(examples);
-  const LearnedRule learned =
-      call([&] { return learn_rule(task, Survey(task.columns.size()), call.options()); });
-  return python::to_tuple(learned, task,
-                          [&](std::size_t at) { return Place{file, lines[at]}.text(); });
+  const ExampleSettings how = to_example_settings(reading);
+  const LearnedFromFile learned = call([&] { return learn_from_file(path, how, call.options()); });
+  nb::object program = nb::none();
+  if (learned.program) {
+    const auto* rule = std::get_if<Rule>(&*learned.program);
+    program =
+        rule != nullptr ? nb::cast(BoundRule(*rule)) : nb::cast(std::get<0>(*learned.program));
+  }
+  return nb::make_tuple(python::to_dict(learned.outcome), program, learned.notes);
 }
 
 }  // namespace
@@ -140,8 +141,8 @@ void bind_tokens(nb::module_& module) {
   nb::class_<Program>(module, "Program")
       .def_static("load", [](std::string_view text,
                              const std::string& file) { return Program::load(text, file); })
-      .def("save", &Program::saved)
-      .def("notation", &Program::text)
+      .def("save", &Program::save)
+      .def("notation", &Program::notation)
       .def("domain", [](const Program& self) { return self.vocabulary().domain; })
       .def("run", run_built_in);
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -38,6 +38,25 @@ def option_name(keyword: str) -> str:
 
 def settings(keywords: Mapping[str, Value]) -> dict[str, str]:
     return {option_name(keyword): str(value) for keyword, value in keywords.items()}
+
+
+def listed(values: Any) -> list[Any]:
+    several = isinstance(values, Iterable) and not isinstance(values, str)
+    return list(values) if several else [values]
+
+
+def reading(
+    domain: str | None, column: str | None, inputs: Sequence[str] | None, keywords: dict[str, Any]
+) -> dict[str, Any]:
+    """How to read files of examples. It takes the keywords about tables out of the others."""
+    return {
+        "domain": domain or "",
+        "column": column or "",
+        "inputs": listed(inputs or ()),
+        "delimiter": keywords.pop("delimiter", ""),
+        "header_row": keywords.pop("header_row", None),
+        "encoding": keywords.pop("encoding", ""),
+    }
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from concurrent.futures import FIRST_COMPLETED, Executor, wait
 from typing import Any, Literal
 
 from . import _core
-from ._call import Progress, Value, option_name
+from ._call import Progress, Value, listed, option_name, reading
 from ._saved import Path
 
 Sweep = dict[str, Any]
@@ -28,6 +28,8 @@ def compare(
     seeds: int | None = None,
     seed: int = 0,
     domain: str = "",
+    column: str | None = None,
+    inputs: Sequence[str] | None = None,
     examples: int | Sequence[int] = (),
     model: Path = "",
     threads: int | None = None,
@@ -47,15 +49,15 @@ def compare(
     and the folder at the same paths. The frame is pandas's if that is installed, else Polars's.
     """
     sweep: Sweep = {
-        "tasks": [_absolute(task) for task in _listed(tasks)],
+        "reading": reading(domain, column, inputs, options),
+        "tasks": [_absolute(task) for task in listed(tasks)],
         "study": study,
-        "searches": _listed(search),
-        "costs": _listed(cost),
+        "searches": listed(search),
+        "costs": listed(cost),
         "seeds": seeds,
         "first_seed": seed,
-        "settings": {option_name(k): list(map(str, _listed(v))) for k, v in options.items()},
-        "domain": domain,
-        "examples": _listed(examples),
+        "settings": {option_name(k): list(map(str, listed(v))) for k, v in options.items()},
+        "examples": listed(examples),
         "model": _absolute(model),
         "threads": 1 if threads is None and executor is not None else threads,
     }
@@ -72,12 +74,6 @@ def compare(
     for message in results.errors():
         warnings.warn(message, stacklevel=2)
     return _to_frame(results.json_lines(), backend)
-
-
-def _listed(values: Any) -> list[Any]:
-    return (
-        list(values) if isinstance(values, Iterable) and not isinstance(values, str) else [values]
-    )
 
 
 def _absolute(task: Path) -> str:

@@ -38,7 +38,7 @@ class SketchProgram:
     def save(self) -> str: ...
     def notation(self) -> str: ...
     def params(self) -> dict[str, int]: ...
-    def run(self, instance: str, /) -> dict[str, int | None] | None: ...
+    def run(self, instance: str, /) -> tuple[dict[str, int | None] | None, list[str]]: ...
 
 class Domain:
     def __init__(
@@ -91,13 +91,7 @@ def learn_facts(
     facts: str, options: _Settings, progress: _Progress, /
 ) -> tuple[_Outcome, Program, list[str]]: ...
 def learn_file(
-    path: str,
-    domain: str,
-    column: str,
-    inputs: Sequence[str],
-    options: _Settings,
-    progress: _Progress,
-    /,
+    path: str, reading: dict[str, Any], options: _Settings, progress: _Progress, /
 ) -> tuple[_Outcome, Rule | Program | None, list[str]]: ...
 def fill_frame(
     frame: Frame,

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 from collections.abc import Sequence
 from typing import Any
 
@@ -19,18 +20,34 @@ def is_dask(frame: object) -> bool:
     return nw.dependencies.is_dask_dataframe(frame)
 
 
+def require_frame(frame: object) -> None:
+    if not isinstance(nw.from_native(frame, pass_through=True), nw.DataFrame):
+        raise TypeError(f"expected a data frame in memory, not a {type(frame).__name__}")
+
+
 def _to_arrow(series: nw.Series[Any]) -> Any:
     try:
-        return series.to_arrow()
+        array = series.to_arrow()
+        if not isinstance(getattr(array.type, "value_type", array.type), pa.ExtensionType):
+            return array.combine_chunks() if isinstance(array, pa.ChunkedArray) else array
     except (pa.ArrowInvalid, pa.ArrowTypeError):
-        # A pandas column of objects may mix numbers and text.
-        return pa.array(series.to_native().astype("string"))
+        pass
+    # pandas alone can spell its periods and intervals, and objects that mix numbers and text.
+    return pa.array(series.to_native().astype("string"))
 
 
-def _as_text(series: nw.Series[Any]) -> Any:
-    array = _to_arrow(series)
+def _as_text(array: Any) -> Any:
+    """As people write the values: whole floats without an exponent, and dates without midnight."""
+    plainer = []
     if pa.types.is_floating(array.type):
         array = pc.if_else(pc.is_nan(array), None, array)
+        plainer = [pa.int64()]
+    elif pa.types.is_timestamp(array.type) and array.type.tz is None:
+        plainer = [pa.date32(), pa.timestamp("s")]
+    for kind in plainer:
+        plain = array.cast(kind, safe=False)
+        if plain.cast(array.type, safe=False).equals(array):
+            return plain.cast(_TEXT)
     text = array.cast(_TEXT)
     return text.combine_chunks() if isinstance(text, pa.ChunkedArray) else text
 
@@ -51,23 +68,27 @@ def _from_engine(buffers: tuple[memoryview, ...] | None, rows: int) -> Any:
 
 
 def _in_type_of(text: Any, series: nw.Series[Any]) -> Any:
-    """Numbers stay numbers, if every result reads back from one as it was written."""
-    if series.dtype.is_numeric() and series.null_count() < len(series):
-        try:
-            numbers = text.cast(_to_arrow(series).type)
-        except pa.ArrowInvalid:
-            return text
-        if numbers.cast(_TEXT).equals(text):
-            return numbers
+    """Numbers, dates and booleans stay so, if every result reads back from one as it was written."""
+    typed = series.dtype.is_numeric() or series.dtype.is_temporal() or series.dtype == nw.Boolean
+    if typed and series.null_count() < len(series):
+        with contextlib.suppress(pa.ArrowInvalid, pa.ArrowNotImplementedError):
+            values = text.cast(_to_arrow(series).type)
+            if _as_text(values).equals(text):
+                return values
     return text
 
 
 def _with_column(frame: nw.DataFrame[Any], name: str, array: Any) -> nw.DataFrame[Any]:
     native = frame.to_native()
     if frame.implementation.is_pandas_like():
-        native = native.copy(deep=False)
-        strings = nw.get_native_namespace(frame).StringDtype("pyarrow", na_value=float("nan"))
-        native[name] = array.to_pandas(types_mapper={_TEXT: strings}.get).array
+        native, pandas = native.copy(deep=False), nw.get_native_namespace(frame)
+        if array.type == _TEXT:
+            strings = pandas.StringDtype("pyarrow", na_value=float("nan"))
+            column = array.to_pandas(types_mapper={_TEXT: strings}.get)
+        else:
+            # By way of NumPy, integers beside a null would turn into floats and lose digits.
+            column = array.to_pandas(types_mapper=pandas.ArrowDtype).astype(native[name].dtype)
+        native[name] = column.array
         wrapped: nw.DataFrame[Any] = nw.from_native(native, eager_only=True)
         return wrapped
     series = nw.from_arrow(pa.table({name: array}), backend=frame.implementation)[name]
@@ -84,7 +105,7 @@ class Table:
             notes = [f"{name}_{note}" for name in schema for note in ("guess", "doubt")]
             inputs = [n for n, dtype in schema.items() if n not in notes and not dtype.is_nested()]
         self.names = [name for name in schema if name in inputs or name == column]
-        self.texts = [_as_text(self.frame.get_column(name)) for name in self.names]
+        self.texts = [_as_text(_to_arrow(self.frame.get_column(name))) for name in self.names]
         self.engine = _for_engine([str(n) for n in self.names], self.texts, len(self.frame))
 
     def call(
@@ -133,6 +154,6 @@ def settle(rule: _core.Rule, dask_frame: Any) -> _core.Rule:
     for partition in dask_frame[present].partitions:
         part = nw.from_native(partition.compute(), eager_only=True)
         blank = pa.nulls(len(part), _TEXT)
-        texts = [_as_text(part[name]) if name in present else blank for name in names]
+        texts = [_as_text(_to_arrow(part[name])) if name in present else blank for name in names]
         survey.add(_for_engine(names, texts, len(part)))
     return survey.settle(rule)

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Literal, TypeVar, overload
 
 from . import _core
-from ._call import NoFitError, Outcome, Progress, Value, settings
+from ._call import NoFitError, Outcome, Progress, Value, listed, reading, settings
 from ._rule import Rule, as_cell, positional_names
 from ._saved import Path
 from ._sketch import Solution
@@ -62,7 +62,8 @@ def learn(
       tuple, or a dict by name. For `domain="robot"` and `"pixel"` both are terms `w(...)`;
     - a pandas or Polars frame. The filled cells of `column` are the examples, and the other rows
       help to choose between rules. `inputs` are the columns to read, or else all;
-    - the path of a table or of facts.
+    - the path of facts, or of a table, which may come with `delimiter`, `header_row` and
+      `encoding`.
 
     An example that is taken for a typo gives a warning.
     """
@@ -72,8 +73,8 @@ def learn(
         return _on_frame(examples, column, inputs, options, apply=False)[0]
     with Progress() as progress:
         if isinstance(examples, str | os.PathLike):
-            where = os.fspath(examples), domain or "", column or "", list(inputs or ())
-            learned = _core.learn_file(*where, settings(options), progress)
+            how = reading(domain, column, inputs, options)
+            learned = _core.learn_file(os.fspath(examples), how, settings(options), progress)
         else:
             learned = _on_pairs(examples, domain or "text", settings(options), progress)
 
@@ -132,7 +133,8 @@ def _on_frame(
 
     if _frames.is_dask(frame):
         raise _core.Error("learn from a part of a Dask frame, then call rule.fill on the whole")
-    inputs = [inputs] if isinstance(inputs, str) else inputs
+    _frames.require_frame(frame)
+    inputs = None if inputs is None else listed(inputs)
     for name in inputs or ():
         if name not in frame.columns:
             raise _core.Error(f"there is no column {name!r}")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 from . import _core
@@ -21,6 +21,8 @@ class Explanation(NamedTuple):
 
 def as_cell(value: object) -> str:
     """None and NaN are empty cells."""
+    if not isinstance(value, str) and isinstance(value, Collection):
+        raise TypeError(f"a cell is one value, not a {type(value).__name__}; `fill` takes a frame")
     return "" if value is None or (isinstance(value, float) and value != value) else str(value)
 
 
@@ -74,6 +76,7 @@ class Rule(Saved[_core.Rule]):
     def _fill(self, frame: Any, column: str, guess: bool, settled: bool) -> Any:
         from . import _frames
 
+        _frames.require_frame(frame)
         wanted = {name.casefold() for name in self._all_columns}
         inputs = [name for name in frame.columns if str(name).strip().casefold() in wanted]
         lacks_some = len(inputs) < len(self.columns)

@@ -40,7 +40,9 @@ class Solution(Saved[_core.SketchProgram]):
 
     def __call__(self, /, **inputs: int | Sequence[int | None] | None) -> dict[str, int | None]:
         """The outputs by flat name. Raises `Error` if the program fails on these inputs."""
-        outputs = self._native.run(_to_json(inputs))
+        outputs, remarks = self._native.run(_to_json(inputs))
+        for remark in remarks:
+            warnings.warn(remark, stacklevel=2)
         if outputs is None:
             raise _core.Error("the program reads an unset cell or leaves a range on these inputs")
         return outputs

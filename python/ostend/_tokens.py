@@ -37,6 +37,8 @@ class Program(Saved[_core.Program]):
         """
         if self._domain:
             return self._domain._native.run(self._native, start)
+        if not isinstance(start, str):
+            raise TypeError("a state is a str: the text itself, or a term such as 'w(1,1,2,2,0,4)'")
         return self._native.run(start)
 
 

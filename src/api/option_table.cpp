@@ -3,7 +3,9 @@
 
 #include "core/parameters.hpp"
 #include "ostend/options.hpp"
+#include "ostend/sketch.hpp"
 #include "search/parameters.hpp"
+#include "search/search.hpp"
 #include "sketch/parameters.hpp"
 #include "text/parameters.hpp"
 #include "tokens/parameters.hpp"
@@ -25,5 +27,13 @@ constexpr auto table = join(common_parameters, search::parameters, tokens::param
 }  // namespace
 
 std::span<const OptionInfo> option_table() { return table; }
+
+bool has_effect(std::string_view option, std::string_view search) {
+  const std::string_view owner = option.substr(0, option.find('.'));
+  if (owner == search) return true;
+  if (search == "auto") return owner != "gradient";
+  return std::ranges::count(search::search_names(), owner) == 0 &&
+         std::ranges::count(sketch_searches(), owner) == 0;
+}
 
 }  // namespace ostend

@@ -40,8 +40,4 @@ inline Json to_json(const Settings& settings) {
   return object;
 }
 
-inline std::string compact(const Json& value) {
-  return value.dump(-1, ' ', false, Json::error_handler_t::replace);
-}
-
 }  // namespace ostend::comparing

@@ -1,5 +1,6 @@
 #include "compare/ledger.hpp"
 
+#include <absl/strings/ascii.h>
 #include <absl/strings/str_split.h>
 #include <fcntl.h>
 #include <fmt/core.h>
@@ -10,11 +11,14 @@
 #include <cerrno>
 #include <filesystem>
 #include <future>
+#include <nlohmann/json.hpp>
 #include <system_error>
 #include <tuple>
 
 #include "compare/limits.hpp"
 #include "core/budget.hpp"
+#include "core/json.hpp"
+#include "core/messages.hpp"
 
 namespace ostend::comparing {
 namespace {
@@ -26,12 +30,8 @@ constexpr std::size_t fewest_lines_a_thread = 1000;
 /// How every line starts.
 constexpr std::string_view line_start = R"({"version":)";
 
-[[noreturn]] void fail(const std::string& name, std::string_view verb) {
-  throw Error({name}, fmt::format("cannot {}: {}", verb, std::generic_category().message(errno)));
-}
-
 [[noreturn]] void fail_long_line(const Place& place) {
-  throw Error(place, fmt::format("a line is over the limit of {} MiB", limit::line_bytes >> 20));
+  throw Error(place, past_size_limit("a line", limit::line_bytes));
 }
 
 class Lock {
@@ -40,7 +40,7 @@ class Lock {
     while (flock(descriptor_, kind) != 0) {
       // Where there are no locks there is no writer either, so a reader needs none.
       if (errno != EINTR && kind == LOCK_SH) return;
-      if (errno != EINTR) fail(file.name(), "lock it");
+      if (errno != EINTR) fail_to("lock it", file.name());
     }
   }
   Lock(const Lock&) = delete;
@@ -59,15 +59,19 @@ std::string read_range(File& file, long long begin, long long end) {
   return bytes;
 }
 
-/// Where the last whole line ends, given a place where one is known to end.
+/// Where the last whole line ends, given a place where one is known to end. A run is whole even if
+/// it lacks its line break, as it may after another program has rewritten the file.
 long long end_of_lines(File& file, long long known) {
   const long long size = file.size();
   if (size < known) throw Error({file.name()}, "the file was cut short while it was in use");
   if (size == known || read_range(file, size - 1, size) == "\n") return size;
+
   const long long begin = std::max<long long>(known, size - limit::line_bytes);
   const std::string tail = read_range(file, begin, size);
   const std::size_t whole = tail.rfind('\n') + 1;
   if (whole == 0 && begin > known) fail_long_line({file.name()});
+
+  if (Fields::accept(tail.substr(whole))) return size;
 
   // Only what a killed writer or a power cut can have left may be passed over.
   const std::string_view rest = std::string_view(tail).substr(whole, line_start.size());
@@ -79,8 +83,10 @@ long long end_of_lines(File& file, long long known) {
 
 long long cut_unfinished_line(File& file, long long known) {
   const long long end = end_of_lines(file, known);
-  if (end < file.size() && ftruncate(file.descriptor(), end) != 0) fail(file.name(), "write");
-  return end;
+  if (end < file.size() && ftruncate(file.descriptor(), end) != 0) fail_to("write", file.name());
+  if (end == known || read_range(file, end - 1, end) == "\n") return end;
+  file.write("\n");
+  return end + 1;
 }
 
 /// Holds the lock only for a moment, so that reading a long file keeps no writer waiting.
@@ -114,13 +120,16 @@ void read_until(File& file, Bookmark& read, long long end, const RowVisitor& vis
   while (read.bytes < end) {
     Place place{file.name(), read.lines + 1};
     std::string block = read_range(file, read.bytes, std::min(end, read.bytes + block_bytes));
+    if (read.bytes + std::ssize(block) == end && !block.ends_with('\n')) block += '\n';
     const std::size_t last_break = block.rfind('\n');
     if (last_break == std::string::npos) fail_long_line(place);
     block.resize(last_break);
 
     std::vector<std::string_view> lines;
-    for (const auto line : absl::StrSplit(block, '\n'))
+    for (const absl::string_view written : absl::StrSplit(block, '\n')) {
+      const absl::string_view line = absl::StripAsciiWhitespace(written);
       lines.emplace_back(line.data(), line.size());
+    }
     std::vector<Row> rows = parse_all(lines, place);
     for (std::size_t i = 0; i < rows.size(); ++i, ++place.line) {
       if (!lines[i].empty()) visit(std::move(rows[i]), lines[i], place);
@@ -144,7 +153,7 @@ File open_to_append(const std::string& folder) {
   const std::string path = std::filesystem::path(folder) / results_name;
   require_regular(path);
   const int opened = open(path.c_str(), O_RDWR | O_APPEND | O_CREAT | O_CLOEXEC, 0666);
-  if (opened < 0) fail(path, "write");
+  if (opened < 0) fail_to("write", path);
   return {opened, path};
 }
 
@@ -183,7 +192,7 @@ void Ledger::record(const Row& row, std::string_view line) {
 }
 
 void Ledger::sync() const {
-  if (fdatasync(file_.descriptor()) != 0) fail(file_.name(), "write");
+  if (fdatasync(file_.descriptor()) != 0) fail_to("write", file_.name());
 }
 
 }  // namespace ostend::comparing

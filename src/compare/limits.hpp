@@ -1,4 +1,4 @@
-// The sizes that input controls. docs/compare.md lists them.
+// The sizes that input controls. docs/limits.md lists them.
 #pragma once
 
 #include <cstddef>

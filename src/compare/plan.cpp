@@ -20,7 +20,7 @@ namespace {
 using Names = std::vector<std::string>;
 
 [[noreturn]] void fail_over(std::size_t limit, std::string_view noun) {
-  throw Error("this sweep is over the limit of " + counted(limit, noun));
+  throw Error(past_limit("this sweep", limit, noun));
 }
 
 void check(const Sweep& sweep) {
@@ -129,6 +129,14 @@ void check_choices(const Experiment& experiment, const std::set<std::string>& do
   }
   require_known(experiment.searches, searches, "search");
   require_known(experiment.costs, costs, "cost");
+  for (const auto& setting : experiment.settings) {
+    const auto runs_it = [&](const std::string& search) {
+      return has_effect(setting.first, search);
+    };
+    if (std::ranges::none_of(common(searches, experiment.searches), runs_it)) {
+      throw Error(setting.first + " has no effect on any of these searches");
+    }
+  }
   for (const std::string& domain : domains) {
     const auto require_any = [&](const auto& offered, const Names& wanted, std::string_view noun) {
       if (offered.empty() || !common(offered, wanted).empty()) return;
@@ -176,6 +184,18 @@ std::vector<Variant> variants_of(const Experiment& experiment, const std::string
   return variants;
 }
 
+/// Refuses a sweep that is too large before its tasks are read, as far as their domains are known.
+void require_room(const std::vector<Source>& sources, const Experiment& experiment) {
+  std::map<std::string_view, std::size_t> tasks;
+  for (const Source& source : sources) ++tasks[source.domain];
+  std::size_t runs = 0;
+  for (const auto& [domain, count] : tasks) {
+    runs += count * experiment.seeds *
+            (domain.empty() ? 1 : variants_of(experiment, std::string(domain)).size());
+    if (runs > limit::runs) fail_over(limit::runs, "run");
+  }
+}
+
 }  // namespace
 
 Loaded load(const Source& source) {
@@ -196,7 +216,9 @@ Plan::Plan(const Sweep& sweep, const std::atomic<bool>* interrupt)
   for (std::uint32_t index = 0; index < experiments_.size(); ++index) {
     const std::size_t first_task = tasks_.size();
     std::set<std::string> domains;
-    for (Source& source : discover(experiments_[index].tasks, sweep)) {
+    std::vector<Source> sources = discover(experiments_[index].tasks, sweep);
+    require_room(sources, experiments_[index]);
+    for (Source& source : sources) {
       if (interrupt != nullptr && *interrupt) return;
       Traits traits = load(source).traits;
       if (!traits.domain.empty()) domains.insert(traits.domain);

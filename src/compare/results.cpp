@@ -39,7 +39,7 @@ Results Results::read(const std::vector<std::string>& folders) {
     comparing::read_rows(files.back(), [&](Row&& row, std::string_view line, const Place& place) {
       if (!roster.admit(row, place)) return;
       if (entries.size() == comparing::limit::runs) {
-        throw Error(place, "the results are over the limit of " + counted(entries.size(), "run"));
+        throw Error(place, past_limit("the report", entries.size(), "run"));
       }
       entries.push_back({std::move(row), std::string(line)});
     });
@@ -78,7 +78,7 @@ std::string Results::json_lines() const {
 std::string Results::summary() const { return comparing::summary_text(state_->report); }
 
 std::string Results::summary_json() const {
-  return comparing::compact(comparing::summary_json(state_->report));
+  return compact(comparing::summary_json(state_->report));
 }
 
 void Results::write_report(const std::string& path) const {

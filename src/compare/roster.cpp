@@ -7,7 +7,7 @@
 namespace ostend::comparing {
 namespace {
 
-constexpr std::string_view advice = "they cannot be one result, so give each its own folder";
+constexpr std::string_view advice = "they cannot be one result, so keep them apart";
 
 std::string identity(const std::string& task, const std::string& digest) {
   return task.substr(task.rfind('/') + 1) + digest;
@@ -20,12 +20,14 @@ std::string difference(const Row& there, const Row& here) {
     return fmt::format(" ({}: {} against {})", printable(name), value(first), value(second));
   };
   if (there.study != here.study) return shown("study", there.study, here.study);
-  if (there.experiment != here.experiment || there.domain != here.domain) return "";
+  if (there.experiment != here.experiment) return "";
   Settings first = there.variant.settings;
   Settings second = here.variant.settings;
   for (const auto& [name, value] : first) second.try_emplace(name);
   for (const auto& [name, value] : second) {
-    if (first[name] != value) return shown(name, first[name], value);
+    // Kinds of problem differ in their default time.
+    const bool telling = name != "time" || (there.domain == "sketch") == (here.domain == "sketch");
+    if (first[name] != value && telling) return shown(name, first[name], value);
   }
   return "";
 }

@@ -8,15 +8,13 @@
 #include "compare/digest.hpp"
 #include "compare/json_values.hpp"
 #include "compare/limits.hpp"
+#include "core/utf8.hpp"
 #include "ostend/options.hpp"
 
 namespace ostend::comparing {
 namespace {
 
 constexpr int format_version = 1;
-
-/// For reading. The ordered kind copies its members whenever it grows.
-using Fields = nlohmann::json;
 
 std::string spelled(const Fields& setting) {
   if (setting.is_boolean()) return setting.get<bool>() ? "true" : "false";
@@ -25,7 +23,7 @@ std::string spelled(const Fields& setting) {
 }
 
 Json score_json(const std::optional<Score>& score) {
-  return score ? Json{{"correct", score->correct}, {"total", score->total}} : Json();
+  return score ? ostend::to_json(*score) : Json();
 }
 
 /// Reads the fields of an object, and names the one at fault.
@@ -205,6 +203,7 @@ std::string to_line(const Row& row) {
 
 Row parse_row(std::string_view line, const Place& place) {
   const Fields fields = Fields::parse(line, nullptr, /*allow_exceptions=*/false);
+  if (!is_utf8(line)) throw Error(place, "this is not UTF-8 text; save the file as UTF-8");
   if (!fields.is_object()) throw Error(place, "this line is not a run of ostend compare");
   const Reader reader(fields, place);
   std::uint64_t version = 0;

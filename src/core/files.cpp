@@ -15,6 +15,7 @@
 #include <tuple>
 #include <utility>
 
+#include "core/messages.hpp"
 #include "core/utf8.hpp"
 #include "ostend/error.hpp"
 
@@ -23,11 +24,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-[[noreturn]] void fail(const std::string& name, std::string_view verb) {
-  const std::string cause = std::generic_category().message(errno);
-  throw Error({name}, fmt::format("cannot {}: {}", verb, cause));
-}
-
 /// Such a path may lead to a file that the shell has opened to append to.
 bool names_open_stream(std::string_view path) {
   return path.starts_with("/dev/std") || path.starts_with("/dev/fd/") || path.starts_with("/proc/");
@@ -35,11 +31,16 @@ bool names_open_stream(std::string_view path) {
 
 }  // namespace
 
+void fail_to(std::string_view verb, const std::string& file) {
+  const std::string cause = std::generic_category().message(errno);
+  throw Error({file}, fmt::format("cannot {}: {}", verb, cause));
+}
+
 std::string input_name(const std::string& path) { return path == "-" ? "standard input" : path; }
 
 File File::open(const std::string& path) {
   const int opened = path == "-" ? dup(STDIN_FILENO) : ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
-  if (opened < 0) fail(input_name(path), "read");
+  if (opened < 0) fail_to("read", input_name(path));
   return {opened, input_name(path)};
 }
 
@@ -48,7 +49,7 @@ File File::temporary() {
   const std::string name = folder != nullptr && *folder != 0 ? folder : "/tmp";
   std::string path = name + "/ostend-XXXXXX";
   const int opened = mkostemp(path.data(), O_CLOEXEC);
-  if (opened < 0) fail(name, "make a temporary file");
+  if (opened < 0) fail_to("make a temporary file", name);
   unlink(path.c_str());
   return {opened, "a temporary file in " + name};
 }
@@ -75,7 +76,7 @@ bool File::read(std::string& bytes, std::size_t count) {
   const std::size_t had = bytes.size();
   bytes.resize(had + count);
   const ssize_t got = ::read(descriptor_, bytes.data() + had, count);
-  if (got < 0) fail(name_, "read");
+  if (got < 0) fail_to("read", name_);
   bytes.resize(had + got);
   return got > 0;
 }
@@ -98,30 +99,34 @@ std::string File::peek(std::size_t count) {
 void File::write(std::string_view bytes) {
   while (!bytes.empty()) {
     const ssize_t written = ::write(descriptor_, bytes.data(), bytes.size());
-    if (written < 0 && errno != EINTR) fail(name_, "write");
+    if (written < 0 && errno != EINTR) fail_to("write", name_);
     bytes.remove_prefix(std::max<ssize_t>(written, 0));
   }
 }
 
 void File::seek(long long offset) {
-  if (lseek(descriptor_, offset, SEEK_SET) < 0) fail(name_, "read again");
+  if (lseek(descriptor_, offset, SEEK_SET) < 0) fail_to("read again", name_);
 }
 
-std::string read_text(const std::string& path, std::size_t limit) {
+std::string read_text(const std::string& path, std::size_t limit, std::size_t memory) {
+  constexpr std::size_t block = 1 << 16;
   File file = File::open(path);
+  const auto require_room = [&](std::size_t bytes) {
+    if (bytes > limit) throw Error({file.name()}, past_size_limit("the file", limit));
+    if (bytes > memory) throw Error({file.name()}, "the file is too large for the limit on memory");
+  };
+  const std::size_t expected = std::max(file.size(), 0LL);
+  require_room(expected);
   std::string text;
-  const auto too_long = [&] { return std::cmp_greater(file.size(), limit) || text.size() > limit; };
-  while (!too_long() && file.read(text, 1 << 16)) {
-  }
-  if (too_long()) {
-    throw Error({file.name()}, fmt::format("the file is over the limit of {} MiB", limit >> 20));
-  }
+  text.reserve(expected + block);
+  while (file.read(text, block)) require_room(text.size());
+
   if (const std::size_t at = std::min(find_invalid_utf8(text), text.find('\0'));
       at != std::string::npos) {
     const std::size_t line = 1 + std::count(text.begin(), text.begin() + at, '\n');
     throw Error({file.name(), line}, "this is not UTF-8 text; save the file as UTF-8");
   }
-  if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
+  text.erase(0, start_of(text));
   return text;
 }
 
@@ -151,7 +156,7 @@ OutputFile::OutputFile(const std::string& path) : file_(-1, path) {
     }
     file_ = {opened, path};
   }
-  if (file_.descriptor() < 0) fail(path, "write");
+  if (file_.descriptor() < 0) fail_to("write", path);
 }
 
 OutputFile::~OutputFile() {
@@ -160,15 +165,15 @@ OutputFile::~OutputFile() {
 
 void OutputFile::commit() {
   if (target_.empty()) return;
-  if (fsync(file_.descriptor()) != 0) fail(file_.name(), "write");
+  if (fsync(file_.descriptor()) != 0) fail_to("write", file_.name());
   if (!draft_has_name_) {
     const std::string self = fmt::format("/proc/self/fd/{}", file_.descriptor());
     if (linkat(AT_FDCWD, self.c_str(), AT_FDCWD, draft_.c_str(), AT_SYMLINK_FOLLOW) != 0) {
-      fail(file_.name(), "write");
+      fail_to("write", file_.name());
     }
     draft_has_name_ = true;
   }
-  if (rename(draft_.c_str(), target_.c_str()) != 0) fail(file_.name(), "write");
+  if (rename(draft_.c_str(), target_.c_str()) != 0) fail_to("write", file_.name());
   draft_has_name_ = false;
 }
 

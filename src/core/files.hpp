@@ -2,10 +2,14 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <string>
 #include <string_view>
 
 namespace ostend {
+
+/// Throws an Error that says what could not be done with the file, and why, from `errno`.
+[[noreturn]] void fail_to(std::string_view verb, const std::string& file);
 
 /// The path as messages name it.
 std::string input_name(const std::string& path);
@@ -43,8 +47,9 @@ class File {
   std::string name_;
 };
 
-/// A whole UTF-8 file, less its byte order mark. Refuses one of more than `limit` bytes.
-std::string read_text(const std::string& path, std::size_t limit);
+/// A whole UTF-8 file, less its byte order mark. Refuses one of more than `limit` bytes, or more
+/// than the `memory` that a run has.
+std::string read_text(const std::string& path, std::size_t limit, std::size_t memory = SIZE_MAX);
 
 /// A file that is written whole or not at all: nothing shows at the path until `commit`.
 /// A file that is replaced keeps its permissions, and a link to it stays a link.

@@ -1,27 +1,29 @@
 #pragma once
 
-#include <functional>
+#include <exception>
 #include <nlohmann/json_fwd.hpp>
 #include <string>
-#include <string_view>
+
+#include "ostend/outcome.hpp"
 
 namespace ostend {
 
-/// Keeps its keys in the order in which they were added, for people who read the output.
+/// For writing. It keeps its keys in the order in which they were added, for people who read them.
 using Json = nlohmann::ordered_json;
 
-/// Throws an Error with the line and column.
-Json parse_json(std::string_view text, const std::string& file);
+/// For reading. The ordered kind takes linear time to find a key.
+using Fields = nlohmann::json;
 
-/// The text of a saved program: the format's name and version, the kind, then the fields of `body`.
-std::string saved_program(std::string_view kind, const Json& body);
+inline constexpr std::size_t deepest_json = 200;
 
-/// The kind of a saved program: "tokens", "sketch" or "text".
-std::string saved_kind(std::string_view text, const std::string& file);
+/// The fields that every JSON answer has.
+Json to_json(const Outcome& outcome);
+Json to_json(const Score& score);
 
-/// Checks the format, version and kind of a saved program, and hands its fields to `read`.
-/// A field that `read` finds missing or of the wrong type becomes an Error.
-void read_saved_program(std::string_view text, const std::string& file, std::string_view kind,
-                        const std::function<void(const Json&)>& read);
+/// On one line, with U+FFFD for any bytes that are not UTF-8.
+std::string compact(const Json& value);
+
+/// The cause in a message of the JSON library.
+std::string cause_of(const std::exception& json_error);
 
 }  // namespace ostend

@@ -52,10 +52,22 @@ std::string alternatives(std::span<const std::string_view> names) {
   return list;
 }
 
-std::string counted(std::size_t count, std::string_view noun) {
-  std::string digits = std::to_string(count);
+std::string grouped(std::size_t number) {
+  std::string digits = std::to_string(number);
   for (std::size_t at = digits.size(); at > 3; at -= 3) digits.insert(at - 3, ",");
-  return fmt::format("{} {}{}", digits, noun, count == 1 ? "" : "s");
+  return digits;
+}
+
+std::string counted(std::size_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", grouped(count), noun, count == 1 ? "" : "s");
+}
+
+std::string past_limit(std::string_view what, std::size_t limit, std::string_view noun) {
+  return fmt::format("{} is past the limit of {}", what, counted(limit, noun));
+}
+
+std::string past_size_limit(std::string_view what, std::size_t bytes) {
+  return fmt::format("{} is past the limit of {} MiB", what, bytes >> 20);
 }
 
 std::string Place::text() const {

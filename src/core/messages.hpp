@@ -20,7 +20,14 @@ std::string did_you_mean(std::string_view name, std::span<const std::string_view
 /// "a, b or c".
 std::string alternatives(std::span<const std::string_view> names);
 
+/// "12,000".
+std::string grouped(std::size_t number);
+
 /// "1 row", "12,000 rows".
 std::string counted(std::size_t count, std::string_view noun);
+
+/// The wording of every refusal: "`what` is past the limit of 2,000 steps", or "of 64 MiB".
+std::string past_limit(std::string_view what, std::size_t limit, std::string_view noun);
+std::string past_size_limit(std::string_view what, std::size_t bytes);
 
 }  // namespace ostend

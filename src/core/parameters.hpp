@@ -36,6 +36,12 @@ constexpr OptionInfo word(string_view name, string_view fallback, string_view wo
 
 }  // namespace option
 
+/// The defaults of `time`.
+inline constexpr double seconds_to_learn = 10;
+inline constexpr double seconds_to_solve = 60;
+
+inline constexpr std::size_t least_memory = 16 << 20;
+
 inline constexpr std::array common_parameters{
     option::word("search", "auto", "", "The search to run"),
     option::number("time", "", 0, 1e9,
@@ -44,7 +50,7 @@ inline constexpr std::array common_parameters{
                     "Limit in candidates tried, for runs that must replay"),
     option::integer("seed", "0", 0, option::largest_integer, "Seed of the random numbers"),
     option::integer("threads", "", 1, 1024, "Threads to use: one for each core unless set"),
-    OptionInfo{"memory", option::Type::bytes, "2GiB", 16 << 20, 1e15, "Limit on memory"},
+    OptionInfo{"memory", option::Type::bytes, "2GiB", least_memory, 1e15, "Limit on memory"},
 };
 
 }  // namespace ostend

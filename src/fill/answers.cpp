@@ -12,7 +12,7 @@ namespace ostend::filling {
 void Answers::add(Answer answer) {
   std::string buffer;
   const std::string key(joined(answer.inputs, buffer));
-  if (find_invalid_utf8(key + answer.output) != std::string::npos) {
+  if (!is_utf8(key + answer.output)) {
     throw Error(answer.origin + ": this is not UTF-8 text");
   }
   const auto [entry, fresh] = by_inputs_.try_emplace(key, all_.size());

@@ -17,6 +17,14 @@ std::string trimmed(std::string name) {
   return name;
 }
 
+[[noreturn]] void fail_on_one_column(const Header& header) {
+  const bool from_file = header.line > 0;
+  throw Error(
+      {header.file, header.line},
+      fmt::format("the table needs a column to read beside the one to fill{}",
+                  from_file ? "; if it has more than one, give --delimiter or --header-row" : ""));
+}
+
 struct Usage {
   std::size_t filled = 0;
   std::size_t empty = 0;
@@ -92,11 +100,11 @@ std::size_t find_target(const Header& header, const std::vector<Usage>& usage,
   for (std::size_t column = 0; column < usage.size(); ++column) {
     const Usage& use = usage[column];
     if (use.empty == 0 || (use.filled == 0 && !given) || is_input(column)) continue;
-    if (usage.size() == 1) continue;
     candidates.push_back(column);
     any_sparse |= use.filled <= use.empty || use.looks_typed();
   }
-  if (given && !any_sparse) return usage.size();
+  if (given && (!any_sparse || usage.size() == 1)) return usage.size();
+  if (usage.size() == 1) fail_on_one_column(header);
   if (candidates.size() == 1) return candidates[0];
   for (const std::size_t column : candidates) {
     const auto is_data_with_gaps = [&](std::size_t other) {
@@ -110,7 +118,7 @@ std::size_t find_target(const Header& header, const std::vector<Usage>& usage,
   if (candidates.empty()) {
     throw Error({header.file},
                 "no column has both filled and empty cells; type two or three examples into the "
-                "column to fill, or give them with -e, or name it with --column");
+                "column to fill, or name that column");
   }
   std::string list;
   for (const std::size_t column :
@@ -119,7 +127,7 @@ std::size_t find_target(const Header& header, const std::vector<Usage>& usage,
                         usage[column].filled, usage[column].empty);
   }
   throw Error({header.file, header.line},
-              "more than one column could be the one to fill; choose with --column:" + list);
+              "more than one column could be the one to fill; name the column:" + list);
 }
 
 Columns with_target(const Header& header, std::size_t target, const std::string& new_name) {
@@ -148,11 +156,7 @@ void add_inputs(Columns& columns, const Header& header, const std::vector<std::s
   for (std::size_t column = 0; from.empty() && column < columns.width; ++column) {
     if (column != columns.target) columns.inputs.push_back(column);
   }
-  if (columns.inputs.empty()) {
-    throw Error({header.file, header.line},
-                "the table needs a column to read beside the one to fill; if it has more than one, "
-                "give --delimiter or --header-row");
-  }
+  if (columns.inputs.empty()) fail_on_one_column(header);
   const std::vector<std::string> names = rule_names(header);
   for (const std::size_t column : columns.inputs) columns.input_names.push_back(names[column]);
 }
@@ -258,9 +262,11 @@ Columns columns_for_strings(const Header& header, const FillSettings& settings) 
 
 Columns columns_of_examples(const Header& header, const std::string& column,
                             const std::vector<std::string>& from) {
-  const std::size_t target = column.empty()
-                                 ? header.find("output").value_or(header.names.size() - 1)
-                                 : header.require(column);
+  // A separator at the end of each line makes a column with no name.
+  std::size_t last = header.names.size() - 1;
+  while (last > 1 && table::is_blank(header.names[last])) --last;
+  const std::size_t target =
+      column.empty() ? header.find("output").value_or(last) : header.require(column);
   Columns columns = with_target(header, target, "");
   add_inputs(columns, header, from);
   return columns;

@@ -7,12 +7,14 @@
 
 #include "core/budget.hpp"
 #include "core/files.hpp"
+#include "core/formula.hpp"
 #include "core/messages.hpp"
 #include "fill/apply.hpp"
 #include "fill/lesson.hpp"
 #include "fill/review.hpp"
 #include "ostend/error.hpp"
 #include "ostend/task.hpp"
+#include "table/reader.hpp"
 
 namespace ostend {
 namespace filling {
@@ -36,7 +38,7 @@ class ProgramMaker final : public CellMaker {
     replay_ = string_task({{std::string(cells[0]), ""}})->replay(program_, 0);
     if (!replay_.failure.empty()) return {std::nullopt, Doubt::no_result, 1};
     // Dropping characters can uncover a formula that the input hid.
-    if (table::starts_formula(replay_.result) && !table::starts_formula(cells[0])) {
+    if (starts_formula(replay_.result) && !starts_formula(cells[0])) {
       return {replay_.result, Doubt::formula, 2};
     }
     return {replay_.result};
@@ -249,6 +251,24 @@ FillReport run(const Program& program, const FillSettings& settings, const Optio
                                  columns.inputs, columns.inputs};
     filling::run_method(sheet, columns, method, settings, report);
   });
+}
+
+std::unique_ptr<Task> read_strings(const FillSettings& settings) {
+  table::Reader reader(settings.table, {settings.format, settings.from, settings.lines});
+  const Header& header = reader.layout().header;
+  const Columns columns = filling::columns_for_strings(header, settings);
+  StringExamples inputs;
+  std::vector<std::size_t> lines;
+  for (table::Batch batch; reader.read(batch);) {
+    for (const table::Record& record : batch.records) {
+      if (record.row == 0 || !columns.fits(batch.cells(record))) continue;
+      inputs.emplace_back(batch.cells(record)[columns.inputs[0]], "");
+      lines.push_back(record.line);
+    }
+  }
+  std::unique_ptr<Task> task = string_task(inputs, header.file, std::move(lines));
+  task->has_outputs = false;
+  return task;
 }
 
 }  // namespace ostend

@@ -1,13 +1,12 @@
 #include "fill/lesson.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <atomic>
 
 #include "core/messages.hpp"
+#include "core/parameters.hpp"
 #include "fill/repeats.hpp"
-#include "ostend/examples.hpp"
+#include "ostend/error.hpp"
 
 namespace ostend::filling {
 namespace {
@@ -78,7 +77,7 @@ class Lesson::Collector final : public Surveyor {
     for (Held& held : found_) {
       if (full_) break;
       lesson_.held_bytes_ += bytes_of(held.example);
-      lesson_.last_held_row_ = held.place.row;
+      lesson_.last_held_row_ = held.row;
       lesson_.held_.push_back(std::move(held));
       full_ = lesson_.held_bytes_ > most_held_bytes;
     }
@@ -151,13 +150,15 @@ bool Lesson::is_example(const table::Record& record, table::Cells cells) const {
 }
 
 Lesson::Held Lesson::hold(const table::Record& record, table::Cells cells) const {
-  Held held{{record.row, record.line}, {{}, std::string(columns_.target_cell(cells))}};
+  Held held{record.row, {.output = std::string(columns_.target_cell(cells)), .line = record.line}};
+  if (record.line == 0) held.example.origin = sheet_.name_of({record.row});
   for (const std::size_t column : columns_.inputs) held.example.inputs.emplace_back(cells[column]);
   return held;
 }
 
-void Lesson::learn(const Answers& answers, const Options& options, FillReport& report) {
-  LearnedRule learned = learn_once(answers, options, report.obstacle);
+void Lesson::learn(const Answers& answers, Options options, FillReport& report) {
+  options.suggest("time", seconds_to_learn);
+  LearnedRule learned = learn_rule(task(answers), survey_, options);
   for (int check = 0; check < most_checks && held_.size() < examples_; ++check) {
     if (learned.outcome.status != Status::solved) break;
     const std::vector<std::size_t> inputs = rule_inputs(*learned.rule, columns_);
@@ -165,44 +166,33 @@ void Lesson::learn(const Answers& answers, const Options& options, FillReport& r
     sheet_.scan("checking",
                 [&] { return std::make_unique<Checker>(*this, *learned.rule, inputs, missed); });
     if (missed.empty()) break;
-    last_held_row_ = missed.back().place.row;
+    last_held_row_ = missed.back().row;
     std::ranges::move(missed, std::back_inserter(held_));
-    learned = learn_once(answers, options, report.obstacle);
+    options.set("time", std::max(0.0, options.number("time") - learned.outcome.seconds));
+    learned = learn_rule(task(answers), survey_, options);
   }
   report.outcome = learned.outcome;
   report.rule = learned.rule;
+  report.obstacle = learned.obstacle ? learned.notes.back() : "";
   report.examples = examples_ + answers.all().size();
 }
 
-LearnedRule Lesson::learn_once(const Answers& answers, const Options& options,
-                               std::string& obstacle) {
-  TextTask task{columns_.input_names, columns_.target_name};
-  std::vector<RowPlace> places;
-  std::string key;
+TextTask Lesson::task(const Answers& answers) const {
+  TextTask task{columns_.input_names, columns_.target_name, {}, sheet_.header().file};
   for (const Answer& answer : answers.all()) {
-    task.examples.push_back({answer.inputs, answer.output, /*trusted=*/true});
+    task.examples.push_back({answer.inputs, answer.output, /*trusted=*/true, 0, answer.origin});
   }
-  for (const auto& [place, example] : held_) {
+  std::string key;
+  for (const auto& [row, example] : held_) {
     // An answer overrules a cell with the same inputs.
     const std::vector<std::string_view> inputs(example.inputs.begin(), example.inputs.end());
-    if (answers.find(inputs, key) != nullptr) continue;
-    task.examples.push_back(example);
-    places.push_back(place);
+    if (answers.find(inputs, key) == nullptr) task.examples.push_back(example);
   }
   if (task.examples.empty()) {
-    throw Error({sheet_.header().file},
-                fmt::format("there are no examples: fill in two or three cells of {}, or give -e",
-                            quote(columns_.target_name)));
+    throw Error({task.file}, "there are no examples: fill in two or three cells of " +
+                                 quote(columns_.target_name));
   }
-
-  LearnedRule learned = learn_rule(task, survey_, options);
-  const auto name_of = [&](std::size_t example) {
-    const std::size_t count = answers.all().size();
-    return example < count ? answers.all()[example].origin
-                           : sheet_.name_of(places[example - count]);
-  };
-  obstacle = learned.obstacle ? notes_on(learned, task, name_of).back() : "";
-  return learned;
+  return task;
 }
 
 std::vector<std::size_t> rule_inputs(const Rule& rule, const Columns& columns) {

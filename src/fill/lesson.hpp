@@ -18,20 +18,20 @@ class Lesson {
   Lesson(Sheet& sheet, const Columns& columns, const FillSettings& settings);
 
   /// Sets the report's outcome, rule, obstacle and number of examples.
-  void learn(const Answers& answers, const Options& options, FillReport& report);
+  void learn(const Answers& answers, Options options, FillReport& report);
 
  private:
   class Collector;
   class Checker;
 
   struct Held {
-    RowPlace place;
+    std::size_t row;
     TextExample example;
   };
 
   bool is_example(const table::Record& record, table::Cells cells) const;
   Held hold(const table::Record& record, table::Cells cells) const;
-  LearnedRule learn_once(const Answers& answers, const Options& options, std::string& obstacle);
+  TextTask task(const Answers& answers) const;
 
   Sheet& sheet_;
   const Columns& columns_;

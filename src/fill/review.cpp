@@ -3,17 +3,18 @@
 #include <absl/strings/ascii.h>
 #include <absl/strings/match.h>
 #include <absl/strings/numbers.h>
-#include <absl/strings/str_join.h>
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <filesystem>
 #include <map>
 
+#include "core/formula.hpp"
 #include "core/messages.hpp"
 #include "core/random.hpp"
 #include "ostend/error.hpp"
 #include "table/reader.hpp"
+#include "text/values/spelling.hpp"
 
 namespace ostend::filling {
 namespace {
@@ -22,12 +23,12 @@ constexpr std::string_view empty_answer = "(empty)";
 
 /// Also true past apostrophes, so that reading takes off exactly the one that writing put on.
 bool needs_guard(std::string_view cell) {
-  return table::starts_formula(cell.substr(std::min(cell.find_first_not_of('\''), cell.size())));
+  return starts_formula(cell.substr(std::min(cell.find_first_not_of('\''), cell.size())));
 }
 
 /// A leading apostrophe makes a spreadsheet take the cell as text.
 void append_as_text(std::string& text, std::string_view cell) {
-  table::append_field(text, (needs_guard(cell) ? "'" : "") + std::string(cell), ',');
+  table::append_field(text, (needs_guard(cell) ? "'" : "") + std::string(cell), {','});
 }
 
 std::string_view as_written(std::string_view cell) {
@@ -44,6 +45,43 @@ std::string check_of(table::Cells inputs) {
   std::string check;
   for (int count = 0; count < 8; ++count, hash /= 26) check += static_cast<char>('a' + hash % 26);
   return check;
+}
+
+/// "#1 2022-05-04 | #2 2022-04-05": no spreadsheet takes that for a date, or for a formula.
+std::string numbered(const std::vector<std::string>& candidates) {
+  std::string list;
+  for (std::size_t i = 0; i < candidates.size(); ++i) {
+    list += fmt::format("{}#{} {}", i > 0 ? " | " : "", i + 1, candidates[i]);
+  }
+  return list;
+}
+
+std::vector<std::string_view> candidates_in(std::string_view list) {
+  std::vector<std::string_view> candidates;
+  for (std::string mark = "#1 "; list.starts_with(mark);) {
+    list.remove_prefix(mark.size());
+    mark = fmt::format(" | #{} ", candidates.size() + 2);
+    list.remove_prefix(candidates.emplace_back(list.substr(0, list.find(mark))).size());
+  }
+  return candidates;
+}
+
+/// What the person meant by a cell of the column `answer`.
+std::string meant(std::string_view cell, std::string_view candidate_list, const Place& place) {
+  const std::string_view typed = as_written(cell);
+  const std::vector<std::string_view> candidates = candidates_in(candidate_list);
+  if (std::ranges::count(candidates, typed) > 0) return std::string(typed);
+  for (std::size_t i = 0; i < candidates.size(); ++i) {
+    if (typed == fmt::format("#{}", i + 1)) return std::string(candidates[i]);
+  }
+  for (std::size_t i = 0; i < candidates.size(); ++i) {
+    if (!text::respells(typed, candidates[i])) continue;
+    throw Error(place,
+                fmt::format("the answer {} may be {} as a spreadsheet saves it. Answer #{} for "
+                            "that, or empty this row's 'candidates' to keep the answer",
+                            quote(typed), quote(candidates[i]), i + 1));
+  }
+  return std::string(typed == empty_answer ? "" : typed);
 }
 
 /// An answer whose inputs have to be fetched from the table.
@@ -84,6 +122,7 @@ struct ReviewColumns {
   std::size_t row = Columns::absent;
   std::size_t check = Columns::absent;
   std::size_t answer = Columns::absent;
+  std::size_t candidates = Columns::absent;
   std::vector<std::size_t> shown;     ///< The inputs that the file shows,
   std::vector<std::size_t> in_table;  ///< and the same ones in the table.
 
@@ -100,7 +139,7 @@ struct ReviewColumns {
     answer = take_last("answer");
     check = take_last("check");
     take_last("reason");
-    take_last("candidates");
+    candidates = take_last("candidates");
     if (absl::EqualsIgnoreCase(names[0], "row")) names[row = 0].clear();
     if (answer == Columns::absent) {
       throw Error({review.file, review.line},
@@ -139,8 +178,7 @@ std::vector<Answer> read_review(const std::string& path, Sheet& sheet, const Col
                     "this row has too many fields; put an answer with a separator in quotes");
       }
       if (table::is_blank(cell(review.answer))) continue;
-      const std::string_view output = as_written(cell(review.answer));
-      Answer answer{{}, std::string(output == empty_answer ? "" : output), place.text()};
+      Answer answer{{}, meant(cell(review.answer), cell(review.candidates), place), place.text()};
       std::ignore = absl::SimpleAtoi(std::string(cell(review.row)), &answer.row);
 
       std::vector<std::string_view> shown;
@@ -200,7 +238,7 @@ void append_review_line(std::string& text, std::size_t row, table::Cells inputs,
   };
   text += std::to_string(row);
   std::ranges::for_each(inputs, append);
-  append(absl::StrJoin(explanation.candidates, " | "));
+  append(numbered(explanation.candidates));
   append(explanation.reason);
   append(check_of(inputs));
   append(answer);

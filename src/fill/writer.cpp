@@ -7,7 +7,8 @@ namespace ostend::filling {
 TableWriter::TableWriter(const FillSettings& settings, const table::Layout& layout,
                          const Columns& columns)
     : columns_(columns),
-      delimiter_(layout.delimiter),
+      dialect_(layout.dialect),
+      separator_(dialect_.delimiter + std::string(dialect_.padded ? " " : "")),
       lines_(settings.lines),
       path_(*settings.output),
       file_(path_) {
@@ -15,8 +16,8 @@ TableWriter::TableWriter(const FillSettings& settings, const table::Layout& layo
   if (lines_) return;
   std::string head = layout.preamble + layout.header_text;
   if (columns.target == columns.width) {
-    head += delimiter_;
-    table::append_field(head, columns.target_name, delimiter_);
+    head += separator_;
+    table::append_field(head, columns.target_name, dialect_);
   }
   write(head + layout.line_end);
 }
@@ -33,12 +34,13 @@ void TableWriter::append(std::string& text, const table::Record& record, table::
   const bool lacks_target =
       record.row > 0 && columns_.fits(cells) && columns_.target == cells.size();
   if (lacks_target) {
-    text.append(record.text) += delimiter_;
-    table::append_field(text, value, delimiter_);
+    text.append(record.text) += separator_;
+    table::append_field(text, value, dialect_);
   } else if (!value.empty()) {
-    const std::string_view field = table::field_text(record, cells, columns_.target, delimiter_);
+    const std::string_view field = table::field_text(record, cells, columns_.target, dialect_);
     text.append(record.text.begin(), field.begin());
-    table::append_field(text, value, delimiter_);
+    if (dialect_.padded && columns_.target > 0 && text.back() != ' ') text += ' ';
+    table::append_field(text, value, dialect_);
     text.append(field.end(), record.text.end());
   } else {
     text += record.text;

@@ -25,7 +25,8 @@ class TableWriter {
 
  private:
   const Columns& columns_;
-  char delimiter_;
+  table::Dialect dialect_;
+  std::string separator_;
   bool lines_;
   std::string path_;
   OutputFile file_;

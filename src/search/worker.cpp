@@ -6,6 +6,8 @@
 #include <future>
 #include <mutex>
 
+#include "core/guard.hpp"
+
 namespace ostend::search {
 namespace {
 
@@ -125,6 +127,8 @@ Best race(Budget& budget, unsigned workers, const std::function<void(Worker&)>& 
   const auto run = [&](Worker& worker) {
     try {
       work(worker);
+    } catch (const Halt& halt) {
+      worker.give_up(halt.stop);
     } catch (...) {
       shared.finish_at({-infinite});
       throw;

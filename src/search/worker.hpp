@@ -22,7 +22,7 @@ struct Best {
 };
 
 /// Runs `work` on `workers` threads, the first of them the caller's, and charges the budget.
-/// An exception in any of them stops all, and is thrown again here.
+/// A Halt ends the worker that it is thrown on. Any other exception stops all, and is thrown again.
 ///
 /// Workers are ordered by their own counts of work, not by the clock. When one finishes, the others
 /// go on until they have done as much, and what they found later is left out. So the same seed and

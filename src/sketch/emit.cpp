@@ -5,9 +5,9 @@
 #include <bit>
 
 #include "core/budget.hpp"
+#include "core/parameters.hpp"
 #include "ostend/error.hpp"
 #include "sketch/circuit/clauses.hpp"
-#include "sketch/parameters.hpp"
 #include "sketch/problem.hpp"
 
 namespace ostend {
@@ -144,13 +144,14 @@ class SmtWriter {
 }  // namespace
 }  // namespace sketch
 
-std::string emit(const Sketch& sketch, SketchFormat format, const Options& options) try {
-  const Budget budget(options, sketch::default_seconds);
-  sketch::Guard guard(budget);
+Formula emit(const Sketch& sketch, SketchFormat format, const Options& options) try {
+  const Budget budget(options, seconds_to_solve);
+  Guard guard(budget);
   const sketch::Problem problem(sketch, guard);
-  return format == SketchFormat::dimacs ? sketch::dimacs(problem, guard)
-                                        : sketch::SmtWriter(problem, guard).write();
-} catch (const sketch::Halt& halt) {
+  return {format == SketchFormat::dimacs ? sketch::dimacs(problem, guard)
+                                         : sketch::SmtWriter(problem, guard).write(),
+          problem.warnings};
+} catch (const Halt& halt) {
   if (halt.stop == Stop::interrupted) throw Error("interrupted before the formula was complete");
   throw Error(fmt::format("the formula is past the --{} limit", name(halt.stop)));
 }

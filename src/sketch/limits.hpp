@@ -1,4 +1,4 @@
-// The sizes that input controls. docs/sketches.md lists them.
+// The sizes that input controls. docs/limits.md lists them.
 #pragma once
 
 #include <cstddef>
@@ -9,7 +9,7 @@ inline constexpr std::size_t model_bytes = 8 << 20;
 inline constexpr std::size_t file_bytes = 64 << 20;
 inline constexpr std::size_t name_length = 200;
 
-/// Of brackets, operators and blocks in the source, and of JSON.
+/// Of brackets, operators and blocks in the source.
 inline constexpr std::size_t nesting = 200;
 
 /// Of blocks, expressions and calls together, while unrolling.

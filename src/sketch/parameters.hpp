@@ -4,8 +4,6 @@
 
 namespace ostend::sketch {
 
-inline constexpr double default_seconds = 60;
-
 inline constexpr std::array parameters{
     option::flag("sat.lazy", "true", "Add an example only when a candidate fails it"),
 

@@ -9,14 +9,16 @@
 
 namespace ostend {
 
-SketchFile SketchFile::read(const std::string& path) {
-  return {read_text(path, sketch::limit::file_bytes), input_name(path)};
+SketchFile SketchFile::read(const std::string& path, std::size_t memory) {
+  return {read_text(path, sketch::limit::file_bytes, memory), input_name(path)};
 }
 
-Sketch Sketch::read(const std::string& model, const std::string& data, const std::string& hypers) {
-  Sketch sketch{SketchFile::read(model)};
-  if (!data.empty()) sketch.data = SketchFile::read(data);
-  if (!hypers.empty()) sketch.hypers = SketchFile::read(hypers);
+Sketch Sketch::read(const std::string& model, const std::string& data, const std::string& hypers,
+                    const Options& options) {
+  const std::size_t memory = Budget(options, 0).memory();
+  Sketch sketch{SketchFile::read(model, memory)};
+  if (!data.empty()) sketch.data = SketchFile::read(data, memory);
+  if (!hypers.empty()) sketch.hypers = SketchFile::read(hypers, memory);
   return sketch;
 }
 
@@ -34,7 +36,13 @@ Problem::Problem(const Sketch& sketch, Guard& guard)
   warnings.insert(warnings.begin(), machine->warnings.begin(), machine->warnings.end());
 
   if (!batch->instances.empty()) {
-    examples = read_examples(*data, *batch, *machine, guard);
+    examples = read_examples(*data, *batch, *machine, guard, &warnings);
+    const auto is_free = [](const Example& example) {
+      return std::ranges::count(example.outputs, no_value) == std::ssize(example.outputs);
+    };
+    if (!machine->outputs.empty() && std::ranges::all_of(examples, is_free)) {
+      warnings.push_back(sketch.data->name + ": warning: no instance gives an Output to fit");
+    }
   } else if (machine->outputs.empty()) {
     // Such a model says what it wants by `observe_value`, and is run once.
     examples.push_back(blank_example(*machine));

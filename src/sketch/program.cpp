@@ -5,15 +5,14 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "core/json.hpp"
 #include "core/messages.hpp"
+#include "core/saved.hpp"
 #include "ostend/error.hpp"
 #include "sketch/language/data.hpp"
 
 namespace ostend {
 namespace {
 
-using sketch::Guard;
 using sketch::Machine;
 using sketch::Port;
 
@@ -44,13 +43,14 @@ SketchRun run_example(const SketchProgram::State& program, const sketch::Example
   return run;
 }
 
-search::Candidate read_holes(const Json& values, const Machine& machine, const std::string& name) {
+search::Candidate read_holes(const Fields& values, const Machine& machine,
+                             const std::string& name) {
   if (!values.is_array() || values.size() != machine.params.size()) {
     throw Error({name}, "the saved program is damaged: its model has " +
                             counted(machine.params.size(), "Param"));
   }
   search::Candidate holes;
-  for (const Json& value : values) {
+  for (const Fields& value : values) {
     const Port& param = machine.params[holes.size()];
     if (!value.is_number_unsigned() ||
         value.get<std::size_t>() - param.base >= machine.graph.hole_sizes[holes.size()]) {
@@ -99,7 +99,7 @@ std::string SketchProgram::save() const {
 
 SketchProgram SketchProgram::load(std::string_view saved, const std::string& name) try {
   const auto state = std::make_shared<State>();
-  read_saved_program(saved, name, saved_as, [&](const Json& fields) {
+  read_saved_program(saved, name, saved_as, [&](const Fields& fields) {
     Guard guard = guard_for_running();
     std::optional<SketchFile> hypers;
     if (!fields.at("hypers").is_null()) hypers = {fields.at("hypers"), name + " (its hypers)"};
@@ -110,12 +110,12 @@ SketchProgram SketchProgram::load(std::string_view saved, const std::string& nam
     state->holes = read_holes(fields.at("params"), *state->machine, name);
   });
   return SketchProgram(state);
-} catch (const sketch::Halt&) {
+} catch (const Halt&) {
   throw Error({name}, "the model is past the limit on memory");
 }
 
 std::vector<SketchRun> SketchProgram::run(const SketchFile& instances,
-                                          std::vector<std::string>* skipped) const try {
+                                          std::vector<std::string>* warnings) const try {
   Guard guard = guard_for_running();
   const sketch::Document data(instances, guard);
   std::vector<SketchRun> runs;
@@ -123,17 +123,20 @@ std::vector<SketchRun> SketchProgram::run(const SketchFile& instances,
   for (const sketch::Batch& batch : read_batches(data)) {
     Guard scratch = guard;
     const std::optional<State> program = state_->with_hypers(batch.hypers, scratch);
-    if (!program && skipped != nullptr) skipped->push_back(batch.name);
+    if (!program && warnings != nullptr) {
+      warnings->push_back(fmt::format(
+          "the batch {} is left out: its hypers give the model other Params", quote(batch.name)));
+    }
     if (!program) continue;
     sketch::Evaluator evaluator(program->machine->graph);
-    for (const auto& example : read_examples(data, batch, *program->machine, scratch)) {
+    for (const auto& example : read_examples(data, batch, *program->machine, scratch, warnings)) {
       guard.claim_items<SketchCell>(1 + example.outputs.size());
       runs.push_back(run_example(*program, example, evaluator));
       runs.back().batch = batch.name;
     }
   }
   return runs;
-} catch (const sketch::Halt&) {
+} catch (const Halt&) {
   throw Error({instances.name}, "the outputs are past the limit on memory; split the instances");
 }
 

@@ -17,7 +17,7 @@ struct SketchProgram::State {
   search::Candidate holes;
 
   /// The same program at other sizes, unless those give it other Params.
-  std::optional<State> with_hypers(const std::string& set, sketch::Guard& guard) const;
+  std::optional<State> with_hypers(const std::string& set, Guard& guard) const;
 };
 
 }  // namespace ostend

@@ -4,10 +4,10 @@
 #include <array>
 
 #include "core/messages.hpp"
+#include "core/parameters.hpp"
 #include "ostend/error.hpp"
 #include "search/search.hpp"
 #include "sketch/limits.hpp"
-#include "sketch/parameters.hpp"
 #include "sketch/program.hpp"
 #include "sketch/search/back_end.hpp"
 
@@ -28,18 +28,8 @@ constexpr auto back_ends = std::to_array<BackEnd>({
     {"gradient", solve_by_gradient},
 });
 
-/// Scoring may go this far past a limit, so that the best so far comes with its score.
-constexpr double grace_seconds = 0.015;
-
 /// For each byte that reading and unrolling have claimed.
 constexpr double seconds_to_wind_down_a_byte = 0.4e-9;
-
-Guard scoring_guard(const Budget& budget, std::size_t memory) {
-  return {[&budget, end = budget.seconds() + grace_seconds] {
-            return budget.seconds() > end ? budget.outer_limit() : std::nullopt;
-          },
-          memory};
-}
 
 Score score(const SketchProgram::State& program, const std::vector<Example>& examples,
             Guard& guard) {
@@ -112,7 +102,7 @@ void search_and_score(const Job& job, std::size_t solutions) {
     result.programs.emplace_back(std::make_shared<SketchProgram::State>(
         SketchProgram::State{first.model, first.hypers, first.machine, std::move(answer)}));
   }
-  Guard guard = scoring_guard(job.budget, job.memory);
+  Guard guard = Guard::with_grace(job.budget, job.memory);
   try {
     // Every back end has run its answer on the plain evaluator before calling it one.
     const std::size_t total = problem.examples.size();
@@ -159,18 +149,18 @@ std::vector<std::string_view> sketch_searches() {
 SketchResult solve(const Sketch& sketch, const Options& options, const SketchRequest& request) {
   search::require_search(options.word("search"), sketch_searches());
   if (request.solutions < 1 || request.solutions > sketch::limit::solutions) {
-    throw Error(fmt::format("the number of solutions is from 1 to the limit of {}",
-                            sketch::limit::solutions));
+    throw Error("the number of solutions is from 1 to the limit of " +
+                grouped(sketch::limit::solutions));
   }
-  const Budget budget(options, sketch::default_seconds);
+  const Budget budget(options, seconds_to_solve);
   SketchResult result;
   try {
-    sketch::Guard guard(budget);
+    Guard guard(budget);
     const sketch::Problem problem(sketch, guard);
     result.warnings = problem.warnings;
     sketch::check_other_batches(problem, guard);
     sketch::search_in_time_left(problem, budget, guard, request, result);
-  } catch (const sketch::Halt& halt) {
+  } catch (const Halt& halt) {
     result.outcome = budget.outcome(halt.stop);
   }
   return result;

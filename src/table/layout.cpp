@@ -10,34 +10,37 @@
 #include <deque>
 
 #include "core/messages.hpp"
+#include "core/utf8.hpp"
 #include "ostend/error.hpp"
 #include "table/records.hpp"
 
 namespace ostend::table {
 namespace {
 
-constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 constexpr std::size_t most_title_rows = 30;
 constexpr std::size_t rows_compared = 200;
 
 class Reading {
  public:
   Reading(std::string_view text, bool whole, char delimiter, std::size_t first_line)
-      : delimiter_(delimiter) {
+      : dialect_{delimiter, /*padded=*/delimiter != '\t' && delimiter != ' '} {
     batch_.bytes = text;
-    Position position{first_line};
-    split_ = split(batch_, delimiter, position, whole);
-    for (const Record& record : batch_.records) {
-      if (!all_blank(batch_.cells(record))) rows_.push_back(&record);
-    }
+    read(whole, first_line);
+    if (!dialect_.padded || is_padded()) return;
+    dialect_.padded = false;
+    read(whole, first_line);
   }
 
-  char delimiter() const { return delimiter_; }
+  char delimiter() const { return dialect_.delimiter; }
   bool has_header() const { return header_ < rows_.size(); }
   bool has_rows() const { return !rows_.empty(); }
   const Record& header() const { return *rows_[header_]; }
   std::optional<std::size_t> bad_quote() const {
     return split_.malformed ? split_.open_quote : std::nullopt;
+  }
+
+  std::optional<std::size_t> too_wide() const {
+    return split_.too_wide ? std::optional(position_.line) : std::nullopt;
   }
 
   /// Rows with as many fields as the header, which is one of them.
@@ -71,7 +74,7 @@ class Reading {
     const Cells names = cells(header_);
     const auto next = static_cast<std::size_t>(&record - batch_.records.data()) + 1;
     const std::size_t breaks = std::ranges::count(record.text, '\n');
-    return {delimiter_,
+    return {dialect_,
             {file, record.line, {names.begin(), names.end()}},
             std::string(above) + batch_.bytes.substr(0, record.text.data() - batch_.bytes.data()),
             std::string(record.text),
@@ -80,6 +83,33 @@ class Reading {
   }
 
  private:
+  void read(bool whole, std::size_t first_line) {
+    position_ = {first_line};
+    split_ = split(batch_, dialect_, position_, whole);
+    rows_.clear();
+    for (const Record& record : batch_.records) {
+      if (!all_blank(batch_.cells(record))) rows_.push_back(&record);
+    }
+  }
+
+  /// Whether a space follows each separator, in the first row that has any and in most others.
+  bool is_padded() const {
+    std::size_t padded = 0;
+    std::size_t bare = 0;
+    for (const Record* row : std::span(rows_).first(std::min(rows_.size(), rows_compared))) {
+      if (row->width < 2) continue;
+      bool spaced = true;
+      for (std::size_t column = 1; spaced && column < std::min(row->width, rows_compared);
+           ++column) {
+        const std::string_view field = field_text(*row, batch_.cells(*row), column, dialect_);
+        spaced = field.data()[-1] == ' ' || (field.empty() && padded > 0);
+      }
+      if (!spaced && padded == 0) return false;
+      ++(spaced ? padded : bare);
+    }
+    return padded > 1 && padded > 3 * bare;
+  }
+
   Cells cells(std::size_t row) const { return batch_.cells(*rows_[row]); }
 
   template <class Test>
@@ -125,7 +155,8 @@ class Reading {
     return set_apart && std::ranges::any_of(own, like_prose) && (above_names || is_title(row + 1));
   }
 
-  char delimiter_;
+  Dialect dialect_;
+  Position position_;
   Batch batch_;
   Split split_;
   std::vector<const Record*> rows_;  ///< The records that hold something.
@@ -133,7 +164,10 @@ class Reading {
 };
 
 std::string_view name_of(char delimiter) {
-  return delimiter == ',' ? "commas" : delimiter == ';' ? "semicolons" : "tabs";
+  return delimiter == ','   ? "commas"
+         : delimiter == ';' ? "semicolons"
+         : delimiter == '|' ? "bars"
+                            : "tabs";
 }
 
 /// Whether one reading is clearly the better: it agrees with more rows and skips no more of them.
@@ -172,11 +206,17 @@ void fail_on_quote(const std::string& file, std::size_t line) {
   throw Error({file, line}, "a quote opens on this line and is not closed where its field ends");
 }
 
+void fail_on_width(const std::string& file, std::size_t line) {
+  throw Error({file, line}, past_limit("this row", most_columns, "column"));
+}
+
 Layout find_layout(std::string_view sample, bool whole, const std::string& file,
                    const TableFormat& format, std::span<const std::string> expected) {
   std::string delimiters = format.delimiter ? std::string{*format.delimiter} : ",;\t";
-  std::string_view text = sample.substr(sample.starts_with(byte_order_mark) ? 3 : 0);
+  std::string_view text = sample.substr(start_of(sample));
   std::size_t first_line = 1;
+  // Cells often hold bars without quotes, but names seldom do.
+  if (!format.delimiter && text.find('|') < text.find_first_of("\r\n")) delimiters += '|';
   // Excel's way to name the separator.
   if (text.starts_with("sep=") && text.find_first_of("\r\n") == 5) {
     if (!format.delimiter) delimiters = text[4];
@@ -200,12 +240,14 @@ Layout find_layout(std::string_view sample, bool whole, const std::string& file,
   }
   if (chosen != nullptr) return chosen->layout(sample.substr(0, sample.size() - text.size()), file);
 
+  if (const auto line = readings[0].too_wide()) fail_on_width(file, *line);
   if (const auto line = readings[0].bad_quote()) fail_on_quote(file, *line);
   if (format.header_row && readings[0].has_rows()) {
     throw Error({file, *format.header_row},
                 "--header-row names this line, but no row starts on it");
   }
-  throw Error({file}, whole ? "the table is empty" : "there is no header in the first megabyte");
+  throw Error({file}, whole ? "the table is empty"
+                            : past_size_limit("what comes before the first row", longest_header));
 }
 
 }  // namespace ostend::table

@@ -6,12 +6,16 @@
 #include <string_view>
 
 #include "ostend/table.hpp"
+#include "table/records.hpp"
 
 namespace ostend::table {
 
+/// With what stands above it.
+inline constexpr std::size_t longest_header = 1 << 20;
+
 /// How a file lays out its table.
 struct Layout {
-  char delimiter = ',';
+  Dialect dialect;
   Header header;
   std::string preamble;     ///< What stands above the header, as written.
   std::string header_text;  ///< Without its line end.
@@ -27,5 +31,6 @@ Layout find_layout(std::string_view sample, bool whole, const std::string& file,
                    const TableFormat& format, std::span<const std::string> expected);
 
 [[noreturn]] void fail_on_quote(const std::string& file, std::size_t line);
+[[noreturn]] void fail_on_width(const std::string& file, std::size_t line);
 
 }  // namespace ostend::table

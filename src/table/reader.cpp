@@ -12,7 +12,6 @@ namespace ostend::table {
 namespace {
 
 constexpr std::size_t batch_bytes = 128 << 10;
-constexpr std::size_t longest_header = 1 << 20;
 constexpr std::size_t longest_record = 16 << 20;
 
 bool is_workbook(std::string_view start) {
@@ -34,7 +33,7 @@ Reader::Reader(const std::string& path, const Settings& settings)
   }
   if (settings.lines) {
     layout_ = {.header = {source_.name(), 0, {"input"}}, .first_data_line = 1};
-    if (pending_.starts_with("\xEF\xBB\xBF")) layout_.preamble = pending_.substr(0, 3);
+    layout_.preamble = pending_.substr(0, start_of(pending_));
   } else {
     if (count_line_ends(pending_) < 100 + settings.format.header_row.value_or(0)) {
       read_at_least(longest_header);
@@ -42,7 +41,7 @@ Reader::Reader(const std::string& path, const Settings& settings)
     const std::size_t whole_lines = more_ ? pending_.find_last_of("\r\n") + 1 : pending_.size();
     check_text(std::string_view(pending_).substr(0, whole_lines), 1);
     layout_ = find_layout(pending_, !more_, source_.name(), settings.format, settings.expected);
-    delimiter_ = layout_.delimiter;
+    dialect_ = layout_.dialect;
   }
   pending_.erase(0, layout_.length());
   position_ = {layout_.first_data_line};
@@ -52,22 +51,23 @@ bool Reader::read(Batch& batch) {
   for (bool first = true;; first = false) {
     // What is pending at first may hold whole records; a pipe is not made to wait for more.
     if (!first || pending_.find('\n') == std::string::npos) {
-      read_at_least(first ? pending_.size() + 1 : 2 * pending_.size() + 1);
+      read_at_least(first ? pending_.size() + 1
+                          : std::min(2 * pending_.size(), longest_record) + 1);
     }
     std::swap(batch.bytes, pending_);
     const std::size_t first_line = position_.line;
-    const Split result = split(batch, delimiter_, position_, !more_);
+    const Split result = split(batch, dialect_, position_, !more_);
     check_text(std::string_view(batch.bytes).substr(0, more_ ? result.used : std::string::npos),
                first_line);
     pending_.assign(batch.bytes, result.used);
 
+    if (result.too_wide) fail_on_width(source_.name(), position_.line);
     const bool too_long = pending_.size() > longest_record;
     if (result.malformed || (too_long && result.open_quote)) {
       fail_on_quote(source_.name(), *result.open_quote);
     }
     if (too_long) {
-      throw Error({source_.name(), position_.line},
-                  fmt::format("a row is over the limit of {} MiB", longest_record >> 20));
+      throw Error({source_.name(), position_.line}, past_size_limit("this row", longest_record));
     }
 
     if (!batch.records.empty() || !more_) return !batch.records.empty();

@@ -34,7 +34,7 @@ class Reader final : public Rows {
   Source source_;
   std::string encoding_;
   Layout layout_;
-  std::optional<char> delimiter_;
+  std::optional<Dialect> dialect_;
   Position position_;
   std::string pending_;  ///< Read, but not yet in a batch.
   bool more_ = true;

@@ -25,6 +25,10 @@ class Finder {
   std::size_t found_;
 };
 
+std::size_t past_spaces(std::string_view text, std::size_t at) {
+  return std::min(text.find_first_not_of(' ', at), text.size());
+}
+
 /// The quote that closes the one at `open`, past any doubled quotes.
 std::size_t closing_quote(std::string_view text, std::size_t open, bool& doubled) {
   std::size_t close = text.find('"', open + 1);
@@ -37,12 +41,13 @@ std::size_t closing_quote(std::string_view text, std::size_t open, bool& doubled
 
 class Splitter {
  public:
-  Splitter(Batch& batch, std::optional<char> delimiter, bool last)
+  Splitter(Batch& batch, std::optional<Dialect> dialect, bool last)
       : batch_(batch),
         text_(batch.bytes),
-        has_fields_(delimiter.has_value()),
+        has_fields_(dialect.has_value()),
+        padded_(dialect && dialect->padded),
         last_(last),
-        delimiters_(text_, delimiter),
+        delimiters_(text_, dialect ? std::optional(dialect->delimiter) : std::nullopt),
         feeds_(text_, '\n'),
         returns_(text_, '\r') {}
 
@@ -62,13 +67,17 @@ class Splitter {
     const std::size_t begin = at_;
     const std::size_t first_cell = batch_.all_cells.size();
     line_ = position.line;
-    for (;; ++at_) {
+    for (;; at_ = padded_ ? past_spaces(text_, at_ + 1) : at_ + 1) {
       if (has_fields_ && at_ < text_.size() && text_[at_] == '"') {
         if (!quoted_field()) return false;
       } else {
         plain_field();
       }
       if (at_ == line_end(at_)) break;
+      if (batch_.all_cells.size() - first_cell == most_columns) {
+        result_.too_wide = true;
+        return false;
+      }
     }
     // A return at the very end may be the first half of a line end.
     if (!last_ && (at_ == text_.size() || text_.substr(at_) == "\r")) return false;
@@ -93,7 +102,7 @@ class Splitter {
     bool doubled = false;
     const std::size_t close = closing_quote(text_, at_, doubled);
     if (close == npos) return stop(last_);
-    const std::size_t end = std::min(text_.find_first_not_of(' ', close + 1), text_.size());
+    const std::size_t end = past_spaces(text_, close + 1);
     const bool holds_break = std::min(delimiters_.from(at_), line_end(at_)) < close;
     const std::size_t first_line = line_;
     for (std::size_t at = line_end(at_); at < close; at = line_end(after_line_end(at))) ++line_;
@@ -130,6 +139,7 @@ class Splitter {
   Batch& batch_;
   std::string_view text_;
   bool has_fields_;
+  bool padded_;
   bool last_;
   Finder delimiters_;
   Finder feeds_;
@@ -141,14 +151,15 @@ class Splitter {
 
 }  // namespace
 
-Split split(Batch& batch, std::optional<char> delimiter, Position& position, bool last) {
+Split split(Batch& batch, std::optional<Dialect> dialect, Position& position, bool last) {
   batch.records.clear();
   batch.all_cells.clear();
   batch.unescaped.clear();
-  return Splitter(batch, delimiter, last).run(position);
+  return Splitter(batch, dialect, last).run(position);
 }
 
-std::string_view field_text(const Record& record, Cells cells, std::size_t column, char delimiter) {
+std::string_view field_text(const Record& record, Cells cells, std::size_t column,
+                            Dialect dialect) {
   const std::string_view text = record.text;
   for (std::size_t at = 0, index = 0;; ++index) {
     const std::string_view value = cells[index];
@@ -156,16 +167,17 @@ std::string_view field_text(const Record& record, Cells cells, std::size_t colum
     std::size_t end = at + value.size();
     if (value.data() != text.data() + at) {
       end += 2 + std::ranges::count(value, '"');
-      end = std::min(text.find(delimiter, end), text.size());
+      end = std::min(text.find(dialect.delimiter, end), text.size());
     }
     if (index == column) return text.substr(at, end - at);
-    at = end + 1;
+    at = dialect.padded ? past_spaces(text, end + 1) : end + 1;
   }
 }
 
-void append_field(std::string& text, std::string_view value, char delimiter) {
+void append_field(std::string& text, std::string_view value, Dialect dialect) {
+  const char delimiter = dialect.delimiter;
   const auto special = [&](char c) { return c == delimiter || c == '"' || c == '\n' || c == '\r'; };
-  if (std::ranges::none_of(value, special)) {
+  if (std::ranges::none_of(value, special) && !(dialect.padded && value.starts_with(' '))) {
     text += value;
     return;
   }

@@ -14,6 +14,14 @@ namespace ostend::table {
 
 using Cells = std::span<const std::string_view>;
 
+inline constexpr std::size_t most_columns = 100'000;
+
+/// How fields are parted.
+struct Dialect {
+  char delimiter = ',';
+  bool padded = false;  ///< Spaces follow each delimiter, and are no part of the field.
+};
+
 struct Record {
   std::string_view text;      ///< As written, without its line end.
   std::string_view line_end;  ///< Empty on a last line that has none.
@@ -51,18 +59,18 @@ struct Split {
   /// The line of a quote that is open at the end of the bytes, or closed where no field can end.
   std::optional<std::size_t> open_quote;
   bool malformed = false;
+  bool too_wide = false;  ///< The next record has more than `most_columns`.
 };
 
 /// Fills the batch's records from its bytes and advances the position. Unless `last` is set, an
-/// unfinished record is left for the next batch. Without a delimiter each line is one cell as it
-/// is.
-Split split(Batch& batch, std::optional<char> delimiter, Position& position, bool last);
+/// unfinished record is left for the next batch. Without a dialect each line is one cell.
+Split split(Batch& batch, std::optional<Dialect> dialect, Position& position, bool last);
 
 /// Where in the record's text the field at `column` is written, with its quotes.
-std::string_view field_text(const Record& record, Cells cells, std::size_t column, char delimiter);
+std::string_view field_text(const Record& record, Cells cells, std::size_t column, Dialect dialect);
 
 /// Appends a value as a field, in quotes if it needs them.
-void append_field(std::string& text, std::string_view value, char delimiter);
+void append_field(std::string& text, std::string_view value, Dialect dialect);
 
 /// Whether the text is only spaces and tabs, or nothing.
 inline bool is_blank(std::string_view text) {
@@ -70,10 +78,5 @@ inline bool is_blank(std::string_view text) {
 }
 
 inline bool all_blank(Cells cells) { return std::ranges::all_of(cells, is_blank); }
-
-/// Whether a spreadsheet might run the cell as a formula.
-inline bool starts_formula(std::string_view cell) {
-  return cell.substr(0, 1).find_first_of("=+-@\t\r") == 0;
-}
 
 }  // namespace ostend::table

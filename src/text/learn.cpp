@@ -1,13 +1,11 @@
 // The outer loop of learning: learn from a few examples, check all, and add those that fail.
 #include <absl/container/flat_hash_set.h>
-#include <fmt/core.h>
 
 #include <algorithm>
 #include <set>
 #include <utility>
 
-#include "core/messages.hpp"
-#include "core/utf8.hpp"
+#include "core/parameters.hpp"
 #include "ostend/error.hpp"
 #include "ostend/text.hpp"
 #include "search/search.hpp"
@@ -17,13 +15,12 @@
 #include "text/learning/modelling.hpp"
 #include "text/learning/obstacle.hpp"
 #include "text/learning/round.hpp"
+#include "text/task.hpp"
 
 namespace ostend::text {
 namespace {
 
 using std::size_t;
-
-constexpr double default_seconds = 10;
 
 constexpr size_t first_lesson = 8;
 constexpr size_t largest_lesson = 24;
@@ -40,46 +37,10 @@ constexpr size_t modelled_examples = 1000;
 
 constexpr size_t most_overrides = 200;
 
-void check(const TextTask& task, const Survey& rows) {
-  if (task.examples.empty()) throw Error("there are no examples to learn from");
-  if (task.columns.empty()) throw Error("there is no input column to learn from");
-  if (task.columns.size() > limits::columns) {
-    throw Error(fmt::format("{} are past the limit of {}",
-                            counted(task.columns.size(), "input column"), limits::columns));
-  }
-  std::set<std::string_view> names;
-  for (const std::string& name : task.columns) {
-    if (!names.insert(name).second) throw Error("two columns are named " + quote(name));
-    if (find_invalid_utf8(name) != npos) {
-      throw Error(fmt::format("the name {} is not UTF-8", quote(name)));
-    }
-  }
-  if (find_invalid_utf8(task.target) != npos) {
-    throw Error("the name of the column to fill is not UTF-8");
-  }
-  const size_t surveyed = rows.evidence().columns();
-  if (surveyed != 0 && surveyed != task.columns.size()) {
-    throw Error(fmt::format("the survey has {}, and the task {}", counted(surveyed, "column"),
-                            task.columns.size()));
-  }
-  for (size_t index = 0; index < task.examples.size(); ++index) {
-    const TextExample& example = task.examples[index];
-    if (example.inputs.size() != task.columns.size()) {
-      throw Error(fmt::format("example {} has {} for {}", index + 1,
-                              counted(example.inputs.size(), "input"),
-                              counted(task.columns.size(), "column")));
-    }
-    if (example.output.size() > limits::example_cell) {
-      throw Error(fmt::format("the output of example {} is past the limit of {}", index + 1,
-                              counted(limits::example_cell, "byte")));
-    }
-  }
-}
-
 class Learner {
  public:
   Learner(const TextTask& task, const Evidence& evidence, const Options& options)
-      : task_(task), evidence_(evidence), budget_(options, default_seconds) {}
+      : task_(task), evidence_(evidence), budget_(options, seconds_to_learn) {}
 
   LearnedRule learn() {
     Stop stop = Stop::finished;
@@ -274,7 +235,8 @@ class Learner {
   }
 
   LearnedRule conclude(Stop stop) {
-    if (best_.empty()) return {budget_.outcome(stop)};
+    if (best_.empty())
+      return {.outcome = budget_.outcome(stop), .train = {0, task_.examples.size()}};
     if (!checked_) {
       // There is no time for more than the lesson.
       start_checking();
@@ -291,7 +253,10 @@ class Learner {
     learned.cost = best_[0].bits - best_[0].mistake_bits;
     if (finished && !solved) learned.obstacle = obstacle();
     for (Disagreement& failure : failures_) failure.typo = solved;
+    const size_t checked = checked_ ? task_.examples.size() : lesson_.size();
+    learned.train = {checked - failures_.size(), task_.examples.size()};
     learned.disagreements = std::move(failures_);
+    learned.notes = notes_on(learned, task_);
     learned.outcome = solved ? budget_.outcome(stop, Status::solved)
                              : budget_.outcome(finished ? Stop::exhausted : stop);
     return learned;
@@ -334,6 +299,7 @@ namespace ostend {
 
 LearnedRule learn_rule(const TextTask& task, const Survey& rows, const Options& options) {
   search::require_search(options.word("search"), search::search_names());
+  if (options.given("cost")) throw Error("a cost is for token domains; give the domain 'string'");
   text::check(task, rows);
   return text::Learner(task, rows.evidence(), options).learn();
 }

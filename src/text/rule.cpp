@@ -57,8 +57,8 @@ Rule Rule::settled(const Survey& survey) const {
 }
 
 std::string_view name(Doubt doubt) {
-  return std::array{"none",       "cut_short",    "unfit",  "no_result",  "blank",  "unseen_key",
-                    "date_order", "decimal_mark", "rivals", "unfamiliar", "formula"}
+  return std::array{"none",       "cut_short",    "unfit", "no_result", "blank",      "unseen_key",
+                    "date_order", "decimal_mark", "unit",  "rivals",    "unfamiliar", "formula"}
       .at(static_cast<std::size_t>(doubt));
 }
 

@@ -9,13 +9,15 @@
 #include "core/messages.hpp"
 #include "ostend/task.hpp"
 #include "tokens/domains/registry.hpp"
+#include "tokens/limits.hpp"
 #include "tokens/scanner.hpp"
 
 namespace ostend {
 namespace tokens {
 namespace {
 
-constexpr std::size_t largest_file = 64 << 20;
+/// More than any domain has.
+constexpr std::size_t most_fields = 64;
 
 int read_number(Scanner& scanner) {
   if (absl::ascii_isalpha(scanner.peek())) scanner.unexpected("a number, '_' or a list");
@@ -49,9 +51,14 @@ Term read_fields(Scanner& scanner) {
       while (!scanner.take(']')) {
         if (!term.list->empty() && !scanner.take(',')) scanner.unexpected("',' or ']'");
         term.list->push_back(read_item(scanner));
+        if (term.list->size() > limit::cells) {
+          scanner.fail(fmt::format("{}, and of {}", past_limit("this list", limit::cells, "cell"),
+                                   counted(limit::characters, "character")));
+        }
       }
     } else {
       term.numbers.push_back(read_number(scanner));
+      if (term.numbers.size() > most_fields) scanner.unexpected("')'");
     }
   } while (!term.list && scanner.take(','));
   scanner.expect(')');
@@ -63,12 +70,34 @@ Term read_state(Scanner& scanner) {
   return read_fields(scanner);
 }
 
+/// False for an input alone.
+bool read_fact(Scanner& scanner, Fact& fact) {
+  const std::string_view head = scanner.word("a fact pos(w(...),w(...))");
+  if (head == "pos") {
+    scanner.expect('(');
+    fact.input = read_state(scanner);
+    scanner.expect(',');
+    fact.output = read_state(scanner);
+    scanner.expect(')');
+  } else if (head == "w") {
+    fact.output = fact.input = read_fields(scanner);
+  } else if (head == "neg") {
+    scanner.fail("a program has one output for an input, so neg facts say nothing; remove them");
+  } else {
+    scanner.fail(fmt::format("expected a fact pos(w(...),w(...)), not {}", quote(head)));
+  }
+  scanner.take('.');
+  return head == "pos";
+}
+
 const DomainInfo& domain_of(const Fact& fact, const Term& term) {
-  std::string shapes;
   for (const DomainInfo& domain : domains()) {
     if (term.numbers.size() == domain.numbers && term.list.has_value() == domain.has_list) {
       return domain;
     }
+  }
+  std::string shapes;
+  for (const DomainInfo& domain : domains()) {
     shapes += fmt::format("\n  {}: {}", domain.vocabulary()->domain, domain.shape);
   }
   fact.fail(fmt::format("no domain has such a state of {}. They are:{}",
@@ -87,38 +116,32 @@ int Fact::number(const Term& term, std::size_t index, std::string_view name, int
   }
   if (value < low || value > high) {
     const std::string range =
-        low == high ? std::to_string(low) : fmt::format("from {} to {}", low, high);
+        low == high ? std::to_string(low) : fmt::format("from {} to {}", low, grouped(high));
     fail(fmt::format("in the {}, {} is {} but must be {}", side, name, value, range));
   }
   return value;
 }
 
-}  // namespace tokens
+bool starts_as_facts(std::string_view text) {
+  Scanner scanner(text, "");
+  scanner.skip_directives();
+  return scanner.rest().starts_with("pos(") || scanner.rest().starts_with("w(");
+}
 
-std::unique_ptr<Task> parse_facts(std::string_view text, const std::string& file) {
-  tokens::Scanner scanner(text, file);
-  std::vector<tokens::Fact> facts;
-  const tokens::DomainInfo* domain = nullptr;
+std::unique_ptr<Task> parse_facts(std::string_view text, const std::string& file, Guard& guard,
+                                  std::size_t most_examples) {
+  Scanner scanner(text, file);
+  Facts facts;
+  const DomainInfo* domain = nullptr;
   bool has_outputs = true;
-  while (!scanner.at_end()) {
-    tokens::Fact& fact = facts.emplace_back(tokens::Fact{{file, scanner.line()}});
-    const std::string_view head = scanner.word("a fact pos(w(...),w(...))");
-    if (head == "pos") {
-      scanner.expect('(');
-      fact.input = tokens::read_state(scanner);
-      scanner.expect(',');
-      fact.output = tokens::read_state(scanner);
-      scanner.expect(')');
-    } else if (head == "w") {
-      fact.output = fact.input = tokens::read_fields(scanner);
-      has_outputs = false;
-    } else {
-      scanner.fail(fmt::format("expected a fact pos(w(...),w(...)), not {}", quote(head)));
-    }
-    scanner.take('.');
-
-    for (const tokens::Term* term : {&fact.input, &fact.output}) {
-      const tokens::DomainInfo& own = tokens::domain_of(fact, *term);
+  for (scanner.skip_directives(); !scanner.at_end(); scanner.skip_directives()) {
+    Fact& fact = facts.emplace_back(Fact{&file, scanner.line()});
+    if (facts.size() > most_examples) fact.fail(past_limit("the task", most_examples, "example"));
+    has_outputs &= read_fact(scanner, fact);
+    for (const Term* term : {&fact.input, &fact.output}) {
+      // A list is held twice: here, and in the domain's example.
+      guard.claim(sizeof(Fact) + (term->list ? 2 * term->list->capacity() * sizeof(char32_t) : 0));
+      const DomainInfo& own = domain_of(fact, *term);
       if (domain == nullptr) domain = &own;
       if (domain != &own) {
         fact.fail(fmt::format("mixed domains: a {} state in a file that began with a {} state",
@@ -127,15 +150,22 @@ std::unique_ptr<Task> parse_facts(std::string_view text, const std::string& file
     }
   }
   if (domain == nullptr) throw Error({file}, "there are no examples in this file");
-  std::unique_ptr<Task> task = domain->read(facts);
+  std::unique_ptr<Task> task = domain->read(facts, guard);
   task->file = file;
   task->has_outputs = has_outputs;
-  for (const tokens::Fact& fact : facts) task->lines.push_back(fact.place.line);
+  for (const Fact& fact : facts) task->lines.push_back(fact.line);
   return task;
 }
 
+}  // namespace tokens
+
+std::unique_ptr<Task> parse_facts(std::string_view text, const std::string& file) {
+  Guard unlimited;
+  return tokens::parse_facts(text, file, unlimited, SIZE_MAX);
+}
+
 std::unique_ptr<Task> read_facts(const std::string& path) {
-  return parse_facts(read_text(path, tokens::largest_file), input_name(path));
+  return parse_facts(read_text(path, tokens::limit::file_bytes), input_name(path));
 }
 
 }  // namespace ostend

@@ -1,19 +1,20 @@
+#include <absl/cleanup/cleanup.h>
 #include <fmt/core.h>
 
 #include <algorithm>
 
+#include "core/guard.hpp"
+#include "core/messages.hpp"
+#include "core/parameters.hpp"
 #include "ostend/task.hpp"
 #include "search/presets.hpp"
+#include "tokens/limits.hpp"
 #include "tokens/problem.hpp"
 #include "tokens/simplify.hpp"
 
 namespace ostend {
 namespace tokens {
 namespace {
-
-constexpr double default_seconds = 10;
-constexpr std::size_t most_examples = 1000;
-constexpr std::size_t most_words = 64;
 
 /// `auto` searches on this many examples first. A few pin a program down as well as hundreds do.
 constexpr std::size_t first_examples = 10;
@@ -22,15 +23,14 @@ void check(const Task& task) {
   if (task.size() == 0 || !task.has_outputs) {
     throw Error({task.file}, "there is nothing to learn from: examples need inputs and outputs");
   }
-  if (task.size() > most_examples) {
-    throw Error({task.file},
-                fmt::format("{} examples are over the limit of {}", task.size(), most_examples));
+  if (task.size() > limit::examples) {
+    throw Error({task.file}, past_limit("the task", limit::examples, "example"));
   }
   const Vocabulary& words = *task.vocabulary;
   if (words.actions.empty() || words.costs.empty() ||
-      std::max(words.actions.size(), words.conditions.size()) > most_words) {
+      std::max(words.actions.size(), words.conditions.size()) > limit::words) {
     throw Error(fmt::format("a domain needs a cost, 1 to {0} actions and at most {0} conditions",
-                            most_words));
+                            limit::words));
   }
 }
 
@@ -44,28 +44,98 @@ Options with_defaults(Options options, const Vocabulary& words) {
   return options;
 }
 
-/// Searches on a few of the examples, checks all, and adds some that fail, until none do.
-/// Returns the program that got the most right.
-Problem::Found fit(const Task& task, const std::vector<std::size_t>& examples, Budget& budget) {
-  std::vector<std::size_t> used = examples;
-  if (budget.options().word("search") == "auto") used.resize(std::min(used.size(), first_examples));
-  std::vector<Token> best;
-  std::size_t fewest_missed = examples.size();
-  for (;;) {
-    Problem::Found found = Problem(task, used, budget).solve();
-    const Program program(task.vocabulary, found.code);
-    std::vector<std::size_t> missed = examples;
-    std::erase_if(missed, [&](std::size_t example) { return task.replay(program, example).right; });
-    if (missed.size() <= fewest_missed) {
-      fewest_missed = missed.size();
-      best = std::move(found.code);
+class Learner {
+ public:
+  Learner(const Task& task, const Options& options)
+      : task_(task),
+        budget_(with_defaults(options, *task.vocabulary), seconds_to_learn),
+        cost_(find_cost(*task.vocabulary, budget_.options().word("cost"))),
+        best_{.program = {task.vocabulary, {}},
+              .cost_function = std::string(budget_.options().word("cost")),
+              .cost = search::infinite,
+              .train = {0, task.size()}} {}
+
+  Learned learn() && {
+    std::optional<Status> verdict;
+    try {
+      set_obstacles_aside();
+      if (!best_.notes.empty()) verdict = Status::impossible;
+      if (!examples_.empty()) fit();
+      best_.cost = best_.train.correct < examples_.size() ? cost_of_best() : 0;
+    } catch (const Halt& halt) {
+      if (stop_ == Stop::finished) stop_ = halt.stop;
+      best_.notes.emplace_back("a limit came before all examples were scored");
+    }
+    if (best_.train.perfect()) verdict = Status::solved;
+    best_.outcome = budget_.outcome(stop_, verdict);
+    return std::move(best_);
+  }
+
+ private:
+  void set_obstacles_aside() {
+    for (std::size_t example = 0; example < task_.size(); ++example) {
+      guard_.check();
+      if (const std::string proof = task_.obstacle(example); proof.empty()) {
+        examples_.push_back(example);
+      } else {
+        best_.notes.push_back(fmt::format("{}: {}", task_.name_of(example), proof));
+      }
+    }
+  }
+
+  /// Searches on a few of the examples, checks all, and adds some that fail, until none do.
+  void fit() {
+    std::vector<std::size_t> used = examples_;
+    if (budget_.options().word("search") == "auto" && used.size() > first_examples) {
+      used.resize(first_examples);
     }
     const auto is_used = [&](std::size_t example) { return std::ranges::count(used, example) > 0; };
-    if (missed.empty() || std::ranges::any_of(missed, is_used)) return {best, found.stop};
-    used.insert(used.end(), missed.begin(),
-                missed.begin() + std::min(missed.size(), used.size() / 2));
+    for (;;) {
+      Problem::Found found = Problem(task_, used, budget_).solve();
+      stop_ = found.stop;
+      const std::vector<std::size_t> missed = judge({task_.vocabulary, std::move(found.code)});
+      if (missed.empty() || std::ranges::any_of(missed, is_used)) return;
+      used.insert(used.end(), missed.begin(),
+                  missed.begin() + std::min(missed.size(), used.size() / 2));
+    }
   }
-}
+
+  /// Keeps the program if none has got more right, and returns the examples that it misses.
+  std::vector<std::size_t> judge(const Program& program) {
+    guard_ = Guard::with_grace(budget_, budget_.memory());
+    std::vector<std::size_t> missed;
+    std::size_t correct = 0;
+    const absl::Cleanup keep_even_after_a_halt = [&] {
+      if (correct < best_.train.correct) return;
+      best_.program = program;
+      best_.train.correct = correct;
+    };
+    for (const std::size_t example : examples_) {
+      if (example != examples_.front()) guard_.check();
+      const bool right = task_.replay(program, example).right;
+      correct += right ? 1 : 0;
+      if (!right) missed.push_back(example);
+    }
+    return missed;
+  }
+
+  double cost_of_best() {
+    double cost = 0;
+    for (const std::size_t& example : examples_) {
+      if (example != examples_.front()) guard_.check();
+      cost += cost_of(best_.program.code(), *task_.machine({&example, 1}, cost_));
+    }
+    return cost;
+  }
+
+  const Task& task_;
+  Budget budget_;
+  Guard guard_ = Guard::with_grace(budget_, budget_.memory());
+  std::size_t cost_;
+  std::vector<std::size_t> examples_;  ///< Those without an obstacle.
+  Learned best_;
+  Stop stop_ = Stop::finished;
+};
 
 }  // namespace
 }  // namespace tokens
@@ -77,35 +147,7 @@ std::string Task::name_of(std::size_t example) const {
 
 Learned learn(const Task& task, const Options& options) {
   tokens::check(task);
-  Budget budget(tokens::with_defaults(options, *task.vocabulary), tokens::default_seconds);
-  Learned learned{.program = {task.vocabulary, {}},
-                  .cost_function = std::string(budget.options().word("cost"))};
-  const std::size_t cost = tokens::find_cost(*task.vocabulary, learned.cost_function);
-
-  std::vector<std::size_t> examples;
-  for (std::size_t example = 0; example < task.size(); ++example) {
-    if (const std::string proof = task.obstacle(example); proof.empty()) {
-      examples.push_back(example);
-    } else {
-      learned.obstacles.push_back(fmt::format("{}: {}", task.name_of(example), proof));
-    }
-  }
-  Stop stop = Stop::finished;
-  if (!examples.empty()) {
-    tokens::Problem::Found found = tokens::fit(task, examples, budget);
-    learned.program = {task.vocabulary, std::move(found.code)};
-    stop = found.stop;
-  }
-
-  learned.train = score(learned.program, task);
-  if (learned.train.correct < examples.size()) {
-    learned.cost = tokens::cost_of(learned.program.code(), *task.machine(examples, cost));
-  }
-  std::optional<Status> verdict;
-  if (!learned.obstacles.empty()) verdict = Status::impossible;
-  if (learned.train.perfect()) verdict = Status::solved;
-  learned.outcome = budget.outcome(stop, verdict);
-  return learned;
+  return tokens::Learner(task, options).learn();
 }
 
 Score score(const Program& program, const Task& task) {

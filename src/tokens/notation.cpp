@@ -6,17 +6,16 @@
 #include <nlohmann/json.hpp>
 #include <optional>
 
-#include "core/json.hpp"
 #include "core/messages.hpp"
+#include "core/saved.hpp"
 #include "ostend/program.hpp"
+#include "tokens/limits.hpp"
 #include "tokens/scanner.hpp"
 
 namespace ostend {
 namespace {
 
 using Kind = Token::Kind;
-
-constexpr int deepest_nesting = 200;
 
 std::string negation(const std::string& condition) {
   const bool is_form =
@@ -61,9 +60,9 @@ class Parser {
 
  private:
   /// Returns the number of tokens in it.
-  std::uint32_t block(int depth) {
-    if (depth > deepest_nesting) {
-      scanner_.fail(fmt::format("nested past the limit of {} levels", deepest_nesting));
+  std::uint32_t block(std::size_t depth) {
+    if (depth > tokens::limit::nesting) {
+      scanner_.fail(past_limit("nesting", tokens::limit::nesting, "level"));
     }
     const std::size_t begin = tokens_.size();
     scanner_.expect('[');
@@ -74,7 +73,7 @@ class Parser {
     return tokens_.size() - begin;
   }
 
-  void statement(int depth) {
+  void statement(std::size_t depth) {
     const std::string_view name = scanner_.word("an action, If, LoopWhile or ']'");
     if (name != "If" && name != "LoopWhile") {
       tokens_.push_back({.word = look_up(name, words_.actions, "action")});
@@ -119,21 +118,21 @@ Program Program::parse(std::string_view text, std::shared_ptr<const Vocabulary> 
   return {std::move(vocabulary), std::move(tokens)};
 }
 
-std::string Program::text() const {
+std::string Program::notation() const {
   std::string text;
   print(tokens_, *vocabulary_, text);
   return text;
 }
 
-std::string Program::saved() const {
-  return saved_program("tokens", {{"domain", vocabulary_->domain}, {"program", text()}});
+std::string Program::save() const {
+  return saved_program("tokens", {{"domain", vocabulary_->domain}, {"program", notation()}});
 }
 
 Program Program::load(std::string_view saved, const std::string& file,
                       std::shared_ptr<const Vocabulary> vocabulary) {
   std::string domain;
   std::string text;
-  read_saved_program(saved, file, "tokens", [&](const Json& fields) {
+  read_saved_program(saved, file, "tokens", [&](const Fields& fields) {
     domain = fields.at("domain");
     text = fields.at("program");
   });

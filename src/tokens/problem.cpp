@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/guard.hpp"
 #include "core/messages.hpp"
 #include "tokens/simplify.hpp"
 #include "tokens/token_tree.hpp"
@@ -33,7 +34,7 @@ Problem::Problem(const Task& task, std::span<const std::size_t> examples, Budget
       examples_(examples),
       budget_(budget),
       cost_(find_cost(*task.vocabulary, budget.options().word("cost"))),
-      machine_(task.machine(examples, cost_)) {
+      machine_(machine()) {
   const Options& options = budget.options();
   const std::vector<CostInfo>& costs = task.vocabulary->costs;
   CostInfo info = cost_ < costs.size() ? costs[cost_] : CostInfo{};
@@ -55,9 +56,16 @@ Problem::Found Problem::solve() {
   const search::Best best =
       info == nullptr ? run_auto() : search::race(budget_, budget_.threads(), run_one);
   std::vector<Token> code = assemble(best.candidate);
-  if (budget_.options().flag("tokens.simplify"))
-    code = simplify(std::move(code), *machine_, budget_);
+  if (budget_.options().flag("tokens.simplify")) simplify(code, *machine_, budget_);
   return {std::move(code), best.stop};
+}
+
+std::unique_ptr<detail::Machine> Problem::machine() const {
+  return task_.machine(examples_, cost_, [&budget = budget_](std::size_t bytes) {
+    // Each thread has a machine, and so has the problem.
+    if (bytes > budget.memory() / (budget.threads() + 1)) throw Halt{Stop::memory};
+    if (const auto stop = budget.outer_limit()) throw Halt{*stop};
+  });
 }
 
 std::unique_ptr<search::Tree> Problem::tree(int level, double price_factor) {
@@ -65,9 +73,9 @@ std::unique_ptr<search::Tree> Problem::tree(int level, double price_factor) {
     std::call_once(deepened_,
                    [&] { deep_library_ = invent(task_, examples_, top_level, budget_); });
   }
-  return std::make_unique<TokenTree>(
-      task_.machine(examples_, cost_), level > level_ ? deep_library_ : library_, level,
-      task_.vocabulary->conditions.size(), price_factor * size_price_);
+  return std::make_unique<TokenTree>(machine(), level > level_ ? deep_library_ : library_, level,
+                                     task_.vocabulary->conditions.size(),
+                                     price_factor * size_price_);
 }
 
 /// A* finds the simplest programs. It runs thrifty on the small tokens and greedier on the larger

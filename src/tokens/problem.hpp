@@ -19,15 +19,17 @@ class Problem {
  public:
   struct Found {
     std::vector<Token> code;
-    Stop stop;
+    Stop stop = Stop::finished;
   };
 
+  /// On large examples it throws a Halt if a limit comes first.
   Problem(const Task& task, std::span<const std::size_t> examples, Budget& budget);
 
   /// Runs the search that the options name, and tidies its best program.
   Found solve();
 
  private:
+  std::unique_ptr<detail::Machine> machine() const;
   std::unique_ptr<search::Tree> tree(int level, double price_factor);
   search::Best run_auto();
   std::vector<Token> assemble(const search::Candidate& candidate) const;

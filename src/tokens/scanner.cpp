@@ -14,20 +14,31 @@ namespace ostend::tokens {
 
 char Scanner::peek() {
   if (at_ != token_) last_taken_line_ = line_;
-  for (bool comment = false; at_ < text_.size(); ++at_) {
+  for (std::size_t comment_end = 0; at_ < text_.size(); ++at_) {
     const char c = text_[at_];
     if (c == '\n' || (c == '\r' && text_.substr(at_, 2) != "\r\n")) {
       ++line_;
       line_start_ = at_ + 1;
-      comment = false;
+    } else if (at_ < comment_end || absl::ascii_isspace(c)) {
+      continue;
     } else if (c == '%') {
-      comment = true;
-    } else if (!comment && !absl::ascii_isspace(c)) {
+      comment_end = text_.find_first_of("\r\n", at_);
+    } else if (c == '/' && rest().starts_with("/*") && rest().find("*/", 2) != rest().npos) {
+      comment_end = text_.find("*/", at_ + 2) + 2;
+    } else {
       break;
     }
   }
   token_ = at_;
   return at_ < text_.size() ? text_[at_] : '\0';
+}
+
+void Scanner::skip_directives() {
+  while (peek() == ':' && rest().starts_with(":-")) {
+    const auto ends_here = [&] { return rest().size() < 2 || absl::ascii_isspace(rest()[1]); };
+    while (!at_end() && !(peek() == '.' && ends_here())) ++at_;
+    take('.');
+  }
 }
 
 bool Scanner::take(char mark) {

@@ -8,8 +8,8 @@
 
 namespace ostend::tokens {
 
-/// Reads the words and punctuation of facts and programs, past white space and `%` comments, and
-/// knows where it is for errors.
+/// Reads the words and punctuation of facts and programs, past white space and Prolog's comments,
+/// and knows where it is for errors.
 class Scanner {
  public:
   Scanner(std::string_view text, std::string file) : text_(text), file_(std::move(file)) {}
@@ -21,6 +21,9 @@ class Scanner {
   std::string_view rest() const { return text_.substr(at_); }
   bool take(char mark);
   void expect(char mark);
+
+  /// Passes over any lines such as `:- dynamic pos/2.`, which are for Prolog itself.
+  void skip_directives();
 
   /// Letters, digits and underscores. `what` names them if there are none.
   std::string_view word(std::string_view what);

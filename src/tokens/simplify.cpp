@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/guard.hpp"
+
 namespace ostend::tokens {
 namespace {
 
@@ -63,7 +65,7 @@ search::Cost cost_of(Code code, const detail::Machine& machine) {
   return machine.cost(state.data(), search::infinite);
 }
 
-Tokens simplify(Tokens tokens, const detail::Machine& machine, const Budget& budget) {
+void simplify(Tokens& tokens, const detail::Machine& machine, const Budget& budget) try {
   const double deadline = budget.seconds() + grace_seconds;
   search::Cost cost = cost_of(tokens, machine);
   std::size_t work = 0;
@@ -81,7 +83,8 @@ Tokens simplify(Tokens tokens, const detail::Machine& machine, const Budget& bud
       break;
     }
   }
-  return tokens;
+} catch (const Halt&) {
+  return;  // The program is whole after each change.
 }
 
 }  // namespace ostend::tokens

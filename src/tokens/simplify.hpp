@@ -13,7 +13,6 @@ search::Cost cost_of(Code code, const detail::Machine& machine);
 
 /// Takes out every token that the cost can do without, at any depth: it is those that fail on new
 /// inputs. An If or a loop may also give way to its body.
-std::vector<Token> simplify(std::vector<Token> tokens, const detail::Machine& machine,
-                            const Budget& budget);
+void simplify(std::vector<Token>& tokens, const detail::Machine& machine, const Budget& budget);
 
 }  // namespace ostend::tokens

@@ -245,7 +245,7 @@ def test_every_experiment_of_a_study_runs(ostend, study, experiments):
         ("nowhere", "nowhere: there is no such file, folder or generator"),
         (".", "there are no tasks here"),
         ("-", "must be a regular file"),
-        ("robot:1", "a size must be from 2 to the limit of 10000, not '1'"),
+        ("robot:1", "a size must be from 2 to the limit of 10,000, not '1'"),
         ("pixel:4:many", "the number of tasks must be"),
         ("robot:4 --study thesis", "not both"),
         ("--study tesis", "choose thesis or terpret"),
@@ -256,7 +256,7 @@ def test_every_experiment_of_a_study_runs(ostend, study, experiments):
         ("robot:4 --set astar.wieght=1", "did you mean 'astar.weight'"),
         ("robot:4 --set seed=1,2", "give seed with --seed"),
         ("robot:4 --seeds 0", "at least 1"),
-        ("robot:4 --seeds 1000000", "over the limit of 2,000,000 runs"),
+        ("robot:4 --seeds 1000000", "past the limit of 2,000,000 runs"),
         ("robot:4 --threads 0", "threads must be"),
         ("robot:4 --shard 0/2", "K from 1 to N"),
         ("robot:4 --shard 3/2", "K from 1 to N"),
@@ -271,3 +271,12 @@ def test_a_bad_sweep_is_refused_before_anything_is_written(ostend, arguments, me
 def test_a_folder_that_cannot_be_made_is_refused_before_any_run(ostend):
     ostend.write("file", "")
     assert "cannot make the folder" in ostend.error("compare", *ENDLESS, "-o", "file/out")
+
+
+def test_a_last_run_without_its_line_break_counts(ostend):
+    sweep = ["compare", "robot:3:2", "--search", "astar", "-o", "out"]
+    ostend(*sweep, code=0)
+    ostend.write("out/results.jsonl", " \n" + ostend.read("out/results.jsonl").rstrip())
+    assert ostend.json("report", "out")["runs"] == 2
+    assert "2 of 4 runs already done" in ostend(*sweep, "--seeds", 2, code=0).stderr
+    assert ostend.json("report", "out")["runs"] == 4

@@ -289,3 +289,27 @@ def test_appending_to_the_table_while_it_is_read_stops(ostend):
 def test_codes_that_repeat_are_looked_up_rather_than_fitted_by_chance(ostend):
     table = "size,code\nLarge,0\nMedium,1\n"
     assert ostend("fill", stdin=table + "Large,\nSmall,\n").stdout == table + "Large,0\nSmall,\n"
+
+
+def test_spaces_after_separators_are_no_part_of_the_cells(ostend):
+    head = 'name, town, short\n"Ada Lovelace", "London, UK", A. Lovelace\nAlan Turing, Hale, A. Turing\n'
+    done = ostend(
+        "fill", stdin=head + 'Kurt Gödel, "Wien, AT", \nEmmy Noether, Erlangen,\n', code=0
+    )
+    assert (
+        done.stdout
+        == head + 'Kurt Gödel, "Wien, AT", K. Gödel\nEmmy Noether, Erlangen, E. Noether\n'
+    )
+
+
+def test_an_answer_that_a_spreadsheet_respelled_is_refused_and_a_number_picks_one(ostend):
+    ostend.write("t.csv", "day,iso\n03/03/2021,2021-03-03\n11/11/2020,2020-11-11\n04/05/2022,\n")
+    ostend("fill", "t.csv", "--review", "r.csv", code=1)
+    asked = ostend.read("r.csv").rstrip("\n")
+    ostend.write("r.csv", asked + "5/4/2022\n")
+    assert "r.csv:2: the answer '5/4/2022' may be" in ostend.error(
+        "fill", "t.csv", "--review", "r.csv"
+    )
+    ostend.write("r.csv", asked + "#2\n")
+    second = asked.split("#2 ")[1][:10]
+    assert ostend("fill", "t.csv", "--review", "r.csv", code=0).stdout.endswith(f",{second}\n")

@@ -30,7 +30,7 @@ def test_learn_save_and_run_on_facts(ostend):
     assert answer["train"] == {"correct": 3, "total": 3}
     assert answer["test"] == {"correct": 1, "total": 2}
     assert json.loads(ostend.read("p.json"))["version"] == 1
-    assert ostend("run", "p.json", "test.pl", code=0).stdout == "new\n\n"
+    assert ostend("run", "p.json", "test.pl", code=1).stdout == "new\n\n"
 
 
 def test_a_string_program_runs_on_tables_and_lines(ostend):
@@ -87,7 +87,7 @@ def test_a_program_that_does_not_fit_replaces_no_file(ostend):
         (ROBOT + string_fact("ab", "a"), "bad.pl:2: mixed domains"),
         ("pos(w(1,3,['a']),w(_,1,['a'])).", "bad.pl:1: in the input, the length"),
         ("pos(w(1,1,2,2,[0,0,0]),w(_,_,2,2,[0,0,0,0])).", "has 4 cells, but the list has 3"),
-        ("pos(w(1,1,9000,9000,[]),w(_,_,9000,9000,[])).", "over the limit of 16384 cells"),
+        ("pos(w(1,1,9000,9000,[]),w(_,_,9000,9000,[])).", "past the limit of 16,384 cells"),
         ("pos(w(1,2),w(1,2)).", "no domain has such a state"),
         ("", "bad.pl: there are no examples"),
     ],
@@ -155,3 +155,34 @@ def test_memory_stays_within_the_limit(ostend, search):
             os.sched_yield()
         assert "--evaluations limit" in process.stderr.read()
     assert 0 < peak <= 32 * 1024
+
+
+def test_prolog_comments_and_directives_are_passed_over(ostend):
+    fact = "pos(w(1,1,2,2,0,3),w(2,1,2,2,0,3))."
+    facts = f"/* One\nstep. */\n:- dynamic pos/2.\n:- use_module('a.pl').\n{fact} /**/ % done"
+    assert ostend("learn", stdin=facts, code=0).stdout == "[MoveRight]\n"
+    assert ":6:1: a program has one output" in ostend.error(
+        "learn", stdin=facts.replace(fact, fact + "\nneg")
+    )
+
+
+def test_a_run_that_misses_what_the_facts_expect_is_not_done(ostend):
+    fact = "pos(w(1,1,2,2,0,3),w(2,1,2,2,0,3))."
+    assert ostend.json("run", "[MoveRight]", stdin=fact, code=0)["status"] == "solved"
+    assert ostend.json("run", "[MoveDown]", stdin=fact, code=1)["status"] == "limit"
+
+
+def test_a_table_of_examples_may_end_in_separators_but_not_be_ragged(ostend):
+    assert ostend("learn", stdin="a,b,\nxy,XY,\nuv,UV,\n", code=0).stdout == "a.upper()\n"
+    assert ":4: this row has 3 fields" in ostend.error("learn", stdin="a,b\n1,2\n3,4\n5,6,7\n")
+
+
+def test_no_option_is_silently_ignored(ostend):
+    robot = ostend.examples / "tokens" / "robot.pl"
+    assert "its value is empty" in ostend.error("learn", robot, "--save", "")
+    assert "standard output has the answer" in ostend.error("learn", robot, "--save", "-")
+    assert "no columns" in ostend.error("learn", robot, "--column", "x")
+    assert "are for tables" in ostend.error("run", "[]", robot, "--review", "r.csv")
+    idle = ["--search", "astar", "--set", "vlns.depth=3"]
+    assert "vlns.depth has no effect" in ostend("learn", robot, *idle, code=0).stderr
+    assert "vlns.depth has no effect" in ostend.error("compare", robot, *idle, "-o", "sweep")

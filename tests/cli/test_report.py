@@ -85,7 +85,7 @@ def test_results_are_never_overwritten(ostend):
         ({"seed": -1}, ":2: the field 'seed' is damaged"),
         ({"history": [[1]]}, ":2: the field 'history' is damaged"),
         ({"test": {"correct": 3, "total": 2}}, ":2: the field 'test' is damaged"),
-        ({"program": "x" * (5 << 20)}, ":2: a line is over the limit of 4 MiB"),
+        ({"program": "x" * (5 << 20)}, ":2: a line is past the limit of 4 MiB"),
     ],
 )
 def test_a_bad_line_is_named(ostend, change, message):

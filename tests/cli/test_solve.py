@@ -129,3 +129,18 @@ def test_ctrl_c_shows_the_best_so_far(ostend):
     process.send_signal(signal.SIGINT)
     answer = json.loads(process.communicate()[0])
     assert (process.returncode, answer["status"], len(answer["params"])) == (130, "interrupted", 12)
+
+
+@pytest.mark.parametrize(
+    ("data", "code", "remark"),
+    [
+        ('{"word": [2, 3], "code": 4}', 0, "gives no 'word_2', which is taken as 0"),
+        ('{"word": [1, 2, 3]}', 0, "no instance gives an Output"),
+        ('[{"name": "a", "instances": []}, {"instances": []}]', 2, 'needs a "batch_name"'),
+        ('{"code": 1}\n{"code": 2}\n', 2, "put several values in one list"),
+        ("{'code': None}", 2, "use json.dump"),
+    ],
+)
+def test_data_that_may_not_be_what_was_meant_is_remarked_on(ostend, data, code, remark):
+    model = ostend.examples / "sketches" / "cipher.py"
+    assert remark in ostend("solve", model, "--data", "-", stdin=data, code=code).stderr

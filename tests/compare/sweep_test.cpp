@@ -68,7 +68,7 @@ TEST_F(Sweeps, ACutAtAnyByteLosesOnlyTheLineThatItFallsIn) {
   for (std::size_t cut = 0; cut < whole.size(); ++cut) {
     std::filesystem::resize_file(path(), cut);
     Ledger ledger(sweep.folder, plan.roster());
-    ASSERT_EQ(ledger.has(rows[0]), cut > whole.find('\n'));
+    ASSERT_EQ(ledger.has(rows[0]), cut >= whole.find('\n'));
     for (const Row& row : rows) ledger.record(row, to_line(row));
     ASSERT_EQ(read_text(path(), 1 << 20), whole);
   }

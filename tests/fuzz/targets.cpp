@@ -39,7 +39,7 @@ void facts(std::string_view text) {
 void programs(std::string_view text) {
   const Program program =
       text.starts_with('{') ? Program::load(text) : Program::parse(text, vocabulary_of("string"));
-  require(Program::load(program.saved()).text() == program.text());
+  require(Program::load(program.save()).notation() == program.notation());
   string_task({{"Straße 12, Köln", ""}})->replay(program, 0);
 }
 
@@ -84,10 +84,17 @@ void tables(std::string_view text) {
   std::string copy = layout.preamble + layout.header_text + layout.line_end;
   for (table::Batch batch; reader.read(batch);) {
     for (const table::Record& record : batch.records) {
-      for (std::size_t column = 0; column < record.width; ++column) {
-        if (column > 0) copy += layout.delimiter;
-        copy += table::field_text(record, batch.cells(record), column, layout.delimiter);
+      for (std::size_t column = 0; column < std::min<std::size_t>(record.width, 100); ++column) {
+        // A field, read alone, has the value that it had in its row.
+        table::Batch alone;
+        const table::Cells cells = batch.cells(record);
+        alone.bytes = table::field_text(record, cells, column, layout.dialect);
+        table::Position position;
+        split(alone, layout.dialect, position, /*last=*/true);
+        require((alone.all_cells.empty() ? "" : alone.all_cells[0]) == cells[column] ||
+                alone.bytes == cells[column]);
       }
+      copy += record.text;
       copy += record.line_end;
     }
   }
@@ -107,7 +114,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t siz
           .at(name != nullptr ? name : "");
   const std::string_view text(reinterpret_cast<const char*>(bytes), size);
   // The readers of files let only UTF-8 through to the parsers of text.
-  if (target == tables || target == results || find_invalid_utf8(text) == std::string_view::npos) {
+  if (target == tables || target == results || is_utf8(text)) {
     target(text);
   }
   return 0;

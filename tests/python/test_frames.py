@@ -77,3 +77,46 @@ def test_a_rule_applies_to_a_dask_frame_and_sees_all_its_partitions():
 
     assert first_result("30/05/2025") == "2025-05-04"
     assert first_result("05/30/2025") is None
+
+
+def test_long_integers_beside_a_doubt_keep_every_digit():
+    codes = [1234567890123456789, 2234567890123456781, 3234567890123456783]
+    frame = pd.DataFrame(
+        {
+            "text": [*(f"id {code}" for code in codes), "none"],
+            "code": pd.array([*codes[:2], None, None], dtype="Int64"),
+        }
+    )
+    filled = ostend.fill(frame)["code"]
+    assert filled.dtype == "Int64" and filled.tolist() == [*codes, pd.NA]
+
+
+def test_dates_stay_dates_and_other_columns_may_be_of_any_type():
+    days = pd.to_datetime(["2024-03-14", "2021-11-25", "2019-07-30"])
+    frame = pd.DataFrame(
+        {
+            "text": days.strftime("%d %B %Y"),
+            "band": pd.cut([1, 5, 9], 2),
+            "month": days.to_period("Y"),
+            "day": days.where([True, True, False]),
+        }
+    )
+    assert ostend.fill(frame, "day")["day"].tolist() == days.tolist()
+
+
+def test_whole_floats_are_read_without_an_exponent():
+    frame = pd.DataFrame({"phone": [14155550134, 12125550177, None], "out": [None] * 3})
+    filled = ostend.Rule.parse("phone.right(4)").fill(frame, "out")
+    assert filled["out"].tolist()[:2] == ["0134", "0177"]
+
+
+def test_what_is_no_frame_or_no_cell_is_a_type_error():
+    rule = ostend.Rule.parse("x.upper()")
+    for call in (
+        lambda: ostend.fill(pl.LazyFrame({"x": ["a"]})),
+        lambda: rule.fill(pd.Series(["a"])),
+        lambda: rule(["a", "b"]),
+        lambda: rule(pd.Series(["a"])),
+    ):
+        with pytest.raises(TypeError, match="frame"):
+            call()

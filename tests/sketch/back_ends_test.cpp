@@ -2,7 +2,9 @@
 #include <filesystem>
 #include <fstream>
 #include <future>
+#include <nlohmann/json.hpp>
 
+#include "core/json.hpp"
 #include "random_sketch.hpp"
 #include "sketch/graph/runs.hpp"
 #include "sketch/problem.hpp"
@@ -72,12 +74,55 @@ TEST(BackEnds, AllAgreeWithExhaustiveSearch) {
   }
 }
 
+/// An instance with random Inputs for the example's model.
+Json random_inputs(std::string_view task, Random& random) {
+  const auto cells = [&](std::size_t count, std::size_t size) {
+    Json list = Json::array();
+    while (list.size() < count) list.push_back(random.below(size));
+    return list;
+  };
+  if (task == "cipher") return {{"word", cells(3, 26)}};
+  if (task == "parity") return {{"first", random.below(2)}};
+  if (task == "circuit") return {{"initial_wires", cells(4, 2)}};
+  return {{"initial_tape", cells(5, 3)}};
+}
+
+TEST(BackEnds, ARandomProgramIsFoundFromItsExamplesAndSurvivesSaving) {
+  const std::string hypers = R"({"k": 12, "numWires": 4, "numGates": 3, "numOutputs": 4,
+      "numTapeSymbols": 3, "numHeadStates": 3, "tapeLength": 5, "numTimesteps": 5})";
+  Random random(4);
+  for (const std::string task : {"cipher", "parity", "circuit", "turing"}) {
+    const std::string model =
+        SketchFile::read(OSTEND_ROOT "/examples/sketches/" + task + ".py").text;
+    for (int seed = 0; seed < 10; ++seed) {
+      Json instances = Json::array();
+      while (instances.size() < 6) instances.push_back(random_inputs(task, random));
+      // With no Output to meet, the answer is the solver's first guess.
+      const Sketch open = sketch_of(model, instances.dump(), hypers);
+      const SketchProgram hidden = solve(open, by("sat").set("seed", seed)).programs.at(0);
+      auto instance = instances.begin();
+      for (const SketchRun& run : hidden.run(*open.data)) {
+        for (const SketchCell& cell : run.outputs) (*instance)[cell.name] = cell.value.value();
+        ++instance;
+      }
+
+      const Sketch sketch = sketch_of(model, instances.dump(), hypers);
+      const SketchResult result = solve(sketch, by("auto").set("seed", 100 + seed));
+      ASSERT_EQ(result.outcome.status, Status::solved) << hidden.text();
+      for (const SketchRun& run :
+           SketchProgram::load(result.programs[0].save()).run(*sketch.data)) {
+        EXPECT_EQ(run.correct, true) << hidden.text();
+      }
+    }
+  }
+}
+
 TEST(BackEnds, OutsideSolversAgreeWithExhaustiveSearch) {
   for (std::uint64_t seed = 0; seed < 50; ++seed) {
     const auto [sketch, expected] = random_sketch(seed);
-    EXPECT_EQ(verdict_of("cadical -q", emit(sketch, SketchFormat::dimacs)),
+    EXPECT_EQ(verdict_of("cadical -q", emit(sketch, SketchFormat::dimacs).text),
               expected.empty() ? "s UNSATISFIABLE" : "s SATISFIABLE");
-    EXPECT_EQ(verdict_of("z3 -smt2", emit(sketch, SketchFormat::smtlib)),
+    EXPECT_EQ(verdict_of("z3 -smt2", emit(sketch, SketchFormat::smtlib).text),
               expected.empty() ? "unsat" : "sat");
   }
 }
@@ -97,7 +142,7 @@ TEST(BackEnds, ProveThatMajorityNeedsFourGates) {
   sketch.batch = "three-gates";
   EXPECT_EQ(solve(sketch, by("auto")).outcome.status, Status::impossible);
   EXPECT_EQ(solve(sketch, by("sat").set("evaluations", 10)).outcome.status, Status::limit);
-  EXPECT_EQ(verdict_of("cadical -q", emit(sketch, SketchFormat::dimacs)), "s UNSATISFIABLE");
+  EXPECT_EQ(verdict_of("cadical -q", emit(sketch, SketchFormat::dimacs).text), "s UNSATISFIABLE");
 }
 
 TEST(BackEnds, PropagationAloneSolvesTheParityRing) {
@@ -108,7 +153,7 @@ TEST(BackEnds, PropagationAloneSolvesTheParityRing) {
   EXPECT_EQ(values_of(result.programs[0]), Values(bits.begin() + 1, bits.end()));
   EXPECT_EQ(result.conflicts, 0);
   // With decisions forbidden, CaDiCaL still gets there.
-  EXPECT_EQ(verdict_of("cadical -q -d 1 --lucky=0", emit(parity(bits), SketchFormat::dimacs)),
+  EXPECT_EQ(verdict_of("cadical -q -d 1 --lucky=0", emit(parity(bits), SketchFormat::dimacs).text),
             "s SATISFIABLE");
 }
 
@@ -172,7 +217,7 @@ TEST(Graphs, HoistingKeepsEveryRun) {
   Random random(2);
   for (const char* task : tasks) {
     const Sketch sketch = example(task);
-    sketch::Guard guard;
+    Guard guard;
     const sketch::Problem problem(sketch, guard);
     sketch::Evaluator plain(problem.graph());
     sketch::Evaluator hoisted(problem.hoisted);
@@ -191,7 +236,7 @@ TEST(Graphs, HoistingKeepsEveryRun) {
 TEST(Graphs, HoistingLeavesOneMachineForAllBlocks) {
   Sketch sketch = example("blocks-dereference");
   sketch.hypers->text = R"({"numBlocks": 9, "numRegisters": 2, "numTimesteps": 12, "maxInt": 6})";
-  sketch::Guard guard;
+  Guard guard;
   const sketch::Problem problem(sketch, guard);
   EXPECT_LT(4 * problem.hoisted.nodes.size(), problem.graph().nodes.size());
 }
@@ -200,7 +245,7 @@ TEST(Graphs, IncrementalRunsEqualPlainOnes) {
   Random random(4);
   for (const char* task : tasks) {
     const Sketch sketch = example(task);
-    sketch::Guard guard;
+    Guard guard;
     const sketch::Problem problem(sketch, guard);
     sketch::Runs runs(problem.hoisted, problem.examples, guard);
     search::Candidate kept = runs.holes();

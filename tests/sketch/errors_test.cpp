@@ -95,13 +95,15 @@ TEST(Errors, InDataAndHypers) {
   EXPECT_THAT(error(R"({"y": 0.5})"), HasSubstr("expected a whole number"));
   EXPECT_THAT(error(R"({"p": 1})"), HasSubstr("'p' is a Param"));
   EXPECT_THAT(error(R"({"y": 1,})"), HasSubstr("1:9: bad JSON"));
-  EXPECT_THAT(error(repeated("[", 100'000)), HasSubstr("nested past the limit"));
+  EXPECT_THAT(error(repeated("[", 100'000)), HasSubstr("nesting is past the limit"));
   EXPECT_THAT(error("[]"), HasSubstr("no instances"));
   EXPECT_THAT(
       error(R"([{"batch_name": "a", "instances": []}, {"batch_name": "b", "instances": []}])"),
       HasSubstr("no batch 'train'; --batch chooses a or b"));
-  EXPECT_THAT(error(R"([{"instances": [{}]}, {"batch_name": "b", "instances": [{"z": 0}]}])"),
-              HasSubstr("unknown name 'z'"));
+  EXPECT_THAT(
+      error(
+          R"([{"batch_name": "train", "instances": [{}]}, {"batch_name": "b", "instances": [{"z": 0}]}])"),
+      HasSubstr("unknown name 'z'"));
   EXPECT_THAT(error(R"({"hypers": "b", "instances": [{}]})"), HasSubstr("has no set 'b'"));
   EXPECT_THAT(error("{}", R"({"a": {"m": 3}})"), HasSubstr("'n' is missing from the set 'a'"));
   EXPECT_THAT(error("{}", R"({"a": {"n": "3"}})"), HasSubstr("'n' is not a whole number"));

@@ -16,7 +16,7 @@ struct Relaxed {
   explicit Relaxed(Sketch given) : source(std::move(given)) {}
 
   Sketch source;
-  sketch::Guard guard;
+  Guard guard;
   sketch::Problem problem{source, guard};
   Tape tape = sketch::marginal_tape(problem.graph(), problem.examples, guard);
   sketch::Marginals marginals{tape, guard};

@@ -23,8 +23,25 @@ struct Scratch {
   std::string path = "/proc/self/fd/" + std::to_string(file.descriptor());
 };
 
+struct Table {
+  Header header;
+  std::vector<Row> rows;
+  std::vector<std::size_t> lines;
+};
+
+/// Without its empty rows.
 Table table_of(std::string_view text, const TableFormat& format = {}) {
-  return read_table(Scratch(text).path, format);
+  Reader reader(Scratch(text).path, {format});
+  Table table{reader.layout().header};
+  for (Batch batch; reader.read(batch);) {
+    for (const Record& record : batch.records) {
+      const Cells cells = batch.cells(record);
+      if (all_blank(cells)) continue;
+      table.rows.emplace_back(cells.begin(), cells.end());
+      table.lines.push_back(record.line);
+    }
+  }
+  return table;
 }
 
 TEST(Reader, WritingThenReadingIsIdentityAcrossBatches) {
@@ -38,7 +55,7 @@ TEST(Reader, WritingThenReadingIsIdentityAcrossBatches) {
       for (Row& row : rows) {
         for (std::string& cell : row) {
           while (random.chance(0.7)) cell += random.pick(pieces);
-          append_field(text, cell, delimiter);
+          append_field(text, cell, {delimiter});
           text += &cell == &row.back() ? line_end : std::string{delimiter};
         }
       }
@@ -50,7 +67,7 @@ TEST(Reader, WritingThenReadingIsIdentityAcrossBatches) {
           const Cells cells = batch.cells(record);
           ASSERT_EQ(Row(cells.begin(), cells.end()), rows.at(record.row - 1));
           for (std::size_t column = 0; column < 3; ++column) {
-            copy += field_text(record, cells, column, delimiter);
+            copy += field_text(record, cells, column, {delimiter});
             copy += column == 2 ? std::string(record.line_end) : std::string{delimiter};
           }
         }
@@ -67,6 +84,9 @@ TEST(Layout, FilesAsPeopleSaveThemGiveTheCleanTable) {
            "name;sum\nAda;1,5\nBo;2,5\n",
            "\"name\";\"sum\"\n\"Ada\";\"1,5\"\n\"Bo\";\"2,5\"\n",
            "name\tsum\rAda\t1,5\rBo\t2,5\r",
+           "name|sum\nAda|1,5\nBo|2,5\n",
+           "name, sum\nAda, \"1,5\"\n\"Bo\",  \"2,5\"\n",
+           "name; sum\nAda; 1,5\nBo; 2,5\n",
            "sep=|\nname|sum\nAda|1,5\nBo|2,5\n",
            "\n\nname;sum\n\nAda;1,5\n;\n  \nBo;2,5\n\n",
            "Quarterly sums\nname;sum\nAda;1,5\nBo;2,5\n",
@@ -89,6 +109,11 @@ TEST(Layout, HeadersThatOnlyLookOddAreKept) {
   EXPECT_THAT(table_of("name\nAda\nBo\n").rows, ElementsAre(Row{"Ada"}, Row{"Bo"}));
 }
 
+TEST(Layout, SpacesAndBarsInCellsAreKept) {
+  EXPECT_THAT(table_of("a,b\nx, y\nu, v\n").rows, ElementsAre(Row{"x", " y"}, Row{"u", " v"}));
+  EXPECT_THAT(table_of("tags\nx|y\nu|v\nw|z\n").header.names, ElementsAre("tags"));
+}
+
 TEST(Reader, QuotesInsideAFieldAreText) {
   EXPECT_THAT(table_of("a,b\n5\" disk,\"Dune\" by Herbert\n").rows,
               ElementsAre(Row{"5\" disk", "\"Dune\" by Herbert"}));
@@ -108,7 +133,6 @@ TEST(Reader, WhatIsUnclearIsRefusedWithItsLine) {
   refused("a,b;c\n1,2;3\n", ":1: the separator is unclear");
   refused("a,b\n1,2\nZo\xEB,3\n",
           ":3: this is not UTF-8 text; name the file's encoding with --encoding");
-  refused("a,b\n1,2\n3,4\n5,6,7\n", ":4: this row has 3 fields");
   refused("PK\x03\x04", "save the sheet as CSV");
   refused("\n", "empty");
 }

@@ -47,6 +47,51 @@ TEST(Doubt, FallsOnBlankAndStrangeRows) {
   }
 }
 
+TEST(Doubt, FallsOnAUnitThatNoExampleHad) {
+  // The rows that were surveyed have the shape of the odd one, and all are sure.
+  const Rule metres = Rule::load(
+      rule_for({{"2.5 km", "2500"}, {"0.75 km", "750"}, {"12 km", "12000"}}, {"4.2 km", "31 km"})
+          .save());
+  EXPECT_EQ(sure_result(metres, {"31 km"}), "31000");
+  for (const char* odd : {"31 mi", "4.2 cm", "800 m"})
+    EXPECT_NE(answer(metres, {odd}).doubt, Doubt::none) << odd;
+
+  const Rule shifted =
+      rule_for({{"09:15 CET", "08:15"}, {"17:40 CET", "16:40"}, {"12:05 CET", "11:05"}});
+  EXPECT_EQ(sure_result(shifted, {"14:20 CET"}), "13:20");
+  EXPECT_EQ(answer(shifted, {"14:20 JST"}).doubt, Doubt::unit);
+
+  const Rule copied =
+      rule_for({{"2.5 km", "2.50 km"}, {"0.754 mi", "0.75 mi"}, {"12 km", "12.00 km"}});
+  EXPECT_EQ(sure_result(copied, {"3.1 ft"}), "3.10 ft");
+}
+
+TEST(Doubt, FallsOnTheGapThatAThresholdLiesIn) {
+  const Rule rule = rule_for({{"12", "low"},
+                              {"88", "high"},
+                              {"33", "low"},
+                              {"71", "high"},
+                              {"25", "low"},
+                              {"94", "high"},
+                              {"19", "low"},
+                              {"77", "high"}});
+  for (const char* open : {"34", "38", "50", "70"})
+    EXPECT_NE(answer(rule, {open}).doubt, Doubt::none) << open;
+  EXPECT_EQ(sure_result(rule, {"30"}), "low");
+  EXPECT_EQ(sure_result(rule, {"72"}), "high");
+}
+
+TEST(Doubt, FallsOnASumOfOneNumberAndOnAYearFarAhead) {
+  const Rule middle = rule_for({{"200-400", "300"}, {"1200-1500", "1350"}, {"640-700", "670"}});
+  EXPECT_NE(sure_result(middle, {"900"}), "450");
+
+  const Rule born =
+      rule_for({{"24/06/81", "1981-06-24"}, {"13/02/04", "2004-02-13"}, {"30/11/67", "1967-11-30"}},
+               {"21/05/99"});
+  EXPECT_EQ(sure_result(born, {"21/05/12"}), "2012-05-21");
+  EXPECT_EQ(answer(born, {"21/05/41"}).doubt, Doubt::unfamiliar);
+}
+
 TEST(Doubt, HasOneCauseForRowsOfOneSort) {
   const Rule rule = rule_for(two_names);
   EXPECT_EQ(answer(rule, {"Mary Ann Evans"}).cause, answer(rule, {"Jo Lee Hill"}).cause);

@@ -244,7 +244,7 @@ TEST(Limits, OnATaskAreNamed) {
   refuses({{"x"}}, "no examples");
   refuses({{"x", "x"}, "out", {{{"a", "b"}, "c"}}}, "two columns are named 'x'");
   refuses({{"x", "y"}, "out", {{{"a"}, "c"}}}, "example 1 has 1 input for 2 columns");
-  refuses({Strings(1001), "out", {{}}}, "limit of 1000");
+  refuses({Strings(1001), "out", {{}}}, "limit of 1,000");
   refuses(task_of({{"a", std::string(5000, 'b')}}), "limit of 4,096 bytes");
 
   const std::string huge(1 << 20, 'z');

@@ -155,7 +155,7 @@ TEST(Notation, ErrorsGiveThePlaceAndTheCause) {
       {"x.number().format(\"abc\")", "is not a format"},
       {"x.date(day first).format(\"dd.qq\")", "is not a format"},
       {"x.upper(in \"xx\")", "the language must be"},
-      {"x.pad_left(999999999999, \"0\")", "past the limit of 4096"},
+      {"x.pad_left(999999999999, \"0\")", "past the limit of 4,096"},
       {"x y", "expected the end of the rule"}};
   for (const auto& one : cases) {
     EXPECT_THAT([&] { Rule::parse(one.first, "rule.txt"); },

@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <set>
 
-#include "ostend/table.hpp"
+#include "ostend/examples.hpp"
 #include "tasks.hpp"
 
 namespace ostend::testing {
@@ -31,17 +31,14 @@ Strings table_names() {
 class Tables : public ::testing::TestWithParam<std::string> {};
 
 TEST_P(Tables, AreFilledRightOrDoubted) {
-  const Table table =
-      read_table(folder / (GetParam() + ".csv"), {.delimiter = ',', .header_row = 1});
-  TextTask task{{table.header.names.begin(), table.header.names.end() - 1}};
+  const auto table =
+      std::get<TextTask>(read_examples(folder / (GetParam() + ".csv"), {.format = {',', 1}}));
+  const auto rest = std::span(table.examples).subspan(examples);
+  const TextTask task{
+      table.columns, table.target, {table.examples.begin(), table.examples.begin() + examples}};
   Survey survey(task.columns.size());
-  for (std::size_t index = 0; index < table.rows.size(); ++index) {
-    const Strings& row = table.rows[index];
-    if (index < examples) {
-      task.examples.push_back({{row.begin(), row.end() - 1}, row.back()});
-    } else {
-      survey.add(index, std::vector<std::string_view>(row.begin(), row.end() - 1));
-    }
+  for (const TextExample& row : rest) {
+    survey.add(row.line - 2, std::vector<std::string_view>(row.inputs.begin(), row.inputs.end()));
   }
   const Rule rule = learn_rule(task, survey).rule.value();
   SCOPED_TRACE(rule.notation());
@@ -49,10 +46,11 @@ TEST_P(Tables, AreFilledRightOrDoubted) {
   const Rule parsed = Rule::parse(rule.notation());
   EXPECT_EQ(loaded.save(), rule.save());
 
-  for (const Strings& row : std::span(table.rows).subspan(examples)) {
+  for (const TextExample& example : rest) {
+    const Strings& row = example.inputs;
     const Answer found = answer(rule, row, task.columns);
     if (found.doubt == Doubt::none || !open_tables.contains(GetParam())) {
-      EXPECT_EQ(found.value, row.back());
+      EXPECT_EQ(found.value, example.output);
     }
     EXPECT_EQ(answer(loaded, row, task.columns), found);
     EXPECT_EQ(answer(parsed, row, task.columns).value, found.value);

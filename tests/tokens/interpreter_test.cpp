@@ -69,7 +69,7 @@ TEST(FastInterpreter, EqualsThePlainOneOnStrings) {
         // The packed form declines to change such characters where the goal does not need it.
         if (respelled && fast == search::infinite && packed) continue;
         ASSERT_EQ(fast, replay.failure.empty() ? after.cost(after.start, cost) : search::infinite)
-            << program.text() << " on " << to_utf8(input) << " for " << to_utf8(goal);
+            << program.notation() << " on " << to_utf8(input) << " for " << to_utf8(goal);
       }
     }
   }
@@ -90,7 +90,7 @@ TEST(FastInterpreter, EqualsThePlainOneOnGrids) {
     const auto task = parse_facts(drawing::fact(input, fails ? input : replay.result));
     ASSERT_EQ(cost_of(program.code(), *task->machine(first_example, 1)),
               fails ? search::infinite : 0)
-        << program.text() << " on " << input;
+        << program.notation() << " on " << input;
     ran += fails ? 0 : 1;
   }
   EXPECT_GT(ran, 2000);
@@ -158,9 +158,9 @@ TEST(Notation, PrintingThenParsingIsIdentity) {
   for (int trial = 0; trial < 1000; ++trial) {
     const char* domain = std::array{"robot", "pixel", "string"}.at(trial % 3);
     const Program program = drawing::program(domain, random, 5, 4);
-    EXPECT_TRUE(std::ranges::equal(Program::parse(program.text(), vocabulary_of(domain)).code(),
+    EXPECT_TRUE(std::ranges::equal(Program::parse(program.notation(), vocabulary_of(domain)).code(),
                                    program.code()));
-    EXPECT_EQ(Program::load(program.saved()).text(), program.text());
+    EXPECT_EQ(Program::load(program.save()).notation(), program.notation());
   }
 }
 

@@ -46,7 +46,7 @@ TEST(Learn, TheSameSeedAndEvaluationsGiveTheSameAnswer) {
       const Learned first = learn(*task, options.set("seed", 7));
       for (int again = 0; again < 3; ++again) {
         const Learned second = learn(*task, options);
-        EXPECT_EQ(second.program.text(), first.program.text()) << name << threads;
+        EXPECT_EQ(second.program.notation(), first.program.notation()) << name << threads;
         EXPECT_EQ(second.outcome.evaluations, first.outcome.evaluations) << name << threads;
         EXPECT_EQ(second.outcome.status, first.outcome.status) << name << threads;
       }
@@ -54,39 +54,72 @@ TEST(Learn, TheSameSeedAndEvaluationsGiveTheSameAnswer) {
   }
 }
 
-TEST(Learn, ExamplesOfARandomProgramAreNeverImpossible) {
-  Random random(2);
-  int solved = 0;
-  for (int trial = 0; trial < 60; ++trial) {
-    const Program hidden = drawing::program("string", random, 4, 1);
-    StringExamples examples;
-    for (int count = 0; count < 4; ++count) {
-      const std::string input =
-          to_utf8(drawing::text(random, random.between(1, 12), trial % 6 == 0));
-      const Replay replay = string_task({{input, ""}})->replay(hidden, 0);
-      if (replay.failure.empty()) examples.emplace_back(input, replay.result);
-    }
-    if (examples.empty()) examples.emplace_back("a", "a");
-    const auto task = string_task(examples);
-    const Learned learned = learn(*task, with_search("auto").set("evaluations", 400'000));
-    ASSERT_NE(learned.outcome.status, Status::impossible) << hidden.text();
-    EXPECT_EQ(score(Program::load(learned.program.saved()), *task).perfect(),
-              learned.outcome.status == Status::solved);
-    solved += learned.outcome.status == Status::solved ? 1 : 0;
+/// What the program makes of up to four random inputs. Null if it fails on all that were drawn.
+std::unique_ptr<Task> examples_of(const Program& hidden, Random& random) {
+  const std::string& domain = hidden.vocabulary().domain;
+  const bool irregular = random.chance(0.15);
+  StringExamples pairs;
+  for (int tries = 0; tries < 20 && pairs.size() < 4; ++tries) {
+    const std::string input =
+        domain == "robot"   ? drawing::robot(random, 6)
+        : domain == "pixel" ? drawing::picture(random, 4, 3, 0.3)
+                            : to_utf8(drawing::text(random, random.between(1, 12), irregular));
+    const auto start = domain == "string" ? string_task({{input, ""}}) : parse_facts(input);
+    const Replay replay = start->replay(hidden, 0);
+    if (replay.failure.empty()) pairs.emplace_back(input, replay.result);
   }
-  EXPECT_GE(solved, 58);
+  if (pairs.empty()) return nullptr;
+  if (domain == "string") return string_task(pairs);
+  std::string facts;
+  for (const auto& [input, output] : pairs) facts += drawing::fact(input, output);
+  return parse_facts(facts);
+}
+
+TEST(Learn, ARandomProgramIsLearnedFromItsExamplesAndSurvivesSaving) {
+  Random random(2);
+  for (const char* domain : {"string", "robot", "pixel"}) {
+    int solved = 0;
+    for (int tasks = 0; tasks < 40;) {
+      const Program hidden = drawing::program(domain, random, 4, 1);
+      const auto task = examples_of(hidden, random);
+      if (!task) continue;
+      ++tasks;
+      const Learned learned = learn(*task, with_search("auto").set("evaluations", 400'000));
+      ASSERT_NE(learned.outcome.status, Status::impossible) << hidden.notation();
+      const Score loaded = score(Program::load(learned.program.save()), *task);
+      EXPECT_EQ(loaded.correct, learned.train.correct);
+      EXPECT_EQ(loaded.perfect(), learned.outcome.status == Status::solved);
+      solved += loaded.perfect() ? 1 : 0;
+    }
+    EXPECT_GE(solved, 38) << domain;
+  }
+}
+
+TEST(Learn, StopsBetweenLargeExamples) {
+  Random random(3);
+  std::string facts;
+  for (int count = 0; count < 300; ++count) {
+    facts +=
+        drawing::fact(drawing::picture(random, 64, 64, 0.5), drawing::picture(random, 64, 64, 0.5));
+  }
+  const std::atomic<bool> interrupt = true;
+  Options options = with_search("vlns");
+  options.interrupt = &interrupt;
+  const Learned learned = learn(*parse_facts(facts), options);
+  EXPECT_EQ(learned.outcome.status, Status::interrupted);
+  EXPECT_EQ(learned.outcome.evaluations, 0);
+  EXPECT_EQ(learned.notes.at(0), "a limit came before all examples were scored");
 }
 
 TEST(Learn, NamesWhatCannotFitAndFitsTheRest) {
   const Learned learned = learn(
       *string_task({{"#one", "one"}, {"#two", "too"}, {"#six", "six"}, {"#six", "si"}, {"", ""}}));
   EXPECT_EQ(learned.outcome.status, Status::impossible);
-  EXPECT_EQ(learned.program.text(), "[Drop]");
+  EXPECT_EQ(learned.program.notation(), "[Drop]");
   EXPECT_EQ(learned.train.correct, 2);
-  EXPECT_THAT(learned.obstacles,
-              ElementsAre(HasSubstr("example 2: 'too' is not a subsequence"),
-                          HasSubstr("example 4: it has the same input as example 3"),
-                          HasSubstr("example 5: every token fails")));
+  EXPECT_THAT(learned.notes, ElementsAre(HasSubstr("example 2: 'too' is not a subsequence"),
+                                         HasSubstr("example 4: it has the same input as example 3"),
+                                         HasSubstr("example 5: every token fails")));
 }
 
 TEST(Learn, CharactersWithoutAOneToOneCaseWork) {
@@ -128,7 +161,7 @@ TEST(Invention, LeavesOutUselessAndEquivalentTokens) {
   const tokens::Library library = tokens::invent(*task, examples, 2, budget);
   std::set<std::string> texts;
   for (search::Choice choice = 0; choice < library.alphabet(2).size(); ++choice) {
-    texts.insert(Program(task->vocabulary, library.assemble({choice})).text());
+    texts.insert(Program(task->vocabulary, library.assemble({choice})).notation());
   }
   for (const char* kept : {"[Drop, MoveRight, Drop]", "[LoopWhile(IsNotSpace [Drop])]",
                            "[If(IsSpace [Drop] [MoveRight])]",
@@ -149,9 +182,9 @@ TEST(Simplify, TakesOutNeedlessTokensAtAnyDepth) {
       " If(IsSpace [Drop] []), MoveRight]",
       task->vocabulary);
   const std::array<std::size_t, 2> examples{0, 1};
-  const auto simple = tokens::simplify({padded.code().begin(), padded.code().end()},
-                                       *task->machine(examples, 0), Budget(Options(), 100));
-  EXPECT_EQ(Program(task->vocabulary, simple).text(), "[LoopWhile(IsNumber [Drop])]");
+  std::vector simple(padded.code().begin(), padded.code().end());
+  tokens::simplify(simple, *task->machine(examples, 0), Budget(Options(), 100));
+  EXPECT_EQ(Program(task->vocabulary, simple).notation(), "[LoopWhile(IsNumber [Drop])]");
 }
 
 }  // namespace

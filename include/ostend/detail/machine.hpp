@@ -46,7 +46,7 @@ class Machine {
   /// Stops adding up once it is past the bound.
   virtual double cost(const Word* joint, double bound) const = 0;
 
-  /// Memory that states hold outside their words, and a way to free it with all states.
+  /// Memory of the examples, and of states outside their words; and a way to free the states'.
   virtual std::size_t bytes() const = 0;
   virtual void forget() = 0;
 };
@@ -75,22 +75,33 @@ std::int64_t fuel_of(const Example& example) {
 }
 
 template <class Example>
+std::size_t bytes_of(const Example& example) {
+  if constexpr (requires { example.bytes(); }) {
+    return example.bytes();
+  } else {
+    return 0;
+  }
+}
+
+template <class Example>
   requires FlatState<typename Example::State>
 class MachineOf final : public Machine {
  public:
-  MachineOf(std::vector<Example> examples, const Vocabulary& words, std::size_t cost)
-      : examples_(std::move(examples)),
-        exact_(cost >= words.costs.size()),
-        cost_(exact_ ? 0 : cost) {}
+  MachineOf(const Vocabulary& words, std::size_t cost, Watch watch)
+      : exact_(cost >= words.costs.size()), cost_(exact_ ? 0 : cost), watch_(std::move(watch)) {}
+
+  void add(Example example) {
+    look_up();
+    fuel_ = std::max(fuel_, fuel_of(example));
+    if constexpr (!keeps_states) fixed_bytes_ += sizeof example + bytes_of(example);
+    examples_.push_back(std::move(example));
+    is_slow_ = watch_ && fuel_ * std::ssize(examples_) > most_unwatched_fuel;
+  }
 
   std::size_t examples() const override { return examples_.size(); }
   std::size_t stride() const override { return state_words; }
 
-  std::int64_t fuel() const override {
-    std::int64_t most = 1;
-    for (const Example& example : examples_) most = std::max(most, fuel_of(example));
-    return most;
-  }
+  std::int64_t fuel() const override { return fuel_; }
 
   void start(Word* joint) const override {
     for (std::size_t i = 0; i < examples_.size(); ++i) store(examples_[i].start, joint, i);
@@ -98,6 +109,7 @@ class MachineOf final : public Machine {
 
   bool run(Code code, const Word* from, Word* to) const override {
     for (std::size_t i = 0; i < examples_.size(); ++i) {
+      look_up();
       State state = load(from, i);
       std::int64_t fuel = fuel_of(examples_[i]) * static_cast<std::int64_t>(code.size());
       if (!execute(examples_[i], code.data(), code.data() + code.size(), state, fuel)) return false;
@@ -130,6 +142,7 @@ class MachineOf final : public Machine {
   double cost(const Word* joint, double bound) const override {
     double sum = 0;
     for (std::size_t i = 0; i < examples_.size() && sum <= bound; ++i) {
+      look_up();
       const double cost = cost_of(examples_[i], load(joint, i), cost_);
       sum += exact_ && cost != 0 ? 1 : cost;
     }
@@ -137,7 +150,7 @@ class MachineOf final : public Machine {
   }
 
   std::size_t bytes() const override {
-    std::size_t sum = 0;
+    std::size_t sum = fixed_bytes_;
     if constexpr (keeps_states) {
       for (const Example& example : examples_) sum += example.bytes();
     }
@@ -152,6 +165,14 @@ class MachineOf final : public Machine {
   using State = typename Example::State;
   static constexpr std::size_t state_words = (sizeof(State) + sizeof(Word) - 1) / sizeof(Word);
   static constexpr bool keeps_states = requires(Example example) { example.forget(); };
+
+  /// With less fuel than this in all, a pass over the examples takes well under a millisecond.
+  static constexpr std::int64_t most_unwatched_fuel = keeps_states ? 2000 : 50'000;
+
+  void look_up() const {
+    if (is_slow_) [[unlikely]]
+      watch_(bytes());
+  }
 
   static State load(const Word* joint, std::size_t example) {
     State state;
@@ -168,6 +189,10 @@ class MachineOf final : public Machine {
   std::vector<Example> examples_;
   bool exact_;
   std::size_t cost_;
+  Watch watch_;
+  std::int64_t fuel_ = 1;
+  std::size_t fixed_bytes_ = 0;
+  bool is_slow_ = false;
 };
 
 }  // namespace ostend::detail

@@ -116,25 +116,24 @@ std::unique_ptr<Problem> load_facts(const fs::path& path, const std::string& dom
   return problem;
 }
 
-TextExamples read_table_examples(const fs::path& path, ExampleSettings settings) {
+TextTask read_table_examples(const fs::path& path, ExampleSettings settings) {
   settings.domain = "text";
-  return std::get<TextExamples>(read_examples(path, settings));
+  return std::get<TextTask>(read_examples(path, settings));
 }
 
 /// Learns from the first rows, or from all of them if there is a test file and no count is given.
 std::unique_ptr<Problem> load_table(const fs::path& path, const ExampleSettings& settings,
                                     std::optional<std::size_t> count) {
-  TextExamples train = read_table_examples(path, settings);
-  TextExamples test = train;
+  TextTask train = read_table_examples(path, settings);
+  TextTask test = train;
   const auto test_file = twin(path, "train", "test");
-  const std::size_t rows = train.task.examples.size();
+  const std::size_t rows = train.examples.size();
   const std::size_t kept = std::min(count.value_or(test_file ? rows : usual_examples), rows);
-  train.task.examples.resize(kept);
+  train.examples.resize(kept);
   if (test_file) {
     test = read_table_examples(*test_file, settings);
   } else {
-    test.task.examples.erase(test.task.examples.begin(), test.task.examples.begin() + kept);
-    test.lines.erase(test.lines.begin(), test.lines.begin() + kept);
+    test.examples.erase(test.examples.begin(), test.examples.begin() + kept);
   }
   return table_problem(std::move(train), std::move(test), settings.domain == "string");
 }
@@ -209,10 +208,10 @@ class Finder {
 
   void add(Source source) {
     // JSON holds only UTF-8, and a name has to come back from the results as it went in.
-    if (find_invalid_utf8(source.name) != std::string::npos) source.name = printable(source.name);
+    if (!is_utf8(source.name)) source.name = printable(source.name);
     sources.push_back(std::move(source));
     if (sources.size() > limit::tasks) {
-      throw Error("this is over the limit of " + counted(limit::tasks, "task"));
+      throw Error(past_limit("this sweep", limit::tasks, "task"));
     }
   }
 

@@ -52,10 +52,10 @@ std::unique_ptr<Problem> pixel_task(const Order& order) {
 /// The test rows come first, so that every size of a task has the same ones.
 std::unique_ptr<Problem> strings_task(const Order& order) {
   constexpr std::size_t test_rows = 10;
-  TextExamples train{{{"input"}}, order.name};
-  TextExamples test = train;
+  TextTask train{.columns = {"input"}, .file = order.name};
+  TextTask test = train;
   for (auto& [input, output] : string_suite_task(order.number, test_rows + order.size)) {
-    TextTask& part = test.task.examples.size() < test_rows ? test.task : train.task;
+    TextTask& part = test.examples.size() < test_rows ? test : train;
     part.examples.push_back({{std::move(input)}, std::move(output)});
   }
   return table_problem(std::move(train), std::move(test), /*as_strings=*/true);
@@ -82,6 +82,7 @@ std::unique_ptr<Problem> parity_task(const Order& order) {
 
 struct Generator {
   std::string_view name;
+  std::string_view domain;
   std::size_t smallest;
   std::size_t largest;
   std::size_t usual_count;
@@ -90,10 +91,10 @@ struct Generator {
 };
 
 constexpr auto generators = std::to_array<Generator>({
-    {"robot", 2, 10'000, 10, robot_task},
-    {"pixel", 1, 128, 10, pixel_task},
-    {"strings", 1, 1000, string_suite_size, strings_task},
-    {"parity", 2, 100'000, 1, parity_task},
+    {"robot", "robot", 2, 10'000, 10, robot_task},
+    {"pixel", "pixel", 1, 128, 10, pixel_task},
+    {"strings", "string", 1, 1000, string_suite_size, strings_task},
+    {"parity", "sketch", 2, 100'000, 1, parity_task},
 });
 
 const Generator* find_generator(const std::string& request) {
@@ -114,7 +115,7 @@ std::vector<Source> generate(const std::string& request) {
     std::size_t value = 0;
     if (absl::SimpleAtoi(text, &value) && value >= low && value <= high) return value;
     throw Error({request}, fmt::format("{} must be from {} to the limit of {}, not {}", what, low,
-                                       high, quote(text)));
+                                       grouped(high), quote(text)));
   };
   const std::vector<std::string> parts = absl::StrSplit(request, absl::MaxSplits(':', 2));
   const std::vector<std::string> sizes = absl::StrSplit(parts[1], ',');
@@ -122,7 +123,7 @@ std::vector<Source> generate(const std::string& request) {
                                 ? whole_number(parts[2], "the number of tasks", 1, limit::tasks)
                                 : generator.usual_count;
   if (count * sizes.size() > limit::tasks) {
-    throw Error({request}, "this is over the limit of " + counted(limit::tasks, "task"));
+    throw Error({request}, past_limit("this", limit::tasks, "task"));
   }
 
   std::vector<Source> sources;
@@ -130,7 +131,8 @@ std::vector<Source> generate(const std::string& request) {
     const std::size_t size = whole_number(text, "a size", generator.smallest, generator.largest);
     for (std::size_t number = 0; number < count; ++number) {
       const Order order{fmt::format("{}:{}#{}", generator.name, size, number + 1), size, number};
-      sources.push_back({order.name, [order, make = generator.make] { return make(order); }});
+      sources.push_back(
+          {order.name, [order, make = generator.make] { return make(order); }, generator.domain});
     }
   }
   return sources;

@@ -8,14 +8,12 @@
 #include "compare/digest.hpp"
 #include "compare/limits.hpp"
 #include "compare/tasks/pictures.hpp"
+#include "core/parameters.hpp"
 #include "search/search.hpp"
-#include "sketch/parameters.hpp"
 #include "text/doubt/model.hpp"
 
 namespace ostend::comparing {
 namespace {
-
-constexpr double default_learning_seconds = 10;
 
 Sample sample_of(const Program& program, const Task& task) {
   std::size_t example = 0;
@@ -53,7 +51,7 @@ class TokenProblem final : public Problem {
     row.take(learned.outcome);
     row.train = learned.train;
     if (test_) row.test = score(learned.program, *test_);
-    row.program = learned.program.text();
+    row.program = learned.program.notation();
     row.program_size = learned.program.size();
     row.cost = learned.cost;
     if (row.domain == "string") row.example = sample_of(learned.program, test_ ? *test_ : *train_);
@@ -83,12 +81,11 @@ class TextProblem final : public Problem {
 
   void attempt(const Options& options, Row& row) const override {
     const LearnedRule learned = learn_rule(train_, survey_, options);
-    const auto marks = [&](const TextTask& task) {
-      return learned.rule ? score(*learned.rule, task) : Score{0, task.examples.size()};
-    };
     row.take(learned.outcome);
-    row.train = marks(train_);
-    if (!test_.examples.empty()) row.test = marks(test_);
+    row.train = learned.train;
+    if (!test_.examples.empty()) {
+      row.test = learned.rule ? score(*learned.rule, test_) : Score{0, test_.examples.size()};
+    }
     if (!learned.rule) return;
     row.program = learned.rule->notation();
     row.example = sample_of(*learned.rule, row.test ? test_ : train_);
@@ -153,21 +150,11 @@ class SketchProblem final : public Problem {
   std::vector<std::size_t> answer_;
 };
 
-std::unique_ptr<Task> as_string_task(const TextExamples& table) {
-  if (table.task.examples.empty()) return nullptr;
-  if (table.task.columns.size() != 1) {
-    throw Error({table.file}, "the string domain reads one column; name it with --from");
-  }
-  StringExamples pairs;
-  for (const TextExample& row : table.task.examples) pairs.emplace_back(row.inputs[0], row.output);
-  return string_task(pairs, table.file, table.lines);
-}
-
 }  // namespace
 
 Offer offer_of(const std::string& domain) {
-  if (domain == "sketch") return {sketch_searches(), {}, sketch::default_seconds};
-  Offer offer{search::search_names(), {}, default_learning_seconds};
+  if (domain == "sketch") return {sketch_searches(), {}, seconds_to_solve};
+  Offer offer{search::search_names(), {}, seconds_to_learn};
   if (domain == "text") return offer;
   // The vocabularies of the built-in domains last as long as the program.
   for (const CostInfo& cost : vocabulary_of(domain)->costs) offer.costs.emplace_back(cost.name);
@@ -192,24 +179,25 @@ std::unique_ptr<Problem> facts_problem(const NamedText& train, const std::option
   return problem;
 }
 
-std::unique_ptr<Problem> table_problem(TextExamples train, TextExamples test, bool as_strings) {
-  if (train.task.columns != test.task.columns) {
+std::unique_ptr<Problem> table_problem(TextTask train, TextTask test, bool as_strings) {
+  if (train.columns != test.columns) {
     throw Error({test.file}, "the test table must have the columns of the one to learn from");
   }
   Digest digest;
-  for (const TextTask* part : {&train.task, &test.task}) {
+  for (const TextTask* part : {&train, &test}) {
     digest.add(part->examples.size());
     for (const TextExample& example : part->examples) {
       for (const std::string& cell : example.inputs) digest.add(cell);
       digest.add(example.output);
     }
   }
-  Traits traits{as_strings ? "string" : "text", digest.text(), train.task.examples.size()};
+  Traits traits{as_strings ? "string" : "text", digest.text(), train.examples.size()};
   std::unique_ptr<Problem> problem;
   if (as_strings) {
-    problem = std::make_unique<TokenProblem>(as_string_task(train), as_string_task(test));
+    problem = std::make_unique<TokenProblem>(
+        as_string_task(train), test.examples.empty() ? nullptr : as_string_task(test));
   } else {
-    problem = std::make_unique<TextProblem>(std::move(train.task), std::move(test.task));
+    problem = std::make_unique<TextProblem>(std::move(train), std::move(test));
   }
   problem->traits = std::move(traits);
   return problem;

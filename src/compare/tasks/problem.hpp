@@ -42,6 +42,7 @@ class Problem {
 struct Source {
   std::string name;
   std::function<std::unique_ptr<Problem>()> load;
+  std::string_view domain;  ///< Empty unless it is known without reading the task.
 };
 
 /// A text and the name that messages call it by.
@@ -53,7 +54,7 @@ std::unique_ptr<Problem> facts_problem(const NamedText& train, const std::option
                                        std::optional<std::size_t> size);
 
 /// In the text domain, or else the string domain. Its size is the number of rows to learn from.
-std::unique_ptr<Problem> table_problem(TextExamples train, TextExamples test, bool as_strings);
+std::unique_ptr<Problem> table_problem(TextTask train, TextTask test, bool as_strings);
 
 /// Unless a size is given, it is the number of Params. Marginals are recorded as the chance of each
 /// Param's value in `answer`, or of 0 where none is known.

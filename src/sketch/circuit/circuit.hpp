@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "sketch/guard.hpp"
+#include "core/guard.hpp"
 
 namespace ostend::sketch {
 

@@ -6,8 +6,8 @@
 #include <optional>
 #include <span>
 
+#include "core/guard.hpp"
 #include "sketch/graph/graph.hpp"
-#include "sketch/guard.hpp"
 
 namespace ostend::sketch {
 

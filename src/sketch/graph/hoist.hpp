@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/guard.hpp"
 #include "sketch/graph/graph.hpp"
-#include "sketch/guard.hpp"
 
 namespace ostend::sketch {
 

@@ -5,8 +5,8 @@
 #include <utility>
 #include <vector>
 
+#include "core/guard.hpp"
 #include "sketch/graph/evaluator.hpp"
-#include "sketch/guard.hpp"
 
 namespace ostend::sketch {
 

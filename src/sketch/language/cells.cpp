@@ -77,7 +77,8 @@ void Cells::extend(ArrayId array, Role role, Integer size, const Integers& indic
 
 void Cells::reserve(Symbol name, Role role, Integer size, Integer count, Offset at) {
   if (size < 0 || size > limit::cell_size) {
-    site_.fail(at, "a cell's size is from 0 to the limit of {}, not {}", limit::cell_size, size);
+    site_.fail(at, "a cell's size is from 0 to the limit of {}, not {}", grouped(limit::cell_size),
+               size);
   }
   if (cells_.size() + count > limit::cells) {
     site_.fail(at, "the model is past the limit of {}", counted(limit::cells, "cell"));

@@ -23,12 +23,14 @@ void add_instance(const Document& data, const Item& item, Batch& batch) {
       &data.expect(item, Kind::object, "an instance, such as {\"x\": 1, \"y\": [0, 2]}"));
 }
 
-Batch read_batch(const Document& data, const Item& item) {
+Batch read_batch(const Document& data, const Item& item, bool alone) {
   const Item* instances = data.find(item, "instances");
   if (instances == nullptr) fail_at(data.file(), item.at, "expected a batch with \"instances\"");
   Batch batch;
   if (const Item* name = data.find(item, "batch_name")) {
     batch.name = data.text(data.expect(*name, Kind::text, "the batch's name in quotes"));
+  } else if (!alone) {
+    fail_at(data.file(), item.at, "one of several batches needs a \"batch_name\"");
   }
   if (const Item* set = data.find(item, "hypers"); set != nullptr && set->kind != Kind::null) {
     batch.hypers = data.text(data.expect(*set, Kind::text, "the name of a set of hypers"));
@@ -41,7 +43,14 @@ Batch read_batch(const Document& data, const Item& item) {
 class ExampleReader {
  public:
   ExampleReader(const Document& data, const Machine& machine, Guard& guard)
-      : data_(data), machine_(machine), guard_(guard) {}
+      : data_(data), machine_(machine), guard_(guard) {
+    for (const Node& node : machine.graph.nodes) {
+      if (node.op == Op::input) inputs_read_.push_back(node.detail);
+    }
+  }
+
+  /// About the first Input that the model reads and an instance lacks; empty if there is none.
+  std::string warning;
 
   Example read(const Item& instance) {
     guard_.claim((machine_.inputs.size() + machine_.outputs.size()) * sizeof(Value) +
@@ -52,6 +61,12 @@ class ExampleReader {
       name_ = data_.key(member);
       read_value(member, member);
     });
+    for (const std::uint32_t input : inputs_read_) {
+      if (example_.inputs[input] != no_value || !warning.empty()) continue;
+      warning = point_at(data_.file(), instance.at,
+                         fmt::format("warning: this instance gives no {}, which is taken as 0",
+                                     quote(machine_.inputs[input].name)));
+    }
     std::ranges::replace(example_.inputs, no_value, Value{0});
     return std::move(example_);
   }
@@ -119,6 +134,7 @@ class ExampleReader {
   const Document& data_;
   const Machine& machine_;
   Guard& guard_;
+  std::vector<std::uint32_t> inputs_read_;
   Example example_;
   std::string name_;  ///< The flat name of the value that is being read.
 };
@@ -134,7 +150,7 @@ std::vector<Batch> read_batches(const Document& data) {
   }
   std::vector<Batch> batches;
   if (!items.empty() && is_batch(data, *items.front())) {
-    for (const Item* item : items) batches.push_back(read_batch(data, *item));
+    for (const Item* item : items) batches.push_back(read_batch(data, *item, items.size() == 1));
   } else {
     batches.emplace_back();
     for (const Item* item : items) add_instance(data, *item, batches.back());
@@ -166,11 +182,12 @@ Example blank_example(const Machine& machine) {
 }
 
 std::vector<Example> read_examples(const Document& data, const Batch& batch, const Machine& machine,
-                                   Guard& guard) {
+                                   Guard& guard, std::vector<std::string>* warnings) {
   ExampleReader reader(data, machine, guard);
   std::vector<Example> examples;
   examples.reserve(batch.instances.size());
   for (const Item* instance : batch.instances) examples.push_back(reader.read(*instance));
+  if (warnings != nullptr && !reader.warning.empty()) warnings->push_back(reader.warning);
   return examples;
 }
 

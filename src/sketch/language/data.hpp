@@ -26,6 +26,6 @@ const Batch& choose_batch(const Document& data, const std::vector<Batch>& batche
 Example blank_example(const Machine& machine);
 
 std::vector<Example> read_examples(const Document& data, const Batch& batch, const Machine& machine,
-                                   Guard& guard);
+                                   Guard& guard, std::vector<std::string>* warnings = nullptr);
 
 }  // namespace ostend::sketch

@@ -9,7 +9,9 @@
 #include <limits>
 #include <nlohmann/json.hpp>
 
+#include "core/json.hpp"
 #include "core/messages.hpp"
+#include "core/utf8.hpp"
 #include "ostend/error.hpp"
 #include "sketch/limits.hpp"
 
@@ -72,14 +74,20 @@ class Document::Reader {
   }
 
   bool parse_error(std::size_t after, const std::string& /*token*/, const std::exception& error) {
-    const std::string_view message = error.what();
-    const std::size_t colon = message.find(": ");
-    const std::size_t cause = colon == std::string_view::npos ? message.find("] ") : colon;
     fail_at(document_.file_, std::clamp<std::size_t>(after, 1, text_.size() + 1) - 1,
-            "bad JSON: " + printable(message.substr(cause + 2, 200)));
+            "bad JSON: " + cause_of(error) + hint(after));
   }
 
  private:
+  /// For text that stops being JSON in one of the usual ways.
+  std::string hint(std::size_t after) const {
+    if (open_.empty() && !document_.items_.empty()) return "; put several values in one list";
+    const std::string_view near =
+        text_.substr(std::clamp<std::size_t>(after, 1, text_.size() + 1) - 1, 1);
+    const bool python = near.find_first_of("'NTF(") == 0;
+    return python ? "; if Python printed this, use json.dump" : "";
+  }
+
   /// Where the token that the parser has just read began.
   Offset take_token() {
     const std::size_t start = text_.find_first_not_of(" \t\r\n,:]}", token_end_);
@@ -106,9 +114,8 @@ class Document::Reader {
   bool open(Kind kind) {
     add(kind);
     open_.push_back(&document_.items_.back());
-    if (open_.size() <= limit::nesting) return true;
-    fail_at(document_.file_, open_.back()->at,
-            fmt::format("JSON nested past the limit of {} levels", limit::nesting));
+    if (open_.size() <= deepest_json) return true;
+    fail_at(document_.file_, open_.back()->at, past_limit("nesting", deepest_json, "level"));
   }
 
   bool close() {
@@ -121,7 +128,7 @@ class Document::Reader {
   Guard& guard_;
   std::string_view text_ = document_.file_.text;
   const char* position_ = text_.data();
-  std::size_t token_end_ = start_of(document_.file_);
+  std::size_t token_end_ = start_of(text_);
   Offset key_at_ = 0;
   std::uint32_t key_ = 0;
   std::vector<Item*> open_;
@@ -130,8 +137,7 @@ class Document::Reader {
 
 Document::Document(const SketchFile& file, Guard& guard) : file_(file) {
   if (file.text.size() > limit::file_bytes) {
-    throw Error({file.name},
-                fmt::format("the file is past the limit of {} MiB", limit::file_bytes >> 20));
+    throw Error({file.name}, past_size_limit("the file", limit::file_bytes));
   }
   guard.claim(file.text.size());
   Reader(*this, guard).read();

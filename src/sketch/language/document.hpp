@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "sketch/guard.hpp"
+#include "core/guard.hpp"
 #include "sketch/language/source.hpp"
 
 namespace ostend::sketch {

@@ -107,7 +107,7 @@ Token Lexer::word() {
   std::size_t length = 1;
   while (in_word(peek(length))) ++length;
   if (length > limit::name_length) {
-    fail_at(file_, at_, fmt::format("a word is past the limit of {} letters", limit::name_length));
+    fail_at(file_, at_, past_limit("a word", limit::name_length, "letter"));
   }
   if (!absl::ascii_isdigit(peek())) return take(Kind::name, length);
   if (peek(length) == '.') fail_at(file_, at_, "a model has whole numbers only");

@@ -3,6 +3,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/utf8.hpp"
 #include "sketch/language/source.hpp"
 
 namespace ostend::sketch {
@@ -18,7 +19,8 @@ struct Token {
 /// Python's tokens and indentation, one token at a time.
 class Lexer {
  public:
-  explicit Lexer(const SketchFile& file) : file_(file), text_(file.text), at_(start_of(file)) {}
+  explicit Lexer(const SketchFile& file)
+      : file_(file), text_(file.text), at_(start_of(file.text)) {}
 
   Token next();
 

@@ -106,7 +106,7 @@ class Parser {
 
   void check_nesting(std::size_t depth, Offset at) const {
     if (depth <= limit::nesting) return;
-    fail_at(syntax_.file, at, fmt::format("nested past the limit of {} levels", limit::nesting));
+    fail_at(syntax_.file, at, past_limit("nesting", limit::nesting, "level"));
   }
 
   template <class Parse>
@@ -377,8 +377,7 @@ class Parser {
 
 Syntax parse_model(const SketchFile& file, Guard& guard) {
   if (file.text.size() > limit::model_bytes) {
-    throw Error({file.name},
-                fmt::format("the model is past the limit of {} MiB", limit::model_bytes >> 20));
+    throw Error({file.name}, past_size_limit("the model", limit::model_bytes));
   }
   return Parser(file, guard).parse();
 }

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "core/messages.hpp"
 #include "sketch/language/syntax.hpp"
 #include "sketch/limits.hpp"
 
@@ -39,8 +40,7 @@ class Site {
     steps_ += count;
     guard_.tick(count);
     if (steps_ <= limit::steps) return;
-    fail(at, "unrolling the model takes more than the limit of {} million steps",
-         limit::steps / 1'000'000);
+    fail(at, "{}", past_limit("unrolling the model", limit::steps, "step"));
   }
 
   /// One more level of recursion, for as long as it lives.
@@ -48,8 +48,8 @@ class Site {
    public:
     Level(Site& site, Offset at) : site_(site) {
       if (++site.depth_ <= limit::recursion) return;
-      site.fail(at, "recursion is past the limit of {} levels of calls, blocks and operators",
-                limit::recursion);
+      site.fail(at, "{} of calls, blocks and operators",
+                past_limit("recursion", limit::recursion, "level"));
     }
     Level(const Level&) = delete;
     Level& operator=(const Level&) = delete;

@@ -25,7 +25,7 @@ std::string point_at(const SketchFile& file, Offset at, std::string_view cause) 
   const std::string_view text = file.text;
   std::size_t line = 1;
   std::size_t column = 1;
-  std::size_t line_start = start_of(file);
+  std::size_t line_start = start_of(text);
   for (std::size_t i = line_start; i < at; ++i) {
     if (text[i] == '\n' || (text[i] == '\r' && text.substr(i, 2) != "\r\n")) {
       ++line;
@@ -50,7 +50,5 @@ std::string point_at(const SketchFile& file, Offset at, std::string_view cause) 
 void fail_at(const SketchFile& file, Offset at, std::string_view cause) {
   throw Error(point_at(file, at, cause));
 }
-
-Offset start_of(const SketchFile& file) { return file.text.starts_with("\xef\xbb\xbf") ? 3 : 0; }
 
 }  // namespace ostend::sketch

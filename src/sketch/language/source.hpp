@@ -17,7 +17,4 @@ std::string point_at(const SketchFile& file, Offset at, std::string_view cause);
 /// Throws that as an Error.
 [[noreturn]] void fail_at(const SketchFile& file, Offset at, std::string_view cause);
 
-/// Where the text starts: after the byte order mark, if there is one.
-Offset start_of(const SketchFile& file);
-
 }  // namespace ostend::sketch

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "sketch/guard.hpp"
+#include "core/guard.hpp"
 #include "sketch/language/integer.hpp"
 #include "sketch/language/source.hpp"
 

@@ -14,11 +14,7 @@ Found race(const Job& job, unsigned workers, const std::function<void(Referee&)>
   const std::uint64_t before = job.budget.evaluations();
   Found found{search::race(job.budget, workers, [&](search::Worker& worker) {
     Referee referee(job.problem, worker, ledgers[worker.index()]);
-    try {
-      work(referee);
-    } catch (const Halt& halt) {
-      worker.give_up(halt.stop);
-    }
+    work(referee);
     if (worker.solved() && worker.running()) referee.finish();
   })};
   found.evaluations = job.budget.evaluations() - before;

@@ -29,8 +29,7 @@ struct Found {
   bool impossible = false;
 };
 
-/// Runs `work` on some workers. One that returns with an answer ends the race; a Halt ends only the
-/// worker that it is thrown on.
+/// Runs `work` on some workers. One that returns with an answer ends the race.
 Found race(const Job& job, unsigned workers, const std::function<void(Referee&)>& work);
 
 Found solve_by_portfolio(const Job& job);

@@ -45,6 +45,9 @@ std::string custom_reason(const Assumption& assumption, bool outright) {
 
 Judge::Judge(Rule rule) : rule_(std::move(rule)) {
   for (const std::string& shape : model_->shapes) shapes_.insert(hash_of_shape(shape));
+  for (const std::vector<Profile>& profiles : model_->profiles) {
+    for (const Profile& profile : profiles) unusual_ &= ~profile.seen_notes();
+  }
   for (const Assumption& assumption : model_->assumptions) {
     const Notes about = is_date_order(assumption.custom) ? about_order : about_mark;
     if (!assumption.mixed) doubted_ |= about & contrary;
@@ -78,6 +81,9 @@ Judge::Finding Judge::examine(Cells cells, const std::optional<std::string_view>
       found.doubt != Doubt::none) {
     return found;
   }
+  for (const Units& units : model_->units) {
+    if (units.branch == taken && !units.suit(model_->program, machine_)) return {Doubt::unit};
+  }
   if (is_formula(*value) && model_->formula_starts.find(value->front()) == npos) {
     return {Doubt::formula};
   }
@@ -103,7 +109,8 @@ Judge::Finding Judge::question_customs(Notes notes, std::string_view value) {
 
 /// Holds the result against the rivals' and the examples'.
 Judge::Finding Judge::compare(Cells cells, std::string_view value, std::size_t taken) {
-  const bool known_shape = shapes_.contains(shape_hash(cells));
+  // A shape does not tell how its digits were read.
+  const bool known_shape = (machine_.notes & unusual_) == 0 && shapes_.contains(shape_hash(cells));
   bool rival_fails = false;
   for (std::size_t index = 0; index < model_->rivals.size(); ++index) {
     const Rival& rival = model_->rivals[index];
@@ -157,6 +164,7 @@ std::string Judge::reason(const Finding& finding) const {
     case Doubt::date_order:
     case Doubt::decimal_mark:
       return custom_reason(model_->assumptions[finding.subject / 2], finding.subject % 2 == 1);
+    case Doubt::unit: return "the number has a unit that it has in no example";
     case Doubt::rivals:
       return "another rule fits the examples too, and gives something else: " +
              print(model_->rivals[finding.subject].program, model_->columns);

@@ -36,7 +36,8 @@ class Judge {
   const Model* model_ = &rule_.model();
   Machine machine_;
   absl::flat_hash_set<std::uint64_t> shapes_;
-  Notes doubted_ = 0;  ///< Those that may make a row's reading doubtful.
+  Notes unusual_ = Profile::telling_notes;  ///< Those that no example had.
+  Notes doubted_ = 0;                       ///< Those that may make a row's reading doubtful.
 
   /// The assumptions that do not hold, each with the program that assumes the opposite.
   std::vector<std::pair<const Assumption*, Program>> open_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/formula.hpp"
 #include "text/language/operators.hpp"
 
 namespace ostend::text {
@@ -66,9 +67,7 @@ std::vector<std::size_t> columns_of(const Program& program) {
 }
 
 bool is_formula(std::string_view text) {
-  if (text.empty()) return false;
-  const char c = text[0];
-  if (c != '-') return c == '=' || c == '+' || c == '@' || c == '\t' || c == '\r';
+  if (!text.starts_with('-')) return starts_formula(text);
   return kind_at(text, 1) != kind::digit || scan_numeral(text, 1, true).end < text.size();
 }
 

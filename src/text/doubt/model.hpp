@@ -9,6 +9,7 @@
 #include "ostend/text.hpp"
 #include "text/doubt/evidence.hpp"
 #include "text/doubt/profile.hpp"
+#include "text/doubt/units.hpp"
 #include "text/language/program.hpp"
 
 namespace ostend::text {
@@ -40,6 +41,7 @@ struct Model {
 
   std::vector<Rival> rivals;
   std::vector<Assumption> assumptions;
+  std::vector<Units> units;
 
   /// For each piece of each branch. A rule written by hand has none, and finds no row unfamiliar.
   std::vector<std::vector<Profile>> profiles;

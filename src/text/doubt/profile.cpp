@@ -131,8 +131,7 @@ Profile::Traits traits_of(const Trace& trace) {
   Profile::Traits found{};
   const auto [value, cell, picked, notes, count] = trace;
   describe_value(value, found);
-  found[reading] = notes & (note::unusual_date | note::lettered | note::percent | note::bracketed |
-                            note::this_century | note::last_century);
+  found[reading] = notes & Profile::telling_notes;
   found[landmarks] = count_bit(count);
 
   std::uint64_t punctuation = 0;
@@ -161,8 +160,12 @@ void Profile::add(const Trace& trace) {
   for (size_t trait = 0; trait < trait_count; ++trait) seen_[trait] |= found[trait];
 }
 
+Notes Profile::seen_notes() const { return seen_[reading]; }
+
 uint32_t Profile::novelties(const Trace& trace) const {
-  const Traits found = traits_of(trace);
+  Traits found = traits_of(trace);
+  // Only beside years of the last century is one far into this century in question.
+  if ((seen_notes() & note::last_century) == 0) found[reading] &= ~note::far_year;
   uint32_t novel = 0;
   for (size_t trait = 0; trait < trait_count; ++trait) {
     // A count that varies among the examples may take any value.

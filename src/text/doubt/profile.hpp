@@ -17,6 +17,11 @@ class Profile {
  public:
   static constexpr std::size_t trait_count = 16;
 
+  /// Those that make a row unfamiliar if no example had them.
+  static constexpr Notes telling_notes = note::unusual_date | note::lettered | note::percent |
+                                         note::bracketed | note::this_century | note::last_century |
+                                         note::far_year | note::lone_number;
+
   /// For each trait, the set of its values that were seen. It holds none of the text.
   using Traits = std::array<std::uint32_t, trait_count>;
 
@@ -24,6 +29,8 @@ class Profile {
   explicit Profile(const Traits& seen) : seen_(seen) {}
 
   const Traits& seen() const { return seen_; }
+
+  Notes seen_notes() const;
 
   void add(const Trace& trace);
 

@@ -5,8 +5,8 @@
 #include <charconv>
 #include <nlohmann/json.hpp>
 
-#include "core/json.hpp"
 #include "core/messages.hpp"
+#include "core/saved.hpp"
 #include "ostend/error.hpp"
 #include "text/doubt/model.hpp"
 #include "text/language/limits.hpp"
@@ -28,7 +28,7 @@ std::string hexadecimal(const Profile& profile) {
 
 class Loader {
  public:
-  Loader(const Json& saved, const std::string& file) : saved_(saved), file_(file) {}
+  Loader(const Fields& saved, const std::string& file) : saved_(saved), file_(file) {}
 
   Model model() {
     model_.columns = saved_.at("columns").get<std::vector<std::string>>();
@@ -36,17 +36,23 @@ class Loader {
     model_.target = saved_.at("target");
     model_.program = program(saved_.at("rule"));
 
-    const Json& doubt = saved_.at("doubt");
+    const Fields& doubt = saved_.at("doubt");
     require(doubt.at("rivals").size() <= limits::rivals, "it has too many rivals");
-    for (const Json& rival : doubt.at("rivals")) {
+    for (const Fields& rival : doubt.at("rivals")) {
       model_.rivals.push_back({program(rival.at("rule")), rival.at("always")});
     }
-    for (const Json& assumption : doubt.at("assumptions")) assume(assumption);
-    for (const Json& name : doubt.at("never_blank")) model_.never_blank.push_back(column(name));
+    for (const Fields& assumption : doubt.at("assumptions")) assume(assumption);
+    for (const Fields& name : doubt.at("never_blank")) model_.never_blank.push_back(column(name));
     model_.shapes = doubt.at("shapes").get<std::vector<std::string>>();
     model_.formula_starts = doubt.at("formula_starts");
     model_.wariness = doubt.at("wariness");
     read_profiles(doubt.at("profiles"));
+    for (const Fields& units : doubt.at("units")) {
+      const auto& [branch, piece, seen] =
+          model_.units.emplace_back(Units{units.at("branch"), units.at("piece"), units.at("seen")});
+      require(branch < model_.program.size() && piece < model_.program[branch].pieces.size(),
+              "its units are not those of its rule");
+    }
 
     const std::string blanket = doubt.at("every_row");
     for (const Doubt known : {Doubt::none, Doubt::cut_short, Doubt::unfit}) {
@@ -79,7 +85,7 @@ class Loader {
     return found - model_.columns.begin();
   }
 
-  void assume(const Json& saved) {
+  void assume(const Fields& saved) {
     const auto* custom = std::ranges::find(custom_names, saved.at("custom").get<std::string>());
     require(custom != custom_names.end(), "it assumes an unknown custom");
     model_.assumptions.push_back({.column = column(saved.at("column")),
@@ -89,10 +95,10 @@ class Loader {
                                   .mixed = saved.at("mixed")});
   }
 
-  void read_profiles(const Json& branches) {
+  void read_profiles(const Fields& branches) {
     const std::string_view misfit = "its profiles are not those of its rule";
     require(branches.empty() || branches.size() == model_.program.size(), misfit);
-    for (const Json& pieces : branches) {
+    for (const Fields& pieces : branches) {
       require(pieces.size() == model_.program[model_.profiles.size()].pieces.size(), misfit);
       std::vector<Profile>& profiles = model_.profiles.emplace_back();
       for (const std::string text : pieces) {
@@ -106,7 +112,7 @@ class Loader {
     }
   }
 
-  const Json& saved_;
+  const Fields& saved_;
   const std::string& file_;
   Model model_;
 };
@@ -114,13 +120,10 @@ class Loader {
 }  // namespace
 
 std::string save_model(const Model& model) {
-  Json doubt = {{"every_row", name(model.blanket)},
-                {"rivals", Json::array()},
-                {"assumptions", Json::array()},
-                {"never_blank", Json::array()},
-                {"formula_starts", model.formula_starts},
-                {"wariness", model.wariness},
-                {"shapes", model.shapes},
+  Json doubt = {{"every_row", name(model.blanket)}, {"rivals", Json::array()},
+                {"assumptions", Json::array()},     {"units", Json::array()},
+                {"never_blank", Json::array()},     {"formula_starts", model.formula_starts},
+                {"wariness", model.wariness},       {"shapes", model.shapes},
                 {"profiles", Json::array()}};
   for (const auto& [program, always] : model.rivals) {
     doubt["rivals"].push_back({{"rule", print(program, model.columns)}, {"always", always}});
@@ -132,6 +135,9 @@ std::string save_model(const Model& model) {
                   {"mixed", assumption.mixed}};
     if (assumption.contrary != no_row) saved["contrary_row"] = assumption.contrary;
     doubt["assumptions"].push_back(saved);
+  }
+  for (const auto& [branch, piece, seen] : model.units) {
+    doubt["units"].push_back({{"branch", branch}, {"piece", piece}, {"seen", seen}});
   }
   for (const std::size_t column : model.never_blank) {
     doubt["never_blank"].push_back(model.columns[column]);
@@ -149,7 +155,7 @@ std::string save_model(const Model& model) {
 Model load_model(std::string_view saved, const std::string& file) {
   Model model;
   read_saved_program(saved, file, "text",
-                     [&](const Json& fields) { model = Loader(fields, file).model(); });
+                     [&](const Fields& fields) { model = Loader(fields, file).model(); });
   return model;
 }
 

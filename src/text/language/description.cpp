@@ -183,6 +183,11 @@ Bits bits(const Layout& layout) {
   if (has([&](std::string_view letters) { return letters[0] == (half_days ? 'H' : 'h'); })) {
     total += half_days ? 6 : 2;
   }
+  // Nobody pads a month's number and not the day beside it.
+  const auto has_field = [&](std::string_view field) {
+    return has([&](std::string_view letters) { return letters == field; });
+  };
+  if (has_field("MM") && has_field("d")) total += 4.5F;
   return total + (padded > 0 && unpadded > 0 ? 1.5F : 0) + (padded > 0 ? 0.125F : 0);
 }
 

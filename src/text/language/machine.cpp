@@ -135,8 +135,7 @@ bool Machine::apply_to_list(std::span<const StepPtr>& steps, std::size_t first, 
     Item item = items_[i];
     if (apply({steps.begin(), gather}, item.value)) items_[kept++] = item;
   }
-  if (kept < items_.size()) notes |= note::dropped_item;
-  if (kept > first + 1) notes |= note::several_items;
+  if (kept == first + 1 && (*gather)->op->from == Type::number) notes |= note::lone_number;
   items_.resize(kept);
   first_item_ = first;
   const bool has_result =
@@ -148,7 +147,6 @@ bool Machine::apply_to_list(std::span<const StepPtr>& steps, std::size_t first, 
 
 bool Machine::made(const std::string& text, Value& value) {
   value.text = text;
-
   bytes_made_ += text.size() + overhead;
   return bytes_made_ <= limits::made_text;
 }

@@ -34,7 +34,7 @@ class Parser {
       : text_(text), columns_(columns), file_(file) {}
 
   Program rule() {
-    if (text_.size() > limits::notation) past_limit(limits::notation, "bytes in a rule");
+    if (text_.size() > limits::notation) fail(past_size_limit("the rule", limits::notation));
     Program whole = program();
     if (!peek().empty()) expected("the end of the rule");
     return whole;
@@ -65,10 +65,6 @@ class Parser {
   [[noreturn]] void expected(string_view what) {
     const string_view found = peek();
     fail(fmt::format("expected {}, not {}", what, found.empty() ? "the end" : quote(found)));
-  }
-
-  [[noreturn]] void past_limit(size_t limit, string_view what) const {
-    fail(fmt::format("past the limit of {} {}", limit, what));
   }
 
   /// The next name or other character.
@@ -133,7 +129,7 @@ class Parser {
       at_ += name.size();
     }
     const size_t index = std::ranges::find(columns_, name) - columns_.begin();
-    if (index == limits::columns) past_limit(limits::columns, "columns");
+    if (index == limits::columns) fail(past_limit("the rule", limits::columns, "column"));
     if (index == columns_.size()) columns_.push_back(name);
     return index;
   }
@@ -171,7 +167,7 @@ class Parser {
   }
 
   void count_step() {
-    if (++steps_ > limits::steps) past_limit(limits::steps, "steps in a rule");
+    if (++steps_ > limits::steps) fail(past_limit("the rule", limits::steps, "step"));
   }
 
   const Operator& next_operator(Type type) {
@@ -238,7 +234,7 @@ class Parser {
     if (slot == Slot::occurrence || slot == Slot::pattern) step.pattern = pattern();
     if (slot == Slot::count) step.n = count(false);
     if (slot == Slot::text) step.text = quoted();
-    if (step.text.size() > limits::count) past_limit(limits::count, "bytes in an argument");
+    if (step.text.size() > limits::count) fail(past_limit("this argument", limits::count, "byte"));
     if (slot == Slot::amount) step.amount = amount(step.op->from);
     if (slot == Slot::months) step.amount = amount(Type::number);
     if (slot == Slot::order) step.reading.order = order();
@@ -257,7 +253,8 @@ class Parser {
         (ordinal && word[0] == '0')) {
       expected(ordinal ? "a position such as 1st, last or 2nd last" : "a whole number");
     }
-    if (error != std::errc{} || n > limits::count) past_limit(limits::count, "for a count");
+    if (error != std::errc{} || n > limits::count)
+      fail(past_limit("this count", limits::count, "place"));
     at_ += word.size();
     return static_cast<int>(n);
   }
@@ -290,6 +287,9 @@ class Parser {
     peek();
     const string_view digits =
         text_.substr(at_, text_.find_first_not_of("-.0123456789", at_) - at_);
+    const string too_long = past_limit("this number", Decimal::most_digits, "digit");
+    const auto is_digit = [](char c) { return c >= '0'; };
+    if (std::ranges::count_if(digits, is_digit) > Decimal::most_digits) fail(too_long);
     Notes notes = 0;
     std::optional<Decimal> amount = read_number(digits, '.', notes);
     if (!amount || (notes & note::other_mark) != 0) expected("a number");
@@ -298,7 +298,7 @@ class Parser {
     for (const auto& [unit, seconds] : unit_words) {
       if (!accept(unit) && !accept(string(unit) + "s")) continue;
       amount = product(*amount, {seconds});
-      if (!amount) past_limit(Decimal::most_digits, "digits");
+      if (!amount) fail(too_long);
       return *amount;
     }
     expected("days, hours, minutes or seconds");
@@ -321,14 +321,14 @@ class Parser {
   }
 
   std::shared_ptr<const Piece> operand(Type type) {
-    if (++depth_ > limits::nesting) past_limit(limits::nesting, "levels of nesting");
+    if (++depth_ > limits::nesting) fail(past_limit("nesting", limits::nesting, "level"));
     auto operand = std::make_shared<const Piece>(piece(type));
     --depth_;
     return operand;
   }
 
   std::shared_ptr<const Program> body() {
-    if (++depth_ > limits::nesting) past_limit(limits::nesting, "levels of nesting");
+    if (++depth_ > limits::nesting) fail(past_limit("nesting", limits::nesting, "level"));
     std::vector<string> names{string(item_name)};
     std::swap(names, columns_);
     auto body = std::make_shared<const Program>(program());
@@ -345,7 +345,8 @@ class Parser {
       string key = quoted();
       expect(":");
       step.table.insert_or_assign(std::move(key), quoted());
-      if (step.table.size() > limits::lookup_keys) past_limit(limits::lookup_keys, "keys");
+      if (step.table.size() > limits::lookup_keys)
+        fail(past_limit("this lookup", limits::lookup_keys, "key"));
     } while (accept(","));
   }
 

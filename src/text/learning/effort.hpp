@@ -2,17 +2,12 @@
 
 #include <cstdint>
 
-#include "core/budget.hpp"
+#include "core/guard.hpp"
 #include "search/candidate.hpp"
 
 namespace ostend::text {
 
-/// Thrown through the learner when a limit of the user's is met. The best rule so far stands.
-struct Halt {
-  Stop stop;
-};
-
-/// Counts the learner's work against the budget.
+/// Counts the learner's work against the budget, and throws a Halt at a limit.
 class Effort {
  public:
   explicit Effort(Budget& budget) : budget_(budget) {}

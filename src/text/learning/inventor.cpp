@@ -128,7 +128,10 @@ void Inventor::perform(const Task& task) {
       if (sort == Sort::number) return write(numbers_.deduce(values_of(node)));
       return write(deduce_layouts(lesson_, values_of(node), std::array{&english()}));
     case Job::adjust:
-      derive(node, Steps{share({op("unix_time", Type::moment)})});
+      // A moment that was made from a number would only turn back into it.
+      if (graph_.shortest_piece(node).steps.back()->op->from != Type::number) {
+        derive(node, Steps{share({op("unix_time", Type::moment)})});
+      }
       return write(deduce_times(lesson_, values_of(node)));
     case Job::combine: return sort == Sort::number ? combine_numbers(node) : combine_moments(node);
     default:

@@ -84,6 +84,12 @@ bool is_for_one_case(const Program& program, size_t branch) {
          (test.op->name == "is" && test.pattern.atoms[0].type == nullptr);
 }
 
+bool is_landmark(Decimal threshold) {
+  Decimal::Units digits = threshold.units;
+  while (digits != 0 && digits % 10 == 0) digits /= 10;
+  return digits == 0 || digits == 1;
+}
+
 class Modeller {
  public:
   Modeller(const TextTask& task, std::span<const TextExample* const> met, const Program& program)
@@ -105,7 +111,9 @@ class Modeller {
     assume();
     model_.settle(evidence, std::identity());
     model_.wariness = wariness(candidates[0], met_);
-    choose_rivals(candidates.subspan(1));
+    model_.units = units_of(model_.program, examples_);
+    move_thresholds();
+    choose_rivals(candidates[0], candidates.subspan(1));
     narrow_columns();
     accept_shapes();
     return std::move(model_);
@@ -182,9 +190,43 @@ class Modeller {
     });
   }
 
+  /// The examples leave a threshold free between the nearest on either side. With a rival at each
+  /// end, every row in between is in doubt. Zero and powers of ten are ends that people mean.
+  void move_thresholds() {
+    for (size_t branch = 0; branch < model_.program.size(); ++branch) {
+      const std::optional<Condition>& condition = model_.program[branch].condition;
+      if (!condition || condition->test.steps.empty()) continue;
+      const Step& test = *condition->test.steps.back();
+      if (test.op->name != "at_least" || is_landmark(test.amount)) continue;
+      for (const Decimal end : ends_of_gap(condition->test)) {
+        if (end == test.amount || model_.rivals.size() == limits::rivals / 2) continue;
+        Program& moved = model_.rivals.emplace_back(Rival{model_.program, true}).program;
+        moved[branch].condition->test.steps.back() = share({.op = test.op, .amount = end});
+      }
+    }
+  }
+
+  /// The lowest and the highest threshold that part the examples as the test's own does.
+  std::vector<Decimal> ends_of_gap(Piece test) {
+    const Decimal threshold = test.steps.back()->amount;
+    test.steps.pop_back();
+    std::set<Decimal> numbers;
+    int scale = threshold.scale;
+    for (const Row& cells : examples_) {
+      machine_.load(cells);
+      Value value;
+      if (!machine_.evaluate(test, value)) continue;
+      numbers.insert(value.number);
+      scale = std::max(scale, value.number.scale);
+    }
+    const auto high = numbers.lower_bound(threshold);
+    if (high == numbers.begin() || high == numbers.end()) return {};
+    return {sum(*std::prev(high), {1, scale}).value_or(threshold), *high};
+  }
+
   /// Keeps the rivals that give some row an answer that no better one does. Rows made up from the
   /// examples stand in for those that were not sampled, or that another table will bring.
-  void choose_rivals(std::span<const Candidate> candidates) {
+  void choose_rivals(const Candidate& best, std::span<const Candidate> candidates) {
     const std::vector<std::vector<std::string>> made_up =
         variations(examples_, columns_of(model_.program));
     std::vector<Row> rows = rows_;
@@ -201,7 +243,8 @@ class Modeller {
     for (const Candidate& candidate :
          candidates.first(std::min(candidates.size(), most_contenders))) {
       const Program& program = candidate.program;
-      const size_t excused = std::popcount(candidate.mistakes);
+      // Repeated keys have shown that no example is a slip.
+      const size_t excused = std::popcount(best.borne_out ? best.mistakes : candidate.mistakes);
       if (differs_by_custom(program) || !seen.insert(print(program, model_.columns)).second ||
           misses(program, 0, excused + 1) > excused) {
         continue;

@@ -201,6 +201,7 @@ std::optional<int> zone_at(string_view text, size_t at) {
 void Civil::set_year(int value, size_t digits, Notes& notes) {
   year = digits > 2 ? value : value < 50 ? 2000 + value : 1900 + value;
   if (digits <= 2) notes |= value < 50 ? note::this_century : note::last_century;
+  if (digits <= 2 && value >= 30 && value < 50) notes |= note::far_year;
   known |= known::year;
 }
 

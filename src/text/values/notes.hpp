@@ -15,14 +15,12 @@ inline constexpr Notes other_mark = 1 << 3;    ///< The number makes sense only 
 inline constexpr Notes unseen_key = 1 << 4;
 inline constexpr Notes this_century = 1 << 5;  ///< A year of two digits was put after 2000,
 inline constexpr Notes last_century = 1 << 6;  ///< or before.
-inline constexpr Notes unusual_date =
-    1 << 7;  ///< Without separators, or by a count of days or weeks.
-inline constexpr Notes negative = 1 << 8;
-inline constexpr Notes lettered = 1 << 9;  ///< A number has letters beside it, perhaps a unit.
+inline constexpr Notes far_year = 1 << 7;      ///< It was put so far on that it may be of the past.
+inline constexpr Notes unusual_date = 1 << 8;  ///< Without separators, or by days or weeks.
+inline constexpr Notes lettered = 1 << 9;      ///< A number has letters beside it, perhaps a unit.
 inline constexpr Notes percent = 1 << 10;
-inline constexpr Notes bracketed = 1 << 11;      ///< Brackets were read as a minus sign.
-inline constexpr Notes several_items = 1 << 12;  ///< A list had more than one item.
-inline constexpr Notes dropped_item = 1 << 13;   ///< An item of a list had no result.
+inline constexpr Notes bracketed = 1 << 11;    ///< Brackets were read as a minus sign.
+inline constexpr Notes lone_number = 1 << 12;  ///< A sum or the like was of a single number.
 }  // namespace note
 
 }  // namespace ostend::text

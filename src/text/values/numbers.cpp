@@ -133,9 +133,7 @@ std::optional<Decimal> read_number(string_view text, char mark, Notes& notes, st
   if (!value || has_kind(after, kind::digit)) return {};
   if (has_kind(before, kind::letter) || has_kind(after, kind::letter)) notes |= note::lettered;
   if (after.find('%') != npos) notes |= note::percent;
-  if (!is_negative(before, after, notes)) return value;
-  notes |= note::negative;
-  return -*value;
+  return is_negative(before, after, notes) ? -*value : value;
 }
 
 std::optional<Decimal> read_with_unit(string_view text, char mark, Notes& notes,

@@ -103,6 +103,12 @@ class PackedString {
 
   std::int64_t fuel() const { return fuel_; }
 
+  std::size_t bytes() const {
+    return 2 * (goal_.size() * sizeof(Wanted) + 3 * in_input_.size() * sizeof(Set) +
+                letters_.size() * sizeof(letters_[0])) +
+           remembered_.size() * sizeof(Remembered);
+  }
+
  private:
   static constexpr double dead = std::numeric_limits<double>::infinity();
 

@@ -3,15 +3,15 @@
 
 #include <limits>
 
+#include "core/messages.hpp"
 #include "ostend/domain.hpp"
 #include "tokens/domains/bits.hpp"
 #include "tokens/domains/grid.hpp"
 #include "tokens/domains/registry.hpp"
+#include "tokens/limits.hpp"
 
 namespace ostend::tokens {
 namespace {
-
-constexpr int most_cells = 128 * 128;
 
 std::shared_ptr<const Vocabulary> vocabulary() {
   static const auto words = std::make_shared<const Vocabulary>(
@@ -112,11 +112,11 @@ struct Pixel {
 };
 
 Grid read_grid(const Fact& fact) {
-  const Grid grid{fact.number(fact.input, 2, "the width", 1, most_cells),
-                  fact.number(fact.input, 3, "the height", 1, most_cells)};
-  if (grid.width * grid.height > most_cells) {
-    fact.fail(fmt::format("a picture of {}x{} is over the limit of {} cells", grid.width,
-                          grid.height, most_cells));
+  const Grid grid{fact.number(fact.input, 2, "the width", 1, limit::cells),
+                  fact.number(fact.input, 3, "the height", 1, limit::cells)};
+  if (grid.width * grid.height > limit::cells) {
+    fact.fail(past_limit(fmt::format("a picture of {}x{}", grid.width, grid.height), limit::cells,
+                         "cell"));
   }
   fact.number(fact.output, 2, "the width", grid.width, grid.width, grid.width);
   fact.number(fact.output, 3, "the height", grid.height, grid.height, grid.height);
@@ -139,10 +139,11 @@ typename Pixel<Words>::State read_state(const Fact& fact, const Term& term, Grid
 }
 
 template <int Words>
-std::unique_ptr<Task> read_sized(std::span<const Fact> facts) {
+std::unique_ptr<Task> read_sized(const Facts& facts, Guard& guard) {
   std::vector<Pixel<Words>> examples;
   for (const Fact& fact : facts) {
     const Grid grid = read_grid(fact);
+    guard.tick(2 * fact.input.list->size());
     examples.push_back({grid, read_state<Words>(fact, fact.input, grid),
                         read_state<Words>(fact, fact.output, grid).cells});
   }
@@ -152,16 +153,16 @@ std::unique_ptr<Task> read_sized(std::span<const Fact> facts) {
   return std::make_unique<TaskOf<Pixel<Words>>>(vocabulary(), std::move(examples));
 }
 
-std::unique_ptr<Task> read(std::span<const Fact> facts) {
+std::unique_ptr<Task> read(const Facts& facts, Guard& guard) {
   int cells = 0;
   for (const Fact& fact : facts) {
     const Grid grid = read_grid(fact);
     cells = std::max(cells, grid.width * grid.height);
   }
-  if (cells <= Bits<2>::capacity) return read_sized<2>(facts);
-  if (cells <= Bits<16>::capacity) return read_sized<16>(facts);
-  if (cells <= Bits<64>::capacity) return read_sized<64>(facts);
-  return read_sized<most_cells / 64>(facts);
+  if (cells <= Bits<2>::capacity) return read_sized<2>(facts, guard);
+  if (cells <= Bits<16>::capacity) return read_sized<16>(facts, guard);
+  if (cells <= Bits<64>::capacity) return read_sized<64>(facts, guard);
+  return read_sized<limit::cells / 64>(facts, guard);
 }
 
 }  // namespace

@@ -123,7 +123,10 @@ bool is_regular(char32_t code) {
          lower(big) == small && upper(small) == big && is_letter(big) == is_letter(small);
 }
 
-char32_t letter(char32_t code) { return is_regular(code) ? lower({&code, 1})[0] : code; }
+char32_t letter(char32_t code) {
+  if (code < 0x80) return absl::ascii_tolower(static_cast<unsigned char>(code));
+  return is_regular(code) ? static_cast<char32_t>(u_tolower(static_cast<UChar32>(code))) : code;
+}
 
 }  // namespace cell
 
@@ -188,9 +191,13 @@ std::size_t PlainString::regular_reach() const {
   return length;
 }
 
+bool PlainString::needs_irregular_case() const {
+  return !std::ranges::all_of(start.codes, cell::is_regular) && regular_reach() < goal.size();
+}
+
 std::string PlainString::obstacle(const std::vector<PlainString>& all) const {
   std::size_t length = regular_reach();
-  if (length < goal.size() && !std::ranges::all_of(start.codes, cell::is_regular)) {
+  if (needs_irregular_case()) {
     const std::vector<double> least = alignments(start.codes, goal);
     for (length = goal.size(); least[length] == unreachable;) --length;
   }

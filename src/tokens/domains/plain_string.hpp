@@ -52,6 +52,9 @@ struct PlainString {
   /// How much of the goal can be made without changing the case of an irregular character.
   std::size_t regular_reach() const;
 
+  /// Whether the goal can be reached, if at all, only by such a change.
+  bool needs_irregular_case() const;
+
   std::string obstacle(const std::vector<PlainString>& all) const;
   bool contradicts(const PlainString& other) const {
     return start == other.start && goal != other.goal;

@@ -15,7 +15,7 @@ struct DomainInfo {
   std::string_view shape;
   std::size_t numbers;
   bool has_list;
-  std::unique_ptr<Task> (*read)(std::span<const Fact> facts);
+  std::unique_ptr<Task> (*read)(const Facts& facts, Guard& guard);
 };
 
 std::span<const DomainInfo> domains();

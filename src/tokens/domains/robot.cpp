@@ -4,11 +4,11 @@
 #include "ostend/domain.hpp"
 #include "tokens/domains/grid.hpp"
 #include "tokens/domains/registry.hpp"
+#include "tokens/limits.hpp"
 
 namespace ostend::tokens {
 namespace {
 
-constexpr int largest_grid = 10'000;
 constexpr int any = Term::any;
 
 std::shared_ptr<const Vocabulary> vocabulary() {
@@ -111,10 +111,12 @@ struct Robot {
 Robot::State read_state(const Fact& fact, const Term& term, int size) {
   const auto blank = &term == &fact.output ? std::optional(any) : std::nullopt;
   const auto coordinate = [&](std::size_t index, std::string_view name) {
-    return fact.number(term, index, fmt::format("{} is off the grid: it", name), 1, size, blank);
+    return fact.number(term, index, name, 1, size, blank);
   };
-  const Robot::State state{{coordinate(0, "the robot's x"), coordinate(1, "the robot's y")},
-                           {coordinate(2, "the ball's x"), coordinate(3, "the ball's y")},
+  const Robot::State state{{coordinate(0, "the robot's x is off the grid: it"),
+                            coordinate(1, "the robot's y is off the grid: it")},
+                           {coordinate(2, "the ball's x is off the grid: it"),
+                            coordinate(3, "the ball's y is off the grid: it")},
                            fact.number(term, 4, "holding", 0, 1, blank)};
   if (state.holding == 1 &&
       distance(settle(state.robot, settle(state.ball, {})), state.ball) != 0) {
@@ -123,10 +125,12 @@ Robot::State read_state(const Fact& fact, const Term& term, int size) {
   return state;
 }
 
-std::unique_ptr<Task> read(std::span<const Fact> facts) {
+std::unique_ptr<Task> read(const Facts& facts, Guard& guard) {
   std::vector<Robot> examples;
   for (const Fact& fact : facts) {
-    const int size = fact.number(fact.input, 5, "the grid's size has a limit: it", 1, largest_grid);
+    guard.claim_items<Robot>();
+    const int size =
+        fact.number(fact.input, 5, "the grid's size has a limit: it", 1, limit::grid_side);
     fact.number(fact.output, 5, "the grid's size", size, size, size);
     examples.push_back(
         {{size, size}, read_state(fact, fact.input, size), read_state(fact, fact.output, size)});

@@ -1,16 +1,14 @@
 // A cursor moves over a string, drops characters and changes their case.
-#include <fmt/core.h>
-
+#include "core/messages.hpp"
 #include "core/utf8.hpp"
 #include "ostend/domain.hpp"
 #include "tokens/domains/packed_string.hpp"
 #include "tokens/domains/registry.hpp"
+#include "tokens/limits.hpp"
 
 namespace ostend {
 namespace tokens {
 namespace {
-
-constexpr std::size_t longest_string = 10'240;
 
 std::shared_ptr<const Vocabulary> vocabulary() {
   static const auto words = std::make_shared<const Vocabulary>(Vocabulary{
@@ -29,34 +27,43 @@ class StringTask final : public TaskOf<PlainString> {
   explicit StringTask(std::vector<PlainString> examples)
       : TaskOf(tokens::vocabulary(), std::move(examples)) {}
 
-  std::unique_ptr<detail::Machine> machine(std::span<const std::size_t> chosen,
-                                           std::size_t cost) const override {
+  std::unique_ptr<detail::Machine> machine(std::span<const std::size_t> chosen, std::size_t cost,
+                                           const detail::Watch& watch) const override {
     std::size_t longest = 0;
     for (const std::size_t example : chosen) {
       const PlainString& plain = examples()[example];
-      if (plain.regular_reach() < plain.goal.size()) return TaskOf::machine(chosen, cost);
+      if (plain.needs_irregular_case()) return TaskOf::machine(chosen, cost, watch);
       longest = std::max(longest, plain.start.codes.size());
     }
     const bool prune = cost == PlainString::alignment;
-    if (longest <= Bits<1>::capacity) return machine_of<PackedString<1>>(chosen, cost, prune);
-    if (longest <= Bits<2>::capacity) return machine_of<PackedString<2>>(chosen, cost, prune);
-    if (longest <= Bits<16>::capacity) return machine_of<PackedString<16>>(chosen, cost, prune);
-    return machine_of<PackedString<longest_string / 64>>(chosen, cost, prune);
+    if (longest <= Bits<1>::capacity)
+      return machine_of<PackedString<1>>(chosen, cost, watch, prune);
+    if (longest <= Bits<2>::capacity)
+      return machine_of<PackedString<2>>(chosen, cost, watch, prune);
+    if (longest <= Bits<16>::capacity)
+      return machine_of<PackedString<16>>(chosen, cost, watch, prune);
+    return machine_of<PackedString<limit::characters / 64>>(chosen, cost, watch, prune);
   }
 };
 
 PlainString make_example(std::u32string input, std::u32string output, const Place& place) {
-  if (const std::size_t length = std::max(input.size(), output.size()); length > longest_string) {
-    throw Error(place, fmt::format("a string of {} characters is over the limit of {}", length,
-                                   longest_string));
+  const std::size_t length = std::max(input.size(), output.size());
+  if (length > limit::characters) {
+    throw Error(place, past_limit("a string", limit::characters, "character"));
   }
-  return {{0, std::move(input)}, std::move(output)};
+  PlainString example{{0, std::move(input)}, std::move(output)};
+  if (length > limit::irregular_characters && example.needs_irregular_case()) {
+    throw Error(place, past_limit("a string whose output changes the case of a letter such as 'ß'",
+                                  limit::irregular_characters, "character"));
+  }
+  return example;
 }
 
-std::unique_ptr<Task> read(std::span<const Fact> facts) {
+std::unique_ptr<Task> read(const Facts& facts, Guard& guard) {
   std::vector<PlainString> examples;
   for (const Fact& fact : facts) {
-    examples.push_back(make_example(*fact.input.list, *fact.output.list, fact.place));
+    guard.tick(fact.input.list->size());
+    examples.push_back(make_example(*fact.input.list, *fact.output.list, fact.place()));
     for (const Term* term : {&fact.input, &fact.output}) {
       const int length = static_cast<int>(term->list->size());
       fact.number(*term, 1, "the length must match the list: it", length, length, length);
@@ -79,7 +86,7 @@ std::unique_ptr<Task> string_task(const StringExamples& examples, const std::str
   std::vector<tokens::PlainString> plain;
   for (const auto& [input, output] : examples) {
     const Place place{file, plain.size() < lines.size() ? lines[plain.size()] : 0};
-    if (std::min(find_invalid_utf8(input), find_invalid_utf8(output)) != std::string::npos) {
+    if (!is_utf8(input) || !is_utf8(output)) {
       throw Error(place, "an example is not UTF-8 text");
     }
     plain.push_back(tokens::make_example(from_utf8(input), from_utf8(output), place));

@@ -8,7 +8,7 @@
 
 #include "core/budget.hpp"
 
-namespace ostend::sketch {
+namespace ostend {
 
 /// Thrown to leave a phase that has met a limit of the run.
 struct Halt {
@@ -25,6 +25,15 @@ class Guard {
   Guard(Poll poll, std::size_t memory) : poll_(std::move(poll)), memory_left_(memory) {}
   explicit Guard(const Budget& budget)
       : Guard([&budget] { return budget.outer_limit(); }, budget.memory()) {}
+
+  /// One that lets a last phase, such as scoring the best so far, go a little past a limit.
+  static Guard with_grace(const Budget& budget, std::size_t memory) {
+    constexpr double grace_seconds = 0.015;
+    return {[&budget, end = budget.seconds() + grace_seconds] {
+              return budget.seconds() > end ? budget.outer_limit() : std::nullopt;
+            },
+            memory};
+  }
 
   /// Books work, in units of some nanoseconds.
   void tick(std::size_t units = 1) {
@@ -73,4 +82,4 @@ class Guard {
   std::size_t unpolled_ = 0;
 };
 
-}  // namespace ostend::sketch
+}  // namespace ostend

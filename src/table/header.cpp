@@ -1,5 +1,3 @@
-#include "ostend/table.hpp"
-
 #include <fmt/core.h>
 #include <unicode/unistr.h>
 
@@ -7,12 +5,10 @@
 
 #include "core/messages.hpp"
 #include "ostend/error.hpp"
-#include "table/reader.hpp"
+#include "ostend/table.hpp"
 
 namespace ostend {
 namespace {
-
-constexpr std::size_t largest_table = 256 << 20;
 
 icu::UnicodeString folded(std::string_view name) {
   return icu::UnicodeString::fromUTF8(name).trim().foldCase();
@@ -46,35 +42,6 @@ std::size_t Header::require(std::string_view name) const {
   }
   throw Error({file, line}, fmt::format("there is no column {}; the header has {}{}", quote(name),
                                         list, names.size() > most_listed ? " and more" : ""));
-}
-
-Table read_table(const std::string& path, const TableFormat& format,
-                 std::span<const std::string> expected) {
-  table::Reader reader(path, {format, expected});
-  Table whole{reader.layout().header};
-  const std::size_t width = whole.header.names.size();
-  std::size_t bytes = 0;
-  for (table::Batch batch; reader.read(batch);) {
-    for (const table::Record& record : batch.records) {
-      const table::Cells cells = batch.cells(record);
-      if (table::all_blank(cells)) continue;
-      if (cells.size() + 1 < width ||
-          !table::all_blank(cells.subspan(std::min(width, cells.size())))) {
-        throw Error({whole.header.file, record.line},
-                    fmt::format("this row has {}, but the header has {}",
-                                counted(cells.size(), "field"), width));
-      }
-      whole.rows.emplace_back(cells.begin(), cells.end()).resize(width);
-      whole.lines.push_back(record.line);
-      bytes += record.text.size() + (width + 1) * sizeof(std::string);
-    }
-    if (bytes > largest_table) {
-      throw Error(
-          {whole.header.file},
-          fmt::format("a table of examples is over the limit of {} MiB", largest_table >> 20));
-    }
-  }
-  return whole;
 }
 
 }  // namespace ostend

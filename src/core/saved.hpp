@@ -1,0 +1,26 @@
+// The file that `--save` writes, for a program of any kind.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+
+#include "core/json.hpp"
+
+namespace ostend {
+
+/// The text of a file that holds a program, saved or in its notation.
+std::string read_program(const std::string& path);
+
+/// The text of a saved program: the format's name and version, the kind, then the fields of `body`.
+std::string saved_program(std::string_view kind, const Json& body);
+
+/// The kind of a saved program: "tokens", "sketch" or "text".
+std::string saved_kind(std::string_view text, const std::string& file);
+
+/// Checks the format, version and kind of a saved program, and hands its fields to `read`.
+/// A field that `read` finds missing or of the wrong type becomes an Error.
+void read_saved_program(std::string_view text, const std::string& file, std::string_view kind,
+                        const std::function<void(const Fields&)>& read);
+
+}  // namespace ostend
