@@ -1,38 +1,91 @@
-"""Whole-process timing, for the benchmarks."""
+"""What every benchmark measures and prints with."""
 
 import os
+import resource
 import subprocess
+import sys
+import tempfile
 import time
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
-OSTEND = Path(os.environ.get("OSTEND", Path(__file__).resolve().parents[1] / "build" / "ostend"))
+ROOT = Path(__file__).resolve().parents[1]
+OSTEND = Path(os.environ.get("OSTEND", ROOT / "build" / "ostend"))
 
-Command = Sequence[str | Path]
+# So that `import ostend` finds the module that was built beside the command.
+sys.path.insert(0, str(ROOT / "build" / "python"))
+
+Command = Sequence[object]
 
 
-def best_of(work: Callable[[], object], repeats: int = 3) -> float:
-    """The least wall time in seconds: noise only ever adds to it."""
-    times = []
-    for _ in range(repeats):
-        start = time.perf_counter()
-        work()
-        times.append(time.perf_counter() - start)
+@dataclass(frozen=True)
+class Run:
+    """A whole process, from before it starts until it has gone."""
+
+    wall: float
+    cpu: float
+    code: int
+    output: str
+    errors: str
+
+
+def children_cpu() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+def run(command: Command, *, codes: Sequence[int] = (0, 1)) -> Run:
+    """Its streams go to files, as a pipe would make it wait for this process."""
+    with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
+        cpu, start = children_cpu(), time.perf_counter()
+        code = subprocess.run([str(part) for part in command], stdout=output, stderr=errors)
+        wall, cpu = time.perf_counter() - start, children_cpu() - cpu
+        output.seek(0)
+        errors.seek(0)
+        done = Run(wall, cpu, code.returncode, output.read().decode(), errors.read().decode())
+    if done.code not in codes:
+        raise SystemExit(f"{command} ended with {done.code}: {done.errors[-2000:]}")
+    return done
+
+
+def run_weighed(command: Command) -> tuple[Run, float]:
+    """Also its peak memory in MiB. By GNU time, as a child of this process inherits its peak."""
+    done = run(["/usr/bin/time", "-f", "%M", *command])
+    return done, int(done.errors.split()[-1]) / 1024
+
+
+def best_of(measure: Callable[[], float]) -> float:
+    """The least of up to 20 times, as noise only ever adds. It stops after a second and 3 tries."""
+    times = [measure()]
+    while len(times) < 20 and sum(times) < (1 if len(times) >= 3 else 10):
+        times.append(measure())
     return min(times)
 
 
-def run_to(command: Command, output: Path) -> None:
-    with output.open("wb") as file:
-        subprocess.run(command, stdout=file, stderr=subprocess.DEVNULL, check=True)
+def time_command(command: Command) -> float:
+    return best_of(lambda: run(command).wall)
 
 
-def peak_megabytes(command: Command) -> float:
-    """By GNU time, since a child of this process would inherit its peak."""
-    done = subprocess.run(
-        ["/usr/bin/time", "-f", "%M", *command],
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.PIPE,
-        text=True,
-        check=True,
-    )
-    return int(done.stderr.split()[-1]) / 1000
+def time_call(work: Callable[[], object]) -> float:
+    def once() -> float:
+        start = time.perf_counter()
+        work()
+        return time.perf_counter() - start
+
+    return best_of(once)
+
+
+def milliseconds(seconds: float) -> str:
+    return f"{1e3 * seconds:,.{0 if seconds >= 0.1 else 1}f}"
+
+
+def row(*cells: object) -> None:
+    print("| " + " | ".join(str(cell) for cell in cells) + " |", flush=True)
+
+
+def header(*cells: object) -> None:
+    """Starts a Markdown table."""
+    print()
+    row(*cells)
+    print("|" + "---|" * len(cells))

@@ -1,0 +1,123 @@
+"""How the command behaves at its limits: docs/benchmarks/limits.md."""
+
+import json
+import random
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import inputs
+import oversized
+from timing import OSTEND, Command, best_of, header, milliseconds, row, run, run_weighed
+
+TREE_SEARCHES = ["auto", "brute", "astar", "metropolis", "vlns", "mcts", "genetic"]
+SKETCH_SEARCHES = ["auto", "sat", "chains", "gradient", "metropolis", "vlns", "genetic"]
+
+
+def refusals(folder: Path) -> None:
+    header("Limit", "Command", "Refused in, ms")
+    for limit, arguments in oversized.cases(folder):
+        done = run(["prlimit", f"--as={4 << 30}", OSTEND, *arguments], codes=[2])
+        row(limit, arguments[0], milliseconds(done.wall))
+
+
+def wide_table(path: Path, columns: int) -> Path:
+    draw = random.Random(columns)
+    names = [f"c{number}" for number in range(columns)]
+    rows = (
+        [*(inputs.word(draw) for _ in names), value, result if number < 5 else ""]
+        for number, (value, result) in enumerate(inputs.LOGIN.pairs(1000))
+    )
+    return inputs.write_table(path, [*names, "value", "result"], rows)
+
+
+def long_cells(path: Path, length: int) -> Path:
+    rows = enumerate(inputs.sentences(1000, length))
+    return inputs.write_table(path, ["a", "b"], ([a, b if n < 5 else ""] for n, (a, b) in rows))
+
+
+def growth(folder: Path) -> None:
+    table, stem = folder / "table.csv", folder / "sketch"
+
+    def facts(text: str) -> Command:
+        return ["learn", inputs.write(folder / "task.pl", text)]
+
+    def solve(sketch: inputs.Sketch) -> Command:
+        return ["solve", *sketch.arguments()]
+
+    jobs: list[tuple[str, int, Callable[[int], Command]]] = [
+        ("Rows to fill", 1_000_000, lambda n: ["fill", inputs.LOGIN.write(table, n)]),
+        ("Columns", 50, lambda n: ["fill", wide_table(table, n)]),
+        ("Characters in a cell", 300, lambda n: ["fill", long_cells(table, n)]),
+        ("Examples of a rule", 20_000, lambda n: ["learn", inputs.LOGIN.write(table, n, n)]),
+        ("Examples of strings", 100, lambda n: facts(inputs.string_facts(inputs.sentences(n, 9)))),
+        (
+            "Characters in a string",
+            100,
+            lambda n: facts(inputs.string_facts(inputs.sentences(5, n))),
+        ),
+        ("Side of a robot's grid", 100, lambda n: facts(inputs.robot_facts(n))),
+        ("Cells of a picture", 1000, lambda n: facts(inputs.pixel_facts(round(n**0.5)))),
+        ("Examples of a sketch", 20_000, lambda n: solve(inputs.cipher(stem, n))),
+        ("Params of a ring", 10_000, lambda n: solve(inputs.ring(stem, n))),
+        ("Steps of a Turing machine", 20, lambda n: solve(inputs.increment(stem, 8, n))),
+    ]
+    header("What grows", "From", "ms", "MiB", "Ten times: ms", "MiB")
+    for name, usual, make in jobs:
+        cells = []
+        for size in (usual, 10 * usual):
+            command = [OSTEND, *make(size)]
+            done, memory = run_weighed(command)
+            wall = best_of(lambda: run(command).wall) if done.code == 0 else done.wall  # noqa: B023
+            cells += [milliseconds(wall) + " (unsolved)" * done.code, f"{memory:.0f}"]
+        row(name, f"{usual:,}", *cells)
+
+
+def endless_jobs(folder: Path) -> Iterator[tuple[str, Command, list[str]]]:
+    """Jobs that no search ends soon, or that take long before the search begins."""
+    draw = random.Random(0)
+
+    def facts(text: str) -> Command:
+        return ["learn", inputs.write(folder / "task.pl", text)]
+
+    def scraps(count: int, length: int, letters: str = "abcdefgh ABC12") -> list[tuple[str, str]]:
+        texts = ("".join(draw.choices(letters, k=length)) for _ in range(count))
+        return [(text, "".join(c for c in text if draw.random() < 0.5)) for text in texts]
+
+    def table(pairs: list[tuple[str, str]]) -> Path:
+        return inputs.write_table(folder / "table.csv", ["input", "output"], pairs)
+
+    yield "8 strings of 50", facts(inputs.string_facts(scraps(8, 50))), TREE_SEARCHES
+    yield "800 strings of 10,000", facts(inputs.string_facts(scraps(800, 10_000))), TREE_SEARCHES
+    capitals = [(a, b.upper()) for a, b in scraps(200, 400, "abcßﬁ ")]
+    yield "200 strings of 400 with ß", facts(inputs.string_facts(capitals)), TREE_SEARCHES
+    yield "1,000 robots on 10,000²", facts(inputs.robot_facts(10_000, 1000)), TREE_SEARCHES
+    yield "600 pictures of 128²", facts(inputs.pixel_facts(128, 600)), TREE_SEARCHES
+    yield "A rule for 20 cells of 4,000", ["learn", table(scraps(20, 4000))], TREE_SEARCHES
+    yield "A rule for a million rows", ["learn", table(scraps(1000, 20) * 1000)], ["auto"]
+    rows = scraps(300, 200) + [(a, "") for a, _ in scraps(300, 4000)]
+    yield "Filling from 300 cells of 200", ["fill", table(rows)], ["auto"]
+    stem = folder / "sketch"
+    for name, make in {
+        "A circuit of 30 gates": lambda: inputs.circuit(stem, 8, 40, 30),
+        "A machine of 2,000 steps": lambda: inputs.increment(stem, 100, 2000),
+        "A ring of 200,000": lambda: inputs.ring(stem, 200_000),
+        "1.5 million instances": lambda: inputs.cipher(stem, 1_500_000),
+    }.items():
+        yield name, ["solve", *make().arguments()], SKETCH_SEARCHES
+
+
+def budgets(folder: Path) -> None:
+    """The worst of all searches at each limit."""
+    times, sizes = [0.01, 0.2, 1], [32, 256]
+    header("Job", *(f"Past {t} s, ms" for t in times), *(f"Peak under {m} MiB" for m in sizes))
+    for name, job, searches in endless_jobs(folder):
+        commands = {search: [OSTEND, *job, "--json", "--search", search] for search in searches}
+        cells = []
+        for seconds in times:
+            late = {s: run([*c, "--time", seconds]).wall - seconds for s, c in commands.items()}
+            cells.append(f"{milliseconds(max(0, *late.values()))} {max(late, key=late.get)}")
+        for size in sizes:
+            limits = ["--time", 1, "--memory", f"{size}M"]
+            peaks = {s: run_weighed([*c, *limits])[1] for s, c in commands.items()}
+            cells.append(f"{max(peaks.values()):.0f} {max(peaks, key=peaks.get)}")
+        row(name, *cells)
