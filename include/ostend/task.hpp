@@ -58,6 +58,11 @@ class Task {
                                                    std::size_t cost,
                                                    const detail::Watch& watch = {}) const = 0;
 
+  /// Far smaller examples that the same programs are likely to fit, if the domain can make any.
+  virtual std::unique_ptr<Task> abridged(std::span<const std::size_t> /*examples*/) const {
+    return nullptr;
+  }
+
   /// "file:line" for an example that was read from a file, else "example N".
   std::string name_of(std::size_t example) const;
 
@@ -76,6 +81,9 @@ std::unique_ptr<Task> parse_facts(std::string_view text, const std::string& file
 /// Pairs of input and output, in UTF-8. `file` and `lines` say where they came from.
 std::unique_ptr<Task> string_task(const StringExamples& examples, const std::string& file = "",
                                   std::vector<std::size_t> lines = {});
+
+/// Runs a program of the string domain on one input. `right` then says nothing.
+Replay replay_string(const Program& program, std::string_view input);
 
 struct Learned {
   Outcome outcome;

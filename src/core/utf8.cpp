@@ -3,7 +3,6 @@
 #include <unicode/utf8.h>
 
 #include <algorithm>
-#include <array>
 
 namespace ostend {
 
@@ -31,22 +30,23 @@ std::size_t find_invalid_utf8(std::string_view text) {
 }
 
 std::u32string from_utf8(std::string_view text) {
-  std::u32string codes;
+  std::u32string codes(text.size(), 0);
+  std::size_t count = 0;
   for (std::size_t at = 0; at < text.size();) {
     const int code = next_code_point(text, at);
-    codes.push_back(code < 0 ? U'\uFFFD' : static_cast<char32_t>(code));
+    codes[count++] = code < 0 ? U'\uFFFD' : static_cast<char32_t>(code);
   }
+  codes.resize(count);
   return codes;
 }
 
 std::string to_utf8(std::u32string_view text) {
-  std::string bytes;
-  for (const char32_t code : text) {
-    std::array<char, U8_MAX_LENGTH> unit{};
-    std::size_t length = 0;
-    U8_APPEND_UNSAFE(unit, length, code);
-    bytes.append(unit.data(), length);
-  }
+  std::size_t length = 0;
+  for (const char32_t code : text) length += U8_LENGTH(code) > 0 ? U8_LENGTH(code) : U8_MAX_LENGTH;
+  std::string bytes(length, 0);
+  length = 0;
+  for (const char32_t code : text) U8_APPEND_UNSAFE(bytes, length, code);
+  bytes.resize(length);
   return bytes;
 }
 

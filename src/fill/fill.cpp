@@ -35,7 +35,7 @@ class ProgramMaker final : public CellMaker {
   explicit ProgramMaker(const Program& program) : program_(program) {}
 
   Guess apply(Cells cells) override {
-    replay_ = string_task({{std::string(cells[0]), ""}})->replay(program_, 0);
+    replay_ = replay_string(program_, cells[0]);
     if (!replay_.failure.empty()) return {std::nullopt, Doubt::no_result, 1};
     // Dropping characters can uncover a formula that the input hid.
     if (starts_formula(replay_.result) && !starts_formula(cells[0])) {

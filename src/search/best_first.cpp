@@ -45,7 +45,7 @@ bool BestFirst::step() {
   // The start's priority says nothing about the paths that this worker has its share of.
   if (sets_pace_ && node.parent != none) worker_.reach(top.priority);
   if (tree_.cost(node.state, 0) == 0) {
-    answers_.push_back(path(node));
+    answers_.push_back(path(top.node));
   } else {
     expand(top.node);
   }
@@ -78,13 +78,13 @@ void BestFirst::open(const Node& node) {
   if (!claim(node)) return;
   const Grade grade{tree_.cost(node.state, infinite), node.size};
   if (grade.cost == infinite) return;
-  if (worker_.improves(grade)) worker_.offer(path(node), grade);
   const double priority = size_weight_ * grade.size + (1 - size_weight_) * grade.cost;
   const double tie = size_weight_ > 0 ? grade.cost : grade.size;
   open_.push_back(
       {static_cast<float>(priority), static_cast<float>(tie), static_cast<Index>(nodes_.size())});
   std::push_heap(open_.begin(), open_.end());
   nodes_.push_back(node);
+  if (worker_.improves(grade)) worker_.offer(path(nodes_.size() - 1), grade);
 }
 
 /// Enters the node among the smallest paths to its state, if it is one of them.
@@ -105,11 +105,21 @@ bool BestFirst::superseded(const Node& node) const {
   return node.size > smallest_[(std::size_t{node.state} + 1) * wanted_ - 1];
 }
 
-Candidate BestFirst::path(Node node) const {
-  Candidate choices;
-  for (; node.parent != none; node = nodes_[node.parent]) choices.push_back(node.choice);
-  std::ranges::reverse(choices);
-  return choices;
+/// It follows parents only until it meets the last path. A long descent improves on the best at
+/// every step, and would otherwise walk its whole length each time.
+const Candidate& BestFirst::path(Index index) {
+  std::vector<Index> fresh;
+  for (;; index = nodes_[index].parent) {
+    while (trail_.back() > index) trail_.pop_back();
+    if (trail_.back() == index) break;
+    fresh.push_back(index);
+  }
+  path_.resize(trail_.size() - 1);
+  for (; !fresh.empty(); fresh.pop_back()) {
+    trail_.push_back(fresh.back());
+    path_.push_back(nodes_[fresh.back()].choice);
+  }
+  return path_;
 }
 
 bool BestFirst::full() const {
@@ -135,6 +145,7 @@ void BestFirst::prune() {
 
   tree_.clear();
   smallest_.clear();
+  trail_.resize(1);
   std::vector<Index> moved_to(nodes_.size());
   Index count = 0;
   for (Index at = 0; at < nodes_.size(); ++at) {

@@ -44,7 +44,7 @@ class BestFirst final : public Search {
   void open(const Node& node);
   bool claim(const Node& node);
   bool superseded(const Node& node) const;
-  Candidate path(Node node) const;
+  const Candidate& path(Index index);
   bool full() const;
   void prune();
 
@@ -61,6 +61,10 @@ class BestFirst final : public Search {
   std::vector<Open> open_;       ///< A heap.
   std::vector<float> smallest_;  ///< For each state, the sizes of its `wanted_` smallest paths.
   std::vector<Candidate> answers_;
+
+  /// The nodes of the last path that was asked for, and its choices. Parents come before children.
+  std::vector<Index> trail_{0};
+  Candidate path_;
 };
 
 }  // namespace ostend::search

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <deque>
 
 #include "core/budget.hpp"
 #include "core/parameters.hpp"
@@ -20,24 +21,37 @@ void append(std::string& text, std::string_view more, Guard& guard) {
 }
 
 std::string dimacs(const Problem& problem, Guard& guard) {
-  std::string body;
+  // The head counts the clauses, so they wait as numbers, which are smaller than their text.
+  std::deque<int> literals;
   Clauses clauses(problem.hoisted, guard, [&](std::span<const int> clause) {
-    append(body, fmt::format("{} 0\n", fmt::join(clause, " ")), guard);
+    guard.claim_items<int>(clause.size() + 1);
+    literals.insert(literals.end(), clause.begin(), clause.end());
+    literals.push_back(0);
   });
   for (const Example& example : problem.examples) clauses.add(example);
 
-  std::string head =
+  std::string text =
       "c Each line 'c param NAME VALUE LITERAL' tells which literal means NAME = VALUE.\n";
   for (std::size_t hole = 0; hole < problem.machine->params.size(); ++hole) {
     const Port& param = problem.machine->params[hole];
     for (std::size_t value = 0; value < problem.hoisted.hole_sizes[hole]; ++value) {
-      append(head,
+      append(text,
              fmt::format("c param {} {} {}\n", param.name, param.base + value,
                          clauses.hole_literal(hole, value)),
              guard);
     }
   }
-  return head + fmt::format("p cnf {} {}\n", clauses.variables(), clauses.count()) + body;
+  text += fmt::format("p cnf {} {}\n", clauses.variables(), clauses.count());
+
+  const std::size_t widest = fmt::formatted_size("-{} ", clauses.variables());
+  guard.claim(widest * literals.size());
+  text.reserve(text.size() + widest * literals.size());
+  for (const int literal : literals) {
+    guard.tick();
+    const fmt::format_int digits(literal);
+    text.append(digits.data(), digits.size()).push_back(literal == 0 ? '\n' : ' ');
+  }
+  return text;
 }
 
 /// The algebra of terms over bit vectors, all of one width.

@@ -19,6 +19,10 @@ namespace {
 /// `auto` searches on this many examples first. A few pin a program down as well as hundreds do.
 constexpr std::size_t first_examples = 10;
 
+/// It abridges so many, and gives up on them after so many evaluations: about a second's worth.
+constexpr std::size_t abridged_examples = 40;
+constexpr std::uint64_t abridged_evaluations = 2'000'000;
+
 void check(const Task& task) {
   if (task.size() == 0 || !task.has_outputs) {
     throw Error({task.file}, "there is nothing to learn from: examples need inputs and outputs");
@@ -60,7 +64,7 @@ class Learner {
     try {
       set_obstacles_aside();
       if (!best_.notes.empty()) verdict = Status::impossible;
-      if (!examples_.empty()) fit();
+      if (!examples_.empty() && !fit_abridged()) fit();
       best_.cost = best_.train.correct < examples_.size() ? cost_of_best() : 0;
     } catch (const Halt& halt) {
       if (stop_ == Stop::finished) stop_ = halt.stop;
@@ -81,6 +85,27 @@ class Learner {
         best_.notes.push_back(fmt::format("{}: {}", task_.name_of(example), proof));
       }
     }
+  }
+
+  /// Loops take long on large examples, and the cost is a poor guide there, as a goal lies
+  /// scattered all over a long input. So `auto` tries small ones first. True if that has done the
+  /// job.
+  bool fit_abridged() {
+    if (budget_.options().word("search") != "auto") return false;
+    const auto brief =
+        task_.abridged(std::span(examples_).first(std::min(examples_.size(), abridged_examples)));
+    if (!brief) return false;
+    Options options = budget_.options();
+    options.set("time", std::max(budget_.seconds_left(), 0.0));
+    options.set("evaluations", std::min(budget_.evaluations_left(), abridged_evaluations));
+    const double cpu_before = thread_cpu_seconds();
+    const Learned learned = ostend::learn(*brief, options);
+    budget_.charge(learned.outcome.evaluations,
+                   learned.outcome.cpu_seconds - (thread_cpu_seconds() - cpu_before));
+    if (!judge(learned.program).empty()) return false;
+    budget_.record({budget_.seconds(), budget_.evaluations(), 0});
+    stop_ = learned.outcome.stop;
+    return true;
   }
 
   /// Searches on a few of the examples, checks all, and adds some that fail, until none do.

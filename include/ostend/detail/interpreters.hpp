@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <type_traits>
 #include <utility>
 
 #include "ostend/task.hpp"
@@ -24,18 +25,22 @@ std::optional<bool> ask(const Example& example, const typename Example::State& s
 }
 
 /// Tells an endless loop from a long one in constant memory (Brent, 1980): each state is compared
-/// with the one at the last power of two.
+/// with the one at the last power of two. Most loops are short, so a state that is costly to copy
+/// is marked only once a loop has run for a while.
 template <class State>
 class CycleWatch {
  public:
   bool repeats(const State& state) {
     if (mark_ && *mark_ == state) return true;
     ++rounds_;
-    if ((rounds_ & (rounds_ - 1)) == 0) mark_ = state;
+    if (rounds_ >= first_mark && (rounds_ & (rounds_ - 1)) == 0) mark_ = state;
     return false;
   }
 
  private:
+  static constexpr std::uint64_t first_mark =
+      std::is_trivially_copyable_v<State> && sizeof(State) <= 256 ? 1 : 16;
+
   std::optional<State> mark_;
   std::uint64_t rounds_ = 0;
 };

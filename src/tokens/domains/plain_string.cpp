@@ -94,7 +94,10 @@ std::vector<double> alignments(View codes, View goal) {
 
 namespace cell {
 
-bool is_letter(View cell) { return std::ranges::all_of(cell, u_isalpha); }
+bool is_letter(View cell) {
+  return cell[0] < 0x80 && cell.size() == 1 ? absl::ascii_isalpha(cell[0])
+                                            : std::ranges::all_of(cell, u_isalpha);
+}
 
 bool is_upper(View cell) {
   return std::ranges::any_of(cell, u_isUUppercase) && std::ranges::none_of(cell, u_isULowercase);
@@ -157,10 +160,13 @@ bool PlainString::act(State& state, int action) const {
 
 std::optional<bool> PlainString::test(const State& state, int condition) const {
   if (state.codes.empty()) return {};
-  const std::u32string here = cell_at(state.codes, state.cursor);
+  const std::size_t end = cell_end(state.codes, state.cursor);
+  if (condition == at_start) return state.cursor == 0;
+  if (condition == at_end) return end == state.codes.size();
+  std::u32string several;
+  const View here = end == state.cursor + 1 ? View(&state.codes[state.cursor], 1)
+                                            : View(several = cell_at(state.codes, state.cursor));
   switch (condition) {
-    case at_start: return state.cursor == 0;
-    case at_end: return state.cursor + here.size() == state.codes.size();
     case is_letter: return cell::is_letter(here);
     case is_uppercase: return cell::is_upper(here);
     case is_lowercase: return cell::is_lower(here);
@@ -174,7 +180,9 @@ double PlainString::cost(const State& state, std::size_t which) const {
   return static_cast<double>(edit_distance(spelled(state.codes), goal));
 }
 
-bool PlainString::reached(const State& state) const { return spelled(state.codes) == goal; }
+bool PlainString::reached(const State& state) const {
+  return std::ranges::equal(state.codes, goal, {}, [](char32_t code) { return code & ~joined; });
+}
 
 bool PlainString::needs(std::size_t action) const {
   if (action != make_uppercase && action != make_lowercase) return true;

@@ -2,6 +2,7 @@
 #include "core/messages.hpp"
 #include "core/utf8.hpp"
 #include "ostend/domain.hpp"
+#include "tokens/domains/abridge.hpp"
 #include "tokens/domains/packed_string.hpp"
 #include "tokens/domains/registry.hpp"
 #include "tokens/limits.hpp"
@@ -43,6 +44,22 @@ class StringTask final : public TaskOf<PlainString> {
     if (longest <= Bits<16>::capacity)
       return machine_of<PackedString<16>>(chosen, cost, watch, prune);
     return machine_of<PackedString<limit::characters / 64>>(chosen, cost, watch, prune);
+  }
+
+  std::unique_ptr<Task> abridged(std::span<const std::size_t> chosen) const override {
+    const auto length = [](const PlainString& example) { return example.start.codes.size(); };
+    std::size_t longest = 0;
+    for (const std::size_t example : chosen)
+      longest = std::max(longest, length(examples()[example]));
+    if (longest <= Bits<2>::capacity) return nullptr;
+    std::vector<PlainString> briefs;
+    // Were all cut alike, a program could fit them by spelling out what is left.
+    for (std::size_t i = 0; i < std::max<std::size_t>(chosen.size(), 3); ++i) {
+      std::optional<PlainString> brief = abridge(examples()[chosen[i % chosen.size()]], 2 + i % 3);
+      if (!brief || 4 * length(*brief) > 3 * longest) return nullptr;
+      briefs.push_back(std::move(*brief));
+    }
+    return std::make_unique<StringTask>(std::move(briefs));
   }
 };
 
@@ -95,6 +112,15 @@ std::unique_ptr<Task> string_task(const StringExamples& examples, const std::str
   task->file = file;
   task->lines = std::move(lines);
   return task;
+}
+
+Replay replay_string(const Program& program, std::string_view input) {
+  const Vocabulary& words = program.vocabulary();
+  if (words.domain != "string")
+    throw Error("a program of the " + words.domain + " domain cannot run on a string");
+  const tokens::PlainString example = tokens::make_example(from_utf8(input), {}, {});
+  const Tracer no_trace;
+  return detail::PlainInterpreter(example, words, no_trace).replay(program.code());
 }
 
 }  // namespace ostend
