@@ -110,9 +110,8 @@ nb::tuple to_tuple(const Learned& learned) {
 }
 
 std::string run_built_in(const Program& program, const std::string& input) {
-  const auto task =
-      program.vocabulary().domain == "string" ? string_task({{input, ""}}) : parse_facts(input);
-  Replay replay = task->replay(program, 0);
+  Replay replay = program.vocabulary().domain == "string" ? replay_string(program, input)
+                                                          : parse_facts(input)->replay(program, 0);
   if (!replay.failure.empty()) throw Error("the program fails: " + replay.failure);
   return std::move(replay.result);
 }

@@ -9,14 +9,28 @@ Every function that searches takes the options of `ostend.options()` as keywords
 underscore for the dot: `time=0.5, search="metropolis", metropolis_alpha=1.2`.
 """
 
+from typing import TYPE_CHECKING
+
 from ._call import NoFitError, Option, Outcome, options
-from ._compare import compare
 from ._core import Error
 from ._core import version as __version__
 from ._learn import fill, learn, load
 from ._rule import Explanation, Rule
 from ._sketch import Solution, solve
 from ._tokens import Domain, Program
+
+if TYPE_CHECKING:
+    from ._compare import compare
+else:
+
+    def __getattr__(name):
+        """`compare` comes on demand, as what it imports takes as long as all the rest."""
+        if name != "compare":
+            raise AttributeError(f"module 'ostend' has no attribute {name!r}")
+        from ._compare import compare
+
+        return compare
+
 
 __all__ = [
     "Domain",

@@ -5,7 +5,6 @@ from __future__ import annotations
 import sys
 import time
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from . import _core
@@ -59,8 +58,7 @@ def reading(
     }
 
 
-@dataclass(frozen=True)
-class Outcome:
+class Outcome(NamedTuple):
     """How a search ended. `status` is solved, limit or impossible, and `stop` names the limit."""
 
     status: str

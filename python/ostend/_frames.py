@@ -20,9 +20,11 @@ def is_dask(frame: object) -> bool:
     return nw.dependencies.is_dask_dataframe(frame)
 
 
-def require_frame(frame: object) -> None:
-    if not isinstance(nw.from_native(frame, pass_through=True), nw.DataFrame):
-        raise TypeError(f"expected a data frame in memory, not a {type(frame).__name__}")
+def wrap(native: object) -> nw.DataFrame[Any]:
+    frame = nw.from_native(native, pass_through=True)
+    if not isinstance(frame, nw.DataFrame):
+        raise TypeError(f"expected a data frame in memory, not a {type(native).__name__}")
+    return frame
 
 
 def _to_arrow(series: nw.Series[Any]) -> Any:
@@ -78,33 +80,32 @@ def _in_type_of(text: Any, series: nw.Series[Any]) -> Any:
     return text
 
 
-def _with_column(frame: nw.DataFrame[Any], name: str, array: Any) -> nw.DataFrame[Any]:
-    native = frame.to_native()
-    if frame.implementation.is_pandas_like():
-        native, pandas = native.copy(deep=False), nw.get_native_namespace(frame)
+def _with_columns(frame: nw.DataFrame[Any], arrays: dict[str, Any]) -> Any:
+    if not frame.implementation.is_pandas_like():
+        added = nw.from_arrow(pa.table(arrays), backend=frame.implementation)
+        return frame.with_columns(*added.iter_columns()).to_native()
+    native, pandas = frame.to_native().copy(deep=False), nw.get_native_namespace(frame)
+    strings = pandas.StringDtype("pyarrow", na_value=float("nan"))
+    for name, array in arrays.items():
         if array.type == _TEXT:
-            strings = pandas.StringDtype("pyarrow", na_value=float("nan"))
-            column = array.to_pandas(types_mapper={_TEXT: strings}.get)
+            native[name] = strings.__from_arrow__(array)
         else:
             # By way of NumPy, integers beside a null would turn into floats and lose digits.
-            column = array.to_pandas(types_mapper=pandas.ArrowDtype).astype(native[name].dtype)
-        native[name] = column.array
-        wrapped: nw.DataFrame[Any] = nw.from_native(native, eager_only=True)
-        return wrapped
-    series = nw.from_arrow(pa.table({name: array}), backend=frame.implementation)[name]
-    return frame.with_columns(series)
+            column = array.to_pandas(types_mapper=pandas.ArrowDtype)
+            native[name] = column.astype(native[name].dtype).array
+    return native
 
 
 class Table:
     """The columns of a frame that the engine is to see, as text."""
 
-    def __init__(self, native: Any, column: str, inputs: Sequence[str] | None) -> None:
-        self.frame = nw.from_native(native, eager_only=True)
-        schema = self.frame.schema
+    def __init__(self, frame: nw.DataFrame[Any], column: str, inputs: Sequence[str] | None) -> None:
+        self.frame = frame
         if inputs is None:
+            schema = frame.schema
             notes = [f"{name}_{note}" for name in schema for note in ("guess", "doubt")]
             inputs = [n for n, dtype in schema.items() if n not in notes and not dtype.is_nested()]
-        self.names = [name for name in schema if name in inputs or name == column]
+        self.names = [name for name in frame.columns if name in inputs or name == column]
         self.texts = [_as_text(_to_arrow(self.frame.get_column(name))) for name in self.names]
         self.engine = _for_engine([str(n) for n in self.names], self.texts, len(self.frame))
 
@@ -134,10 +135,8 @@ class Table:
         if written:
             values = pc.coalesce(values, self.texts[self.names.index(column)])
             values = _in_type_of(values, self.frame.get_column(column))
-        frame = self.frame
-        for name, array in zip([column, *notes], [values, *others], strict=True):
-            frame = _with_column(frame, name, array)
-        return frame.to_native()
+        arrays = zip([column, *notes], [values, *others], strict=True)
+        return _with_columns(self.frame, dict(arrays))
 
 
 def require_fit(answer: dict[str, Any], best: object) -> None:
@@ -152,7 +151,7 @@ def settle(rule: _core.Rule, dask_frame: Any) -> _core.Rule:
     survey = _core.Survey(len(names))
     present = [name for name in names if name in dask_frame.columns]
     for partition in dask_frame[present].partitions:
-        part = nw.from_native(partition.compute(), eager_only=True)
+        part = wrap(partition.compute())
         blank = pa.nulls(len(part), _TEXT)
         texts = [_as_text(_to_arrow(part[name])) if name in present else blank for name in names]
         survey.add(_for_engine(names, texts, len(part)))

@@ -133,7 +133,7 @@ def _on_frame(
 
     if _frames.is_dask(frame):
         raise _core.Error("learn from a part of a Dask frame, then call rule.fill on the whole")
-    _frames.require_frame(frame)
+    frame = _frames.wrap(frame)
     inputs = None if inputs is None else listed(inputs)
     for name in inputs or ():
         if name not in frame.columns:

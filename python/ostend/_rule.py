@@ -76,7 +76,7 @@ class Rule(Saved[_core.Rule]):
     def _fill(self, frame: Any, column: str, guess: bool, settled: bool) -> Any:
         from . import _frames
 
-        _frames.require_frame(frame)
+        frame = _frames.wrap(frame)
         wanted = {name.casefold() for name in self._all_columns}
         inputs = [name for name in frame.columns if str(name).strip().casefold() in wanted]
         lacks_some = len(inputs) < len(self.columns)
