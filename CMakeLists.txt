@@ -66,6 +66,7 @@ endif()
 
 if(OSTEND_DEVELOP)
   enable_testing()
+  add_subdirectory(bench)
   add_subdirectory(examples)
   add_subdirectory(tests)
 endif()

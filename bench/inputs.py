@@ -6,6 +6,7 @@ import random
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from timing import ROOT
 
@@ -33,11 +34,12 @@ def write_table(path: Path, names: Row, rows: Iterable[Row]) -> Path:
 
 @dataclass(frozen=True)
 class Column:
-    """A column to fill, and the same rule written by hand for Miller."""
+    """A column to fill, and the same rule written by hand for Miller and for pandas."""
 
     name: str
     draw_row: Callable[[random.Random], tuple[str, str]]
     miller: str
+    pandas: Callable[[Any], Any]
 
     def pairs(self, count: int) -> list[tuple[str, str]]:
         draw = random.Random(self.name)
@@ -50,11 +52,6 @@ class Column:
             for number, (value, result) in enumerate(self.pairs(count))
         )
         return write_table(path, ["id", "value", "team", "result"], rows)
-
-
-def name_row(draw: random.Random) -> tuple[str, str]:
-    first, last = word(draw).capitalize(), word(draw).capitalize()
-    return f"{first} {last}", f"{first[0]}. {last}"
 
 
 def date_row(draw: random.Random) -> tuple[str, str]:
@@ -81,13 +78,51 @@ def log_row(draw: random.Random) -> tuple[str, str]:
     return line, user.upper()
 
 
-NAME = Column("name", name_row, 'p = splitax($value, " "); $result = p[1][1:1] . ". " . p[2]')
-DATE = Column("date", date_row, '$result = $value[7:10] . "-" . $value[4:5] . "-" . $value[1:2]')
-NUMBER = Column("number", number_row, '$result = fmtnum($value, "%.2f")')
-LOGIN = Column(
-    "login", login_row, 'p = splitax(tolower($value), ", "); $result = p[2] . "." . p[1]'
+def host_row(draw: random.Random) -> tuple[str, str]:
+    host = word(draw)
+    return f"{word(draw)}@{host}.{draw.choice(['org', 'com', 'co.uk', 'io'])}", host
+
+
+DATE = Column(
+    "date",
+    date_row,
+    '$result = $value[7:10] . "-" . $value[4:5] . "-" . $value[1:2]',
+    lambda values: values.str[6:10] + "-" + values.str[3:5] + "-" + values.str[:2],
 )
-LOG = Column("log", log_row, '$result = toupper(splitax(splitax($value, "=")[2], " ")[1])')
+NUMBER = Column(
+    "number",
+    number_row,
+    '$result = fmtnum($value, "%.2f")',
+    lambda values: values.astype(float).map("{:.2f}".format),
+)
+HOST = Column(
+    "host",
+    host_row,
+    '$result = splitax(splitax($value, "@")[2], ".")[1]',
+    lambda values: values.str.replace(r"^.*@([^.]*).*", r"\1", regex=True),
+)
+LOGIN = Column(
+    "login",
+    login_row,
+    'p = splitax(tolower($value), ", "); $result = p[2] . "." . p[1]',
+    lambda values: values.str.lower().str.replace(r"(.*), (.*)", r"\2.\1", regex=True),
+)
+LOG = Column(
+    "log",
+    log_row,
+    '$result = toupper(splitax(splitax($value, "=")[2], " ")[1])',
+    lambda values: values.str.replace(r"^.*=(\S*).*", r"\1", regex=True).str.upper(),
+)
+COLUMNS = (HOST, LOGIN, LOG, DATE, NUMBER)
+
+
+def untidy_table(path: Path, count: int) -> Path:
+    """Every tenth name has no comma, unlike the examples."""
+    rows = (
+        [value.replace(",", "") if number % 10 == 9 else value, result if number < 5 else ""]
+        for number, (value, result) in enumerate(LOGIN.pairs(count))
+    )
+    return write_table(path, ["value", "result"], rows)
 
 
 def sentences(count: int, length: int) -> list[tuple[str, str]]:
@@ -127,6 +162,9 @@ class Sketch:
     model: Path
     data: Path
     hypers: Path | None = None
+
+    def files(self) -> list[Any]:
+        return [self.model, self.data, *filter(None, [self.hypers])]
 
     def arguments(self) -> list[object]:
         hypers = ["--hypers", self.hypers] if self.hypers else []

@@ -1,6 +1,5 @@
 """How the command behaves at its limits: docs/benchmarks/limits.md."""
 
-import json
 import random
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -111,13 +110,12 @@ def budgets(folder: Path) -> None:
     times, sizes = [0.01, 0.2, 1], [32, 256]
     header("Job", *(f"Past {t} s, ms" for t in times), *(f"Peak under {m} MiB" for m in sizes))
     for name, job, searches in endless_jobs(folder):
-        commands = {search: [OSTEND, *job, "--json", "--search", search] for search in searches}
+        commands = [[OSTEND, *job, "--json", "--search", search] for search in searches]
         cells = []
         for seconds in times:
-            late = {s: run([*c, "--time", seconds]).wall - seconds for s, c in commands.items()}
-            cells.append(f"{milliseconds(max(0, *late.values()))} {max(late, key=late.get)}")
+            longest = max(run([*command, "--time", seconds]).wall for command in commands)
+            cells.append(milliseconds(max(0, longest - seconds)))
         for size in sizes:
             limits = ["--time", 1, "--memory", f"{size}M"]
-            peaks = {s: run_weighed([*c, *limits])[1] for s, c in commands.items()}
-            cells.append(f"{max(peaks.values()):.0f} {max(peaks, key=peaks.get)}")
+            cells.append(f"{max(run_weighed([*command, *limits])[1] for command in commands):.0f}")
         row(name, *cells)

@@ -3,7 +3,6 @@
 import os
 import resource
 import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Callable, Sequence
@@ -12,9 +11,6 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 OSTEND = Path(os.environ.get("OSTEND", ROOT / "build" / "ostend"))
-
-# So that `import ostend` finds the module that was built beside the command.
-sys.path.insert(0, str(ROOT / "build" / "python"))
 
 Command = Sequence[object]
 

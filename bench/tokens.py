@@ -6,11 +6,9 @@ Options after the folder go to `ostend learn`: bench/tokens.py FOLDER --search v
 import argparse
 import json
 import statistics
-import subprocess
-import time
 from pathlib import Path
 
-from timing import OSTEND
+from timing import OSTEND, run
 
 
 def main() -> None:
@@ -26,13 +24,9 @@ def main() -> None:
     answers, walls = [], []
     for task in sorted(folder.glob(f"train/{arguments.examples}-*.pl" if split else "*.pl")):
         test = folder / "test" / task.name if split else task
-        command = [str(OSTEND), "learn", str(task), "--test", str(test), "--json", *options]
-        start = time.perf_counter()
-        done = subprocess.run(command, capture_output=True, text=True, check=False)
-        walls.append(1000 * (time.perf_counter() - start))
-        if done.returncode > 1:
-            raise SystemExit(done.stderr)
-        answers.append(json.loads(done.stdout))
+        done = run([OSTEND, "learn", task, "--test", test, "--json", *options])
+        walls.append(1000 * done.wall)
+        answers.append(json.loads(done.output))
 
     solved = sum(answer["status"] == "solved" for answer in answers) / len(answers)
     right, total = (sum(answer["test"][key] for answer in answers) for key in ("correct", "total"))
