@@ -123,7 +123,7 @@ def doubts(folder: Path) -> Iterator[Job]:
         yield Job("... with `--json`", ["fill", table, "--json"], code=1)
 
 
-def run_on_each(program: Callable[[str], object], values: list[str]) -> None:
+def run_on_each(program: Any, values: list[str]) -> None:
     for value in values:
         program(value)
 
@@ -152,6 +152,11 @@ def token_programs(folder: Path) -> Iterator[Job]:
             partial(run_on_each, ostend.load(program), values),
             {"Miller": partial(peers.miller, inputs.HOST, table, out)},
         )
+
+
+def run_on_words(solution: Any, words: list[list[int]]) -> None:
+    for word in words:
+        solution(word=word)
 
 
 def solving(name: str, sketch: inputs.Sketch, *, code: int = 0, **options: Any) -> Job:
@@ -195,12 +200,11 @@ def sketches(folder: Path) -> Iterator[Job]:
         cipher = inputs.cipher(stem, count)
         run([OSTEND, "solve", *cipher.arguments(), "--save", program])
         words = [each["word"] for each in json.loads(cipher.data.read_text())]
-        solution: Any = ostend.load(program)
         yield Job(
             f"Run a solved sketch on {count:,} instances",
             ["run", program, cipher.data],
             ["run-sketch", program, cipher.data],
-            partial(run_on_each, lambda word, solution=solution: solution(word=word), words),
+            partial(run_on_words, ostend.load(program), words),
         )
 
 

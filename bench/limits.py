@@ -96,13 +96,14 @@ def endless_jobs(folder: Path) -> Iterator[tuple[str, Command, list[str]]]:
     rows = scraps(300, 200) + [(a, "") for a, _ in scraps(300, 4000)]
     yield "Filling from 300 cells of 200", ["fill", table(rows)], ["auto"]
     stem = folder / "sketch"
-    for name, make in {
-        "A circuit of 30 gates": lambda: inputs.circuit(stem, 8, 40, 30),
-        "A machine of 2,000 steps": lambda: inputs.increment(stem, 100, 2000),
-        "A ring of 200,000": lambda: inputs.ring(stem, 200_000),
-        "1.5 million instances": lambda: inputs.cipher(stem, 1_500_000),
-    }.items():
-        yield name, ["solve", *make().arguments()], SKETCH_SEARCHES
+
+    def solve(name: str, sketch: inputs.Sketch) -> tuple[str, Command, list[str]]:
+        return name, ["solve", *sketch.arguments()], SKETCH_SEARCHES
+
+    yield solve("A circuit of 30 gates", inputs.circuit(stem, 8, 40, 30))
+    yield solve("A machine of 2,000 steps", inputs.increment(stem, 8, 2000))
+    yield solve("A ring of 200,000", inputs.ring(stem, 200_000))
+    yield solve("1.5 million instances", inputs.cipher(stem, 1_500_000))
 
 
 def budgets(folder: Path) -> None:
@@ -117,5 +118,7 @@ def budgets(folder: Path) -> None:
             cells.append(milliseconds(max(0, longest - seconds)))
         for size in sizes:
             limits = ["--time", 1, "--memory", f"{size}M"]
-            cells.append(f"{max(run_weighed([*command, *limits])[1] for command in commands):.0f}")
+            # A file that is larger than the memory is refused, with code 2.
+            peaks = (run_weighed([*command, *limits], codes=[0, 1, 2])[1] for command in commands)
+            cells.append(f"{max(peaks):.0f}")
         row(name, *cells)

@@ -45,9 +45,9 @@ def run(command: Command, *, codes: Sequence[int] = (0, 1)) -> Run:
     return done
 
 
-def run_weighed(command: Command) -> tuple[Run, float]:
+def run_weighed(command: Command, *, codes: Sequence[int] = (0, 1)) -> tuple[Run, float]:
     """Also its peak memory in MiB. By GNU time, as a child of this process inherits its peak."""
-    done = run(["/usr/bin/time", "-f", "%M", *command])
+    done = run(["/usr/bin/time", "-f", "%M", *command], codes=codes)
     return done, int(done.errors.split()[-1]) / 1024
 
 

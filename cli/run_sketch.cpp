@@ -44,7 +44,7 @@ std::string as_json(const std::vector<SketchRun>& runs, const Score& score, bool
 }  // namespace
 
 Json to_json(const std::vector<SketchCell>& cells) {
-  // Flat names differ, so the search for an equal key, which takes linear time, can be warnings.
+  // Flat names differ, so the search for an equal key, which takes linear time, can be skipped.
   Json::object_t members;
   members.reserve(cells.size());
   for (const SketchCell& cell : cells) {

@@ -5,8 +5,10 @@
 #include <nlohmann/json.hpp>
 
 #include "commands.hpp"
+#include "core/budget.hpp"
 #include "core/files.hpp"
 #include "core/messages.hpp"
+#include "core/parameters.hpp"
 #include "ostend/error.hpp"
 #include "ostend/sketch.hpp"
 #include "run_sketch.hpp"
@@ -95,7 +97,11 @@ class Solve final : public Command {
   Exit run() override {
     if (trace_) options_.suggest("search", "gradient");
     check_usage();
+    // Reading counts against --time by the processor's clock, so a wait for a pipe costs nothing.
+    const double deadline =
+        thread_cpu_seconds() + options_.suggest("time", seconds_to_solve).number("time");
     Sketch sketch = Sketch::read(model_, data_, hypers_, options_);
+    options_.set("time", std::max(0.0, deadline - thread_cpu_seconds()));
     sketch.batch = batch_;
     OutputFile output(output_);
     if (!emit_.empty()) {

@@ -70,7 +70,7 @@ def _from_engine(buffers: tuple[memoryview, ...] | None, rows: int) -> Any:
 
 
 def _in_type_of(text: Any, series: nw.Series[Any]) -> Any:
-    """Numbers, dates and booleans stay so, if every result reads back from one as it was written."""
+    """Numbers, dates and booleans stay so, if every result reads back as it was written."""
     typed = series.dtype.is_numeric() or series.dtype.is_temporal() or series.dtype == nw.Boolean
     if typed and series.null_count() < len(series):
         with contextlib.suppress(pa.ArrowInvalid, pa.ArrowNotImplementedError):

@@ -64,7 +64,8 @@ TextTask read_table(const std::string& path, const ExampleSettings& settings, Gu
       const table::Cells inputs = pick(cells);
       const std::size_t held =
           sizeof(TextExample) + record.text.size() + (inputs.size() + 1) * sizeof(std::string);
-      if ((bytes += held) > largest_table) {
+      bytes += held;
+      if (bytes > largest_table) {
         throw Error({task.file}, past_size_limit("in memory, this table", largest_table));
       }
       guard.claim(held + sizeof(TextExample));
@@ -102,7 +103,6 @@ class Reading {
   Options what_is_left() const {
     Options options = budget_.options();
     const std::size_t held = budget_.memory() - guard.memory_left();
-
     return options.set("time", std::max(0.0, seconds_left()))
         .set("memory", std::max<std::size_t>(options.integer("memory") - held, least_memory));
   }
@@ -111,7 +111,8 @@ class Reading {
 
  private:
   double seconds_left() const {
-    return budget_.options().number("time") - (thread_cpu_seconds() - start_);
+    return budget_.options().number("time") - (thread_cpu_seconds() - start_) -
+           guard.seconds_to_wind_down();
   }
 
   std::optional<Stop> limit() const {

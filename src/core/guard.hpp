@@ -22,7 +22,7 @@ class Guard {
 
   /// One that never halts.
   Guard() = default;
-  Guard(Poll poll, std::size_t memory) : poll_(std::move(poll)), memory_left_(memory) {}
+  Guard(Poll poll, std::size_t memory) : poll_(std::move(poll)), memory_(memory) {}
   explicit Guard(const Budget& budget)
       : Guard([&budget] { return budget.outer_limit(); }, budget.memory()) {}
 
@@ -74,11 +74,15 @@ class Guard {
   void release(std::size_t bytes) { memory_left_ += bytes; }
   std::size_t memory_left() const { return memory_left_; }
 
+  /// About how long it will take to free what is claimed. A run ends its work that much sooner.
+  double seconds_to_wind_down() const { return 0.3e-9 * (memory_ - memory_left_); }
+
  private:
   static constexpr std::size_t units_between_polls = 1 << 15;
 
   Poll poll_;
-  std::size_t memory_left_ = std::size_t{1} << 62;
+  std::size_t memory_ = std::size_t{1} << 62;
+  std::size_t memory_left_ = memory_;
   std::size_t unpolled_ = 0;
 };
 

@@ -28,8 +28,9 @@ constexpr auto back_ends = std::to_array<BackEnd>({
     {"gradient", solve_by_gradient},
 });
 
-/// For each byte that reading and unrolling have claimed.
-constexpr double seconds_to_wind_down_a_byte = 0.4e-9;
+double seconds_to_work(const Budget& budget, const Guard& setup) {
+  return std::max(0.0, budget.seconds_left() - setup.seconds_to_wind_down());
+}
 
 Score score(const SketchProgram::State& program, const std::vector<Example>& examples,
             Guard& guard) {
@@ -114,13 +115,10 @@ void search_and_score(const Job& job, std::size_t solutions) {
   }
 }
 
-/// A large problem takes a while to show and to free, so its search ends that much sooner.
 void search_in_time_left(const Problem& problem, const Budget& whole, const Guard& guard,
                          const SketchRequest& request, SketchResult& result) {
   const Outcome setup = whole.outcome(Stop::finished);
-  const double reserve = seconds_to_wind_down_a_byte * (whole.memory() - guard.memory_left());
-  Budget budget(Options(whole.options()).set("time", std::max(0.0, whole.seconds_left() - reserve)),
-                0);
+  Budget budget(Options(whole.options()).set("time", seconds_to_work(whole, guard)), 0);
   // The rest is for the gaps that growing vectors leave in the heap.
   const std::size_t memory = guard.memory_left() / 8 * 7;
   try {
@@ -155,7 +153,11 @@ SketchResult solve(const Sketch& sketch, const Options& options, const SketchReq
   const Budget budget(options, seconds_to_solve);
   SketchResult result;
   try {
-    Guard guard(budget);
+    Guard guard(
+        [&] {
+          return sketch::seconds_to_work(budget, guard) > 0 ? budget.outer_limit() : Stop::time;
+        },
+        budget.memory());
     const sketch::Problem problem(sketch, guard);
     result.warnings = problem.warnings;
     sketch::check_other_batches(problem, guard);

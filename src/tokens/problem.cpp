@@ -16,6 +16,9 @@ namespace {
 /// In worlds whose loops may run longer than this, each evaluation takes longer too.
 constexpr double usual_fuel = 400;
 
+/// Where states are large, freeing them takes up to this share of the time that making them took.
+constexpr double wind_down_share = 0.1;
+
 }  // namespace
 
 std::size_t find_cost(const Vocabulary& words, std::string_view name) {
@@ -65,6 +68,7 @@ std::unique_ptr<detail::Machine> Problem::machine() const {
     // Each thread has a machine, and so has the problem.
     if (bytes > budget.memory() / (budget.threads() + 1)) throw Halt{Stop::memory};
     if (const auto stop = budget.outer_limit()) throw Halt{*stop};
+    if (budget.seconds_left() < wind_down_share * budget.seconds()) throw Halt{Stop::time};
   });
 }
 
