@@ -46,6 +46,12 @@ set_property(SOURCE src/api/version.cpp PROPERTY COMPILE_DEFINITIONS
 
 include(cmake/compare.cmake)
 
+# Without optimisation, reading these is half of the compiler's work.
+if(OSTEND_PRECOMPILE)
+  target_precompile_headers(ostend_library PRIVATE <absl/container/flat_hash_map.h>
+    <absl/container/flat_hash_set.h> <fmt/format.h> <algorithm> <map> <span> <variant>)
+endif()
+
 # For the project's own programs, which may also use the headers under src/.
 add_library(ostend_internals INTERFACE)
 target_include_directories(ostend_internals INTERFACE src)

@@ -9,6 +9,7 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 BINARY = Path(os.environ.get("OSTEND", ROOT / "build" / "ostend")).resolve()
+SANITIZER_REPORT = 66
 
 
 class Ostend:
@@ -34,6 +35,7 @@ class Ostend:
         )
         done.stdout = done.stdout.decode(errors="surrogateescape")
         done.stderr = done.stderr.decode()
+        assert done.returncode != SANITIZER_REPORT, done.stderr
         assert code is None or done.returncode == code, done.stderr
         return done
 

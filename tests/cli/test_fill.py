@@ -146,6 +146,7 @@ def test_given_examples_append_a_column(ostend):
     assert done.stdout == "id,name,first\n1,Ada Lovelace,Ada\n2,Alan Turing,Alan\n"
 
 
+@pytest.mark.needs_speed
 def test_a_given_example_is_no_typo_against_many_cells(ostend):
     table = large_table(200_000, 200_000) + "x,Hypatia,\n"
     given = ["-e", "Euclid", "Euclid", "-e", "Plato", "Plato", "--from", "name"]
@@ -154,6 +155,7 @@ def test_a_given_example_is_no_typo_against_many_cells(ostend):
     assert answer["rows"][0]["value"] == "Hypatia"
 
 
+@pytest.mark.needs_speed
 def test_a_cell_far_down_still_teaches_the_rule(ostend):
     table = large_table(60_000, 60_000) + "a,Euclid,Euclid\nb,Plato,Plato\nc,Zeno,Zeno\nd,Hero,\n"
     assert ostend.json("fill", stdin=table)["rows"][0]["value"] == "Hero"
@@ -166,6 +168,7 @@ def test_threads_do_not_change_the_result(ostend):
     assert one.stdout == large_table(50_000, 50_000) + "x,Hypatia,\n"
 
 
+@pytest.mark.needs_speed
 def test_review_answers_are_examples_and_are_kept(ostend):
     ostend.write("t.csv", CODES + "amber,\nblue,\namber,\n")
     fill = ["fill", "t.csv", "--review", "review.csv"]
@@ -292,7 +295,8 @@ def test_codes_that_repeat_are_looked_up_rather_than_fitted_by_chance(ostend):
 
 
 def test_spaces_after_separators_are_no_part_of_the_cells(ostend):
-    head = 'name, town, short\n"Ada Lovelace", "London, UK", A. Lovelace\nAlan Turing, Hale, A. Turing\n'
+    head = 'name, town, short\n"Ada Lovelace", "London, UK", A. Lovelace\n'
+    head += "Alan Turing, Hale, A. Turing\n"
     done = ostend(
         "fill", stdin=head + 'Kurt Gödel, "Wien, AT", \nEmmy Noether, Erlangen,\n', code=0
     )

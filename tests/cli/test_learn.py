@@ -143,6 +143,7 @@ def test_a_terminal_shows_progress_and_ctrl_c_the_best_so_far(ostend):
 
 
 @pytest.mark.parametrize("search", SEARCHES)
+@pytest.mark.weighs_memory
 def test_memory_stays_within_the_limit(ostend, search):
     task = ostend.write("hard.pl", hopeless_facts())
     limits = ["--memory", "32M", "--evaluations", 1_000_000, "--time", 100, "--threads", 2]

@@ -17,6 +17,7 @@ def cap(kind, size):
     return {"preexec_fn": lambda: resource.setrlimit(kind, (size, size))}
 
 
+@pytest.mark.weighs_memory
 def test_each_refusal_names_the_file_and_a_limit_that_the_manual_has(ostend):
     manual = (ostend.root / "docs" / "limits.md").read_text()
     for limit, arguments in oversized.cases(ostend.folder):
