@@ -28,7 +28,7 @@ class JsonAnswer {
     for (const FilledRow& row : rows) {
       if (row.mismatch) continue;
       text += std::exchange(started_, true) ? "," : R"({"rows":[)";
-      text += fmt::format(R"({{"row":{},"value":{},)", row.row, or_null(row.value).dump());
+      text += fmt::format(R"({{"row":{},"value":{},)", row.row, compact(or_null(row.value)));
       text += row.doubt == Doubt::none
                   ? R"("sure":true})"
                   : fmt::format(R"("sure":false,"doubt":"{}"}})", name(row.doubt));

@@ -119,7 +119,7 @@ class Solve final : public Command {
     remark_on_idle_options(options_);
     const SketchResult result = search(sketch);
     for (const std::string& warning : result.warnings) remark(warning);
-    output.write(json_ ? answer_json(result).dump() + "\n" : answer_text(result));
+    output.write(json_ ? compact(answer_json(result)) + "\n" : answer_text(result));
     output.commit();
     if (!json_) report(result);
     if (saved && result.outcome.status == Status::solved) {

@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "core/random.hpp"
+#include "core/utf8.hpp"
 #include "ostend/error.hpp"
 #include "tasks.hpp"
 #include "text/language/machine.hpp"
@@ -99,7 +100,8 @@ TEST(Notation, ParsesBackToARuleThatPrintsAndRunsAlike) {
   int results = 0;
   for (std::uint64_t seed = 0; seed < 1500; ++seed) {
     Drawer drawer(seed);
-    Strings columns{"x", "if", "2 " + drawer.text()};
+    const std::string name = drawer.text();
+    Strings columns{"x", "if", is_utf8(name) ? "2 " + name : "2"};
     const Program drawn = drawer.program(columns.size());
     const std::string printed = print(drawn, columns);
     const Program parsed = parse(printed, columns, "");
@@ -142,6 +144,8 @@ TEST(Notation, ErrorsGiveThePlaceAndTheCause) {
       {"", "rule.txt:1:1: expected a column or text in double quotes, not the end"},
       {"x.uper()", "rule.txt:1:3: there is no step 'uper'; did you mean 'upper'?"},
       {"x +\n \"open", "rule.txt:2:2: this quote is never closed"},
+      {R"(`a\uDFFF`)", "half of a surrogate pair"},
+      {R"(x + `caf\xe9`)", "the escapes in this name do not spell UTF-8"},
       {"x.take(1st wrd)", "did you mean 'word'?"},
       {"x.take(0th word)", "expected a position"},
       {"x.number()", "end it with .format(...)"},

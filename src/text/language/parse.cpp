@@ -98,6 +98,8 @@ class Parser {
     if (std::from_chars(hex.begin(), hex.end(), code, 16).ptr != hex.end() || hex.size() < digits) {
       fail(fmt::format("expected {} hexadecimal digits", digits));
     }
+    if (code >= 0xd800 && code <= 0xdfff)
+      fail("half of a surrogate pair; type the character itself");
     at_ += hex.size();
     out += letter == 'x' ? string(1, static_cast<char>(code)) : to_utf8(std::u32string(1, code));
   }
@@ -123,6 +125,7 @@ class Parser {
     string name(peek());
     if (name == "`") {
       name = quoted("`");
+      if (!is_utf8(name)) fail("the escapes in this name do not spell UTF-8");
     } else if (name_end(name, 0) == 0 || is_digit(name[0]) || std::ranges::count(keywords, name)) {
       expected("a column or text in double quotes");
     } else {
