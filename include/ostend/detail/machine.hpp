@@ -169,9 +169,15 @@ class MachineOf final : public Machine {
   /// With less fuel than this in all, a pass over the examples takes well under a millisecond.
   static constexpr std::int64_t most_unwatched_fuel = keeps_states ? 2000 : 50'000;
 
+  static constexpr std::int64_t fuel_between_looks = 4000;
+
   void look_up() const {
-    if (is_slow_) [[unlikely]]
-      watch_(bytes());
+    if (!is_slow_) [[likely]]
+      return;
+    unwatched_fuel_ += fuel_;
+    if (unwatched_fuel_ < fuel_between_looks) return;
+    unwatched_fuel_ = 0;
+    watch_(bytes());
   }
 
   static State load(const Word* joint, std::size_t example) {
@@ -193,6 +199,7 @@ class MachineOf final : public Machine {
   std::int64_t fuel_ = 1;
   std::size_t fixed_bytes_ = 0;
   bool is_slow_ = false;
+  mutable std::int64_t unwatched_fuel_ = 0;
 };
 
 }  // namespace ostend::detail

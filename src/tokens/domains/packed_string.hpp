@@ -39,7 +39,8 @@ class PackedString {
   /// `alignment` would call that state dead anyway, but only after every example had run.
   PackedString(const PlainString& plain, bool prune);
 
-  bool act(State& state, int action) const {
+  // Whether GCC inlines these two unasked depends on the size of all else in the file.
+  [[gnu::always_inline]] bool act(State& state, int action) const {
     const int at = static_cast<int>(state.cursor);
     if (at == nowhere) return false;
     switch (action) {
@@ -59,7 +60,7 @@ class PackedString {
     }
   }
 
-  std::optional<bool> test(const State& state, int condition) const {
+  [[gnu::always_inline]] std::optional<bool> test(const State& state, int condition) const {
     const int at = static_cast<int>(state.cursor);
     if (at == nowhere) return {};
     if (condition == at_start) return Set::last_until(at - 1, state.kept) < 0;
