@@ -1,6 +1,5 @@
 """Every feature through every interface, on a small and a large input, beside its peers."""
 
-import contextlib
 import json
 import shutil
 import sys
@@ -47,8 +46,12 @@ class Job:
         return run([OSTEND, *self.command], codes=[self.code]).wall
 
     def call_python(self) -> None:
-        with contextlib.suppress(*[ostend.NoFitError] * self.code):
-            self.python and self.python()
+        try:
+            if self.python:
+                self.python()
+        except ostend.NoFitError:
+            if self.code == 0:
+                raise
 
 
 def time_library(arguments: Command) -> float:
@@ -65,8 +68,11 @@ def measure(jobs: Iterator[Job]) -> None:
         for peer, measure_peer in job.peers.items():
             theirs = measure_peer()
             ours = python if python and peer in ("pandas", "PyTorch") else command
+            ratio = theirs / ours
             over = "over " * (theirs == peers.PATIENCE)
-            rivals.append(f"{peer} {over}{milliseconds(theirs)} ({theirs / ours:,.1f}x)")
+            rivals.append(
+                f"{peer} {over}{milliseconds(theirs)} ({ratio:,.{0 if ratio >= 20 else 1}f}x)"
+            )
         times = (milliseconds(each) if each else "" for each in (command, library, python))
         row(job.name, *times, "; ".join(rivals))
 
@@ -77,12 +83,14 @@ def learning(name: str, examples: Path, **rivals: Callable[[], float]) -> Job:
 
 
 def rules(folder: Path) -> Iterator[Job]:
-    for column in (inputs.HOST, inputs.LOGIN, inputs.LOG):
+    # The first is there because cvc5 finds it.
+    tasks = {"user": [(address, address.split("@")[0]) for address, _ in inputs.HOST.pairs(1000)]}
+    tasks |= {each.name: each.pairs(1000) for each in (inputs.HOST, inputs.LOGIN, inputs.LOG)}
+    for name, pairs in tasks.items():
         for count in (4, 1000):
-            pairs = column.pairs(count)
-            table = inputs.write_table(folder / "examples.csv", ["input", "output"], pairs)
-            cvc5 = partial(peers.sygus, folder, pairs)
-            yield learning(f"Learn `{column.name}` from {count:,}", table, cvc5=cvc5)
+            table = inputs.write_table(folder / "examples.csv", ["input", "output"], pairs[:count])
+            cvc5 = partial(peers.sygus, folder, pairs[:count])
+            yield learning(f"Learn `{name}` from {count:,}", table, cvc5=cvc5)
 
 
 def read_frame(table: Path) -> Any:
