@@ -28,7 +28,9 @@ struct Arguments {
 
 void compare_afresh(const Arguments& given) {
   std::filesystem::remove_all(given.word(1));
-  Sweep sweep{.tasks = {given.word(0)}, .folder = given.word(1)};
+  Sweep sweep;
+  sweep.tasks = {given.word(0)};
+  sweep.folder = given.word(1);
   for (const auto& [name, value] : given.options.given()) sweep.settings[name] = {value};
   compare(sweep);
   Results::read({sweep.folder}).write_report(sweep.folder + "/report.html");

@@ -54,7 +54,8 @@ class Learner {
       : task_(task),
         budget_(with_defaults(options, *task.vocabulary), seconds_to_learn),
         cost_(find_cost(*task.vocabulary, budget_.options().word("cost"))),
-        best_{.program = {task.vocabulary, {}},
+        best_{.outcome = budget_.outcome(Stop::finished),
+              .program = {task.vocabulary, {}},
               .cost_function = std::string(budget_.options().word("cost")),
               .cost = search::infinite,
               .train = {0, task.size()}} {}
