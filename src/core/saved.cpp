@@ -13,7 +13,7 @@ namespace ostend {
 namespace {
 
 constexpr std::string_view format_name = "ostend-program";
-constexpr int format_version = 1;
+constexpr int format_version = 2;
 constexpr std::size_t largest_program = 64 << 20;
 
 /// No program has nearly so many. The library takes time in the square of their number.
@@ -53,8 +53,8 @@ Fields open_saved(std::string_view text, const std::string& file) {
 
 std::string read_program(const std::string& path) { return read_text(path, largest_program); }
 
-std::string saved_program(std::string_view kind, const Json& body) {
-  Json saved = {{"format", format_name}, {"version", format_version}, {"kind", kind}};
+std::string saved_program(std::string_view kind, const Json& body, int version) {
+  Json saved = {{"format", format_name}, {"version", version}, {"kind", kind}};
   saved.update(body);
   return saved.dump(2) + "\n";
 }

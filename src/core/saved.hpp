@@ -13,7 +13,8 @@ namespace ostend {
 std::string read_program(const std::string& path);
 
 /// The text of a saved program: the format's name and version, the kind, then the fields of `body`.
-std::string saved_program(std::string_view kind, const Json& body);
+/// Each kind writes the earliest version that holds its fields, so that more releases can read it.
+std::string saved_program(std::string_view kind, const Json& body, int version = 1);
 
 /// The kind of a saved program: "tokens", "sketch" or "text".
 std::string saved_kind(std::string_view text, const std::string& file);

@@ -120,7 +120,7 @@ def test_bad_options_are_refused(ostend, arguments, message):
         ("[MoveRight,\n Grap]", "p:2:2: unknown token 'Grap'"),
         ("[If(AtTop [Grab])]", "p:1:17: expected '['"),
         ("[" + "LoopWhile(AtTop [" * 5000, "past the limit of 200 levels"),
-        ('{"format": "ostend-program", "version": 2, "kind": "tokens"}', "needs a newer ostend"),
+        ('{"format": "ostend-program", "version": 3, "kind": "tokens"}', "needs a newer ostend"),
         ('{"format": "ostend-program", "version": 1, "kind": "tokens"}', "is damaged"),
         ('{"format": "ostend-prog', "p:1:24: bad JSON"),
     ],
