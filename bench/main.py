@@ -1,10 +1,12 @@
 """Takes the figures of docs/benchmarks, and prints them as Markdown tables."""
 
 import argparse
+import sys
 import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+import accuracy
 import comparisons
 import features
 import limits
@@ -40,7 +42,12 @@ PARTS: dict[str, Part] = FEATURES | {
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser("scripts/bench", description=__doc__)
+    if sys.argv[1:2] == ["accuracy"]:
+        accuracy.main(sys.argv[2:])
+        return
+    parser = argparse.ArgumentParser(
+        "scripts/bench", description=__doc__, epilog="`accuracy FOLDER...` scores tables instead."
+    )
     parser.add_argument(
         "parts", nargs="*", metavar="PART", help=f"{', '.join(PARTS)}; the first seven by default"
     )
