@@ -75,7 +75,9 @@ def fill(header: Row, given: list[Row], hidden: list[Row], *options: str) -> Att
     cells = []
     for number, row in enumerate(hidden, len(given) + 1):
         cell: dict[str, Any] = found.get(number, {})
-        value, wanted = (unicodedata.normalize("NFC", v or "") for v in (cell.get("value"), row[-1]))
+        value, wanted = (
+            unicodedata.normalize("NFC", v or "") for v in (cell.get("value"), row[-1])
+        )
         cells.append(Cell(value == wanted, cell.get("sure", False), cell.get("confidence", 0)))
     return Attempt(answer["status"] == "solved", answer["program"], cells, seconds)
 

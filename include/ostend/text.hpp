@@ -17,7 +17,7 @@
 namespace ostend {
 
 namespace text {
-class Evidence;
+class Statistics;
 class Judge;
 struct Model;
 }  // namespace text
@@ -39,10 +39,10 @@ class Survey {
   void add(std::uint64_t row, Cells cells);
   void merge(const Survey& other);
 
-  const text::Evidence& evidence() const { return *evidence_; }
+  const text::Statistics& statistics() const { return *statistics_; }
 
  private:
-  std::unique_ptr<text::Evidence> evidence_;
+  std::unique_ptr<text::Statistics> statistics_;
 };
 
 /// A rule with all that it needs to doubt its own results. Immutable, and cheap to copy.

@@ -39,8 +39,8 @@ constexpr size_t most_overrides = 200;
 
 class Learner {
  public:
-  Learner(const TextTask& task, const Evidence& evidence, const Options& options)
-      : task_(task), evidence_(evidence), budget_(options, seconds_to_learn) {}
+  Learner(const TextTask& task, const Statistics& statistics, const Options& options)
+      : task_(task), statistics_(statistics), budget_(options, seconds_to_learn) {}
 
   LearnedRule learn() {
     Stop stop = Stop::finished;
@@ -52,7 +52,7 @@ class Learner {
       std::pair<size_t, std::vector<Candidate>> fewest_failures{npos, {}};
       do {
         checked_ = false;
-        learn_round(task_, lesson_, evidence_, effort_, Depth::cells, best_);
+        learn_round(task_, lesson_, statistics_, effort_, Depth::cells, best_);
         check_all();
         if (failures_.size() <= fewest_failures.first) fewest_failures = {failures_.size(), best_};
       } while (effort_.work() < most_work && extend_lesson());
@@ -99,8 +99,8 @@ class Learner {
 
   void check_one(size_t index) {
     const TextExample& example = task_.examples[index];
-    machine_.load(cells_of(index));
-    const std::optional<std::string_view> result = machine_.run(best_[0].program);
+    interpreter_.load(cells_of(index));
+    const std::optional<std::string_view> result = interpreter_.run(best_[0].program);
     if (result != example.output) {
       failures_.push_back({index, std::optional<std::string>(result)});
     } else if (met_.size() < modelled_examples ||
@@ -180,16 +180,15 @@ class Learner {
   std::optional<Condition> same_cells(size_t index) {
     Condition condition{{read_.empty() ? std::vector<size_t>{0} : read_}};
     Steps& steps = condition.test.steps;
-    if (read_.size() > 1) steps.push_back(share({.op = op("join"), .text = "\t"}));
-    machine_.load(cells_of(index));
+    if (read_.size() > 1) steps.push_back(on_text("join", Text{"\t"}));
+    interpreter_.load(cells_of(index));
     Value cells;
-    if (!machine_.evaluate(condition.test, cells) || cells.text.size() > limits::example_cell) {
+    if (!interpreter_.evaluate(condition.test, cells) || cells.text.size() > limits::example_cell) {
       return {};
     }
     condition.negated = cells.text.empty();
-    steps.push_back(share(condition.negated
-                              ? Step{op("filled")}
-                              : Step{.op = op("is"), .pattern = Pattern::literal(cells.text)}));
+    steps.push_back(condition.negated ? on_text("filled")
+                                      : on_text("is", Pattern::literal(cells.text)));
     return condition;
   }
 
@@ -225,7 +224,7 @@ class Learner {
   /// The shortest account may be one that is then refused, or that makes no row sure. A lookup that
   /// is borne out is longer, but sure of the keys that it knows.
   void fall_back_on_lookup() {
-    std::optional<Candidate> lookup = learn_lookup(task_, lesson_, evidence_, effort_);
+    std::optional<Candidate> lookup = learn_lookup(task_, lesson_, statistics_, effort_);
     if (!lookup || !lookup->borne_out) return;
     std::vector<Candidate> shortest = std::exchange(best_, {std::move(*lookup)});
     check_all();
@@ -246,7 +245,7 @@ class Learner {
     const bool solved = finished && fits();
 
     Model model =
-        make_model(task_, met_, std::span(best_).first(finished ? best_.size() : 1), evidence_);
+        make_model(task_, met_, std::span(best_).first(finished ? best_.size() : 1), statistics_);
     if (!solved) model.blanket = finished ? Doubt::unfit : Doubt::cut_short;
     LearnedRule learned;
     learned.rule = Rule(std::make_shared<const Model>(std::move(model)));
@@ -275,10 +274,10 @@ class Learner {
   }
 
   const TextTask& task_;
-  const Evidence& evidence_;
+  const Statistics& statistics_;
   Budget budget_;
   Effort effort_{budget_};
-  Machine machine_;
+  Interpreter interpreter_;
   Row cells_;
 
   std::vector<size_t> lesson_;
@@ -301,7 +300,7 @@ LearnedRule learn_rule(const TextTask& task, const Survey& rows, const Options& 
   search::require_search(options.word("search"), search::search_names());
   if (options.given("cost")) throw Error("a cost is for token domains; give the domain 'string'");
   text::check(task, rows);
-  return text::Learner(task, rows.evidence(), options).learn();
+  return text::Learner(task, rows.statistics(), options).learn();
 }
 
 }  // namespace ostend

@@ -3,9 +3,9 @@
 #include <utility>
 
 #include "ostend/text.hpp"
-#include "text/doubt/evidence.hpp"
 #include "text/doubt/judge.hpp"
 #include "text/doubt/model.hpp"
+#include "text/doubt/statistics.hpp"
 #include "text/language/notation.hpp"
 
 namespace ostend {
@@ -17,13 +17,13 @@ Rule rule_of(text::Model model) {
 
 }  // namespace
 
-Survey::Survey(std::size_t columns) : evidence_(std::make_unique<text::Evidence>(columns)) {}
+Survey::Survey(std::size_t columns) : statistics_(std::make_unique<text::Statistics>(columns)) {}
 Survey::Survey(Survey&&) noexcept = default;
 Survey& Survey::operator=(Survey&&) noexcept = default;
 Survey::~Survey() = default;
 
-void Survey::add(std::uint64_t row, Cells cells) { evidence_->add(row, cells); }
-void Survey::merge(const Survey& other) { evidence_->merge(*other.evidence_); }
+void Survey::add(std::uint64_t row, Cells cells) { statistics_->add(row, cells); }
+void Survey::merge(const Survey& other) { statistics_->merge(*other.statistics_); }
 
 Rule Rule::parse(std::string_view notation, const std::string& file) {
   text::Model model;
@@ -52,7 +52,7 @@ std::vector<std::string> Rule::columns_in_notation() const {
 
 Rule Rule::settled(const Survey& survey) const {
   text::Model model = *model_;
-  model.settle(survey.evidence(), std::identity());
+  model.settle(survey.statistics(), std::identity());
   return rule_of(std::move(model));
 }
 

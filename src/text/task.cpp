@@ -7,7 +7,7 @@
 #include "core/messages.hpp"
 #include "core/utf8.hpp"
 #include "ostend/error.hpp"
-#include "text/doubt/evidence.hpp"
+#include "text/doubt/statistics.hpp"
 #include "text/language/limits.hpp"
 
 namespace ostend {
@@ -32,7 +32,7 @@ void text::check(const TextTask& task, const Survey& rows) {
     require(is_utf8(name), fmt::format("the name {} is not UTF-8", quote(name)));
   }
   require(is_utf8(task.target), "the name of the column to fill is not UTF-8");
-  const std::size_t surveyed = rows.evidence().columns();
+  const std::size_t surveyed = rows.statistics().columns();
   require(surveyed == 0 || surveyed == columns,
           fmt::format("the survey has {}, and the task {}", counted(surveyed, "column"), columns));
 

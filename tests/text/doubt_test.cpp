@@ -3,8 +3,8 @@
 #include "core/random.hpp"
 #include "ostend/error.hpp"
 #include "tasks.hpp"
-#include "text/doubt/evidence.hpp"
 #include "text/doubt/shape.hpp"
+#include "text/doubt/statistics.hpp"
 
 namespace ostend::testing {
 namespace {
@@ -227,9 +227,9 @@ TEST(Surveys, DoNotDependOnHowTheRowsAreSplit) {
 
   const auto summary = [](const Survey& survey) {
     std::vector<std::uint64_t> rows;
-    for (const auto* row : survey.evidence().sample()) rows.push_back(row->number);
-    for (int custom = 0; custom < 4; ++custom) {
-      rows.push_back(survey.evidence().witness(0, text::Custom(custom)));
+    for (const auto* row : survey.statistics().sample()) rows.push_back(row->number);
+    for (int convention = 0; convention < 4; ++convention) {
+      rows.push_back(survey.statistics().witness(0, text::Convention(convention)));
     }
     return rows;
   };

@@ -4,7 +4,7 @@
 #include "core/utf8.hpp"
 #include "ostend/error.hpp"
 #include "tasks.hpp"
-#include "text/language/machine.hpp"
+#include "text/language/interpreter.hpp"
 #include "text/language/notation.hpp"
 
 namespace ostend::testing {
@@ -51,46 +51,60 @@ class Drawer {
     bool in_list = false;
     while (type != wanted || in_list || random_.chance(0.6)) {
       const Operator& op = operators()[random_.below(operators().size())];
-      const bool nests = op.has(Slot::operand) || op.has(Slot::body);
+      Step next{&op};
+      op.signature(next);
+      const bool nests = next.find<Operand>() != nullptr || next.find<Body>() != nullptr;
       if (op.from != type || op.role == (in_list ? Role::spread : Role::gather) ||
           (nests && depth > 1)) {
         continue;
       }
       // Long chains of text would seldom get to a number or a date.
       if (op.to == Type::text && wanted != Type::text && !in_list && type == Type::text) continue;
-      drawn.steps.push_back(share(step(op, columns, depth)));
+      draw_arguments(next, columns, depth);
+      drawn.steps.emplace_back(std::move(next));
       in_list = op.role == Role::spread || (in_list && op.role != Role::gather);
       type = op.to;
     }
     return drawn;
   }
 
-  Step step(const Operator& op, std::size_t columns, int depth) {
-    Step drawn{&op, static_cast<int>(random_.between(1, 22))};
-    if (!op.has(Slot::count) && random_.chance(0.5)) drawn.n = -drawn.n;
-    if (random_.chance(0.7)) drawn.n = drawn.n < 0 ? -1 : 1;
-    for (std::size_t count = random_.between(1, 2); count > 0; --count) {
+  void draw_arguments(Step& step, std::size_t columns, int depth) {
+    const auto offer = [&]<class Kind>(Kind argument) {
+      if (step.find<Kind>() != nullptr) step.set(std::move(argument));
+    };
+    const int count = random_.chance(0.7) ? 1 : static_cast<int>(random_.between(1, 22));
+    const int position = random_.chance(0.5) ? count : -count;
+    Pattern pattern;
+    Layout layout;
+    for (std::size_t more = random_.between(1, 2); more > 0; --more) {
       const TokenClass& type = token_classes()[random_.below(token_classes().size())];
-      drawn.pattern.atoms.push_back(random_.chance(0.6) ? Atom{&type}
-                                                        : Atom{nullptr, "a" + text()});
-    }
-    if (op.has(Slot::text)) drawn.text = text();
-    drawn.amount = {static_cast<int>(random_.below(4000)) - 100,
-                    static_cast<int>(random_.below(3))};
-    drawn.origin = {random_.below(2) * 60};
-    drawn.mark = random_.chance(0.5) ? '.' : ',';
-    drawn.reading = {DateOrder(random_.below(3)), find_language(random_.chance(0.5) ? "en" : "tr"),
-                     random_.chance(0.1)};
-    for (int count = 0; count < 2; ++count) {
-      drawn.layout.items.push_back(
+      pattern.atoms.push_back(random_.chance(0.6) ? Atom{&type} : Atom{nullptr, "a" + text()});
+      layout.items.push_back(
           {text() + "/", &layout_fields()[random_.below(layout_fields().size())]});
     }
-    drawn.table = {{text(), text()}, {text(), text()}};
-    if (op.has(Slot::operand)) {
-      drawn.operand = std::make_shared<Piece>(piece(op.from, columns, depth + 1));
+    const Decimal amount{static_cast<int>(random_.below(4000)) - 100,
+                         static_cast<int>(random_.below(3))};
+    offer(Count{count});
+    offer(Position{position});
+    offer(Occurrence{position, pattern});
+    offer(pattern);
+    offer(layout);
+    offer(Text{text()});
+    offer(Form{text()});
+    offer(Amount{amount});
+    offer(Extent{amount});
+    offer(Months{amount});
+    offer(Origin{{random_.below(2) * 60}});
+    offer(DecimalComma{random_.chance(0.5)});
+    offer(DateOrder(random_.below(3)));
+    offer(InLanguage{find_language(random_.chance(0.5) ? "en" : "tr")});
+    offer(ToUtc{random_.chance(0.1)});
+    offer(Table{{text(), text()}, {text(), text()}});
+    if (step.find<Operand>() != nullptr) {
+      step.set(Operand{std::make_shared<Piece>(piece(step.op->from, columns, depth + 1))});
     }
-    if (op.has(Slot::body)) drawn.body = std::make_shared<Program>(program(1, depth + 1));
-    return drawn;
+    if (step.find<Body>() != nullptr)
+      step.set(Body{std::make_shared<Program>(program(1, depth + 1))});
   }
 
   Random random_;
@@ -105,15 +119,15 @@ TEST(Notation, ParsesBackToARuleThatPrintsAndRunsAlike) {
     const Program drawn = drawer.program(columns.size());
     const std::string printed = print(drawn, columns);
     const Program parsed = parse(printed, columns, "");
-    ASSERT_EQ(print(parsed, columns), printed);
+    ASSERT_EQ(parsed, drawn) << printed;
 
     for (int row = 0; row < 8; ++row) {
       const Strings cells{drawer.text(), drawer.text(), drawer.text()};
       const std::vector<std::string_view> views(cells.begin(), cells.end());
-      Machine machine;
-      machine.load(views);
-      const auto wanted = machine.run(drawn);
-      ASSERT_EQ(machine.run(parsed), wanted) << printed;
+      Interpreter interpreter;
+      interpreter.load(views);
+      const auto wanted = interpreter.run(drawn);
+      ASSERT_EQ(interpreter.run(parsed), wanted) << printed;
       results += wanted ? 1 : 0;
     }
   }

@@ -25,14 +25,14 @@ constexpr float empty_result = 0.5;
 /// Those of later rivals are seldom what anyone wants.
 constexpr std::size_t most_candidates = 3;
 
-std::string_view phrase(Custom custom) {
+std::string_view phrase(Convention convention) {
   return std::array{"the month first", "the day first", "a decimal point",
-                    "a decimal comma"}[static_cast<int>(custom)];
+                    "a decimal comma"}[static_cast<int>(convention)];
 }
 
-std::string custom_reason(const Assumption& assumption, bool outright) {
-  const std::string_view own = phrase(assumption.custom);
-  const std::string_view other = phrase(opposite(assumption.custom));
+std::string convention_reason(const Assumption& assumption, bool outright) {
+  const std::string_view own = phrase(assumption.convention);
+  const std::string_view other = phrase(opposite(assumption.convention));
   if (outright) return fmt::format("the rule expects {}, and this row has {}", own, other);
   const std::string open = fmt::format("this row could have {} or {}", own, other);
   if (assumption.mixed) return open + ", and the examples have both";
@@ -49,7 +49,7 @@ Judge::Judge(Rule rule) : rule_(std::move(rule)) {
     for (const Profile& profile : profiles) unusual_ &= ~profile.seen_notes();
   }
   for (const Assumption& assumption : model_->assumptions) {
-    const Notes about = is_date_order(assumption.custom) ? about_order : about_mark;
+    const Notes about = is_date_order(assumption.convention) ? about_order : about_mark;
     if (!assumption.mixed) doubted_ |= about & contrary;
     if (assumption.holds()) continue;
     doubted_ |= about & ~contrary;
@@ -62,27 +62,27 @@ Guess Judge::apply(Cells cells) {
     throw Error(fmt::format("the rule takes {}, not {}", counted(model_->columns.size(), "cell"),
                             cells.size()));
   }
-  machine_.load(cells);
-  const std::optional<std::string_view> value = machine_.run(model_->program);
+  interpreter_.load(cells);
+  const std::optional<std::string_view> value = interpreter_.run(model_->program);
   const auto [doubt, subject] = examine(cells, value);
   return {value, doubt, static_cast<std::uint32_t>(subject << 8 | static_cast<unsigned>(doubt))};
 }
 
 Judge::Finding Judge::examine(Cells cells, const std::optional<std::string_view>& value) {
-  const Notes notes = machine_.notes;
+  const Notes notes = interpreter_.notes;
   if (model_->blanket != Doubt::none) return {model_->blanket};
   for (const std::size_t column : model_->never_blank) {
     if (is_blank(cells[column])) return {Doubt::blank, column};
   }
   if (notes & note::unseen_key) return {Doubt::unseen_key};
   if (!value) return {Doubt::no_result};
-  const std::size_t taken = machine_.branch();
-  if (const Finding found = notes & doubted_ ? question_customs(notes, *value) : Finding{};
+  const std::size_t taken = interpreter_.branch();
+  if (const Finding found = notes & doubted_ ? question_conventions(notes, *value) : Finding{};
       found.doubt != Doubt::none) {
     return found;
   }
   for (const Units& units : model_->units) {
-    if (units.branch == taken && !units.suit(model_->program, machine_)) return {Doubt::unit};
+    if (units.branch == taken && !units.suit(model_->program, interpreter_)) return {Doubt::unit};
   }
   if (is_formula(*value) && model_->formula_starts.find(value->front()) == npos) {
     return {Doubt::formula};
@@ -91,18 +91,19 @@ Judge::Finding Judge::examine(Cells cells, const std::optional<std::string_view>
 }
 
 /// The subject is twice the index of the assumption, plus one if the row goes against it outright.
-Judge::Finding Judge::question_customs(Notes notes, std::string_view value) {
+Judge::Finding Judge::question_conventions(Notes notes, std::string_view value) {
   const auto finding = [&](const Assumption& assumption, bool outright) {
     const std::size_t index = &assumption - model_->assumptions.data();
-    return Finding{is_date_order(assumption.custom) ? Doubt::date_order : Doubt::decimal_mark,
+    return Finding{is_date_order(assumption.convention) ? Doubt::date_order : Doubt::decimal_mark,
                    2 * index + (outright ? 1 : 0)};
   };
   for (const Assumption& assumption : model_->assumptions) {
-    const Notes against = is_date_order(assumption.custom) ? note::other_order : note::other_mark;
+    const Notes against =
+        is_date_order(assumption.convention) ? note::other_order : note::other_mark;
     if (!assumption.mixed && (notes & against) != 0) return finding(assumption, true);
   }
   for (const auto& [assumption, other] : open_) {
-    if (machine_.run(other) != value) return finding(*assumption, false);
+    if (interpreter_.run(other) != value) return finding(*assumption, false);
   }
   return {};
 }
@@ -110,12 +111,13 @@ Judge::Finding Judge::question_customs(Notes notes, std::string_view value) {
 /// Holds the result against the rivals' and the examples'.
 Judge::Finding Judge::compare(Cells cells, std::string_view value, std::size_t taken) {
   // A shape does not tell how its digits were read.
-  const bool known_shape = (machine_.notes & unusual_) == 0 && shapes_.contains(shape_hash(cells));
+  const bool known_shape =
+      (interpreter_.notes & unusual_) == 0 && shapes_.contains(shape_hash(cells));
   bool rival_fails = false;
   for (std::size_t index = 0; index < model_->rivals.size(); ++index) {
     const Rival& rival = model_->rivals[index];
     if (known_shape && !rival.always) continue;
-    const std::optional<std::string_view> other = machine_.run(rival.program);
+    const std::optional<std::string_view> other = interpreter_.run(rival.program);
     if (other && *other != value) return {Doubt::rivals, index};
     rival_fails |= !other;
   }
@@ -123,7 +125,7 @@ Judge::Finding Judge::compare(Cells cells, std::string_view value, std::size_t t
 
   std::uint32_t novelties = 0;
   for (std::size_t piece = 0; piece < model_->profiles[taken].size(); ++piece) {
-    const std::optional<Trace> trace = watch(machine_, model_->program, taken, piece, cells);
+    const std::optional<Trace> trace = watch(interpreter_, model_->program, taken, piece, cells);
     if (trace) novelties |= model_->profiles[taken][piece].novelties(*trace);
   }
   const auto [weight, trait] = Profile::objection(novelties);
@@ -137,8 +139,8 @@ Explanation Judge::explain(Cells cells) {
   const Guess guess = apply(cells);
   Explanation explanation{reason({guess.doubt, guess.cause >> 8})};
   const auto consider = [&](const Program& program) {
-    machine_.load(cells);
-    const std::optional<std::string_view> value = machine_.run(program);
+    interpreter_.load(cells);
+    const std::optional<std::string_view> value = interpreter_.run(program);
     if (value && explanation.candidates.size() < most_candidates &&
         std::ranges::count(explanation.candidates, *value) == 0) {
       explanation.candidates.emplace_back(*value);
@@ -163,7 +165,7 @@ std::string Judge::reason(const Finding& finding) const {
     case Doubt::unseen_key: return "the rule looks up a value that is in no example";
     case Doubt::date_order:
     case Doubt::decimal_mark:
-      return custom_reason(model_->assumptions[finding.subject / 2], finding.subject % 2 == 1);
+      return convention_reason(model_->assumptions[finding.subject / 2], finding.subject % 2 == 1);
     case Doubt::unit: return "the number has a unit that it has in no example";
     case Doubt::rivals:
       return "another rule fits the examples too, and gives something else: " +

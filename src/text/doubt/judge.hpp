@@ -8,7 +8,7 @@
 
 #include "ostend/text.hpp"
 #include "text/doubt/model.hpp"
-#include "text/language/machine.hpp"
+#include "text/language/interpreter.hpp"
 
 namespace ostend::text {
 
@@ -28,13 +28,13 @@ class Judge {
   };
 
   Finding examine(Cells cells, const std::optional<std::string_view>& value);
-  Finding question_customs(Notes notes, std::string_view value);
+  Finding question_conventions(Notes notes, std::string_view value);
   Finding compare(Cells cells, std::string_view value, std::size_t taken);
   std::string reason(const Finding& finding) const;
 
   Rule rule_;
   const Model* model_ = &rule_.model();
-  Machine machine_;
+  Interpreter interpreter_;
   absl::flat_hash_set<std::uint64_t> shapes_;
   Notes unusual_ = Profile::telling_notes;  ///< Those that no example had.
   Notes doubted_ = 0;                       ///< Those that may make a row's reading doubtful.

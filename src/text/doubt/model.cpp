@@ -7,36 +7,37 @@
 
 namespace ostend::text {
 
-void Model::settle(const Evidence& evidence,
+void Model::settle(const Statistics& statistics,
                    const std::function<std::size_t(std::size_t)>& surveyed) {
   for (Assumption& assumption : assumptions) {
     const std::size_t column = surveyed(assumption.column);
-    assumption.contrary = evidence.witness(column, opposite(assumption.custom));
-    // Rows that show both customs say nothing about the next table.
-    assumption.shown |=
-        evidence.witness(column, assumption.custom) != no_row && assumption.contrary == no_row;
+    assumption.contrary = statistics.witness(column, opposite(assumption.convention));
+    // Rows that show both conventions say nothing about the next table.
+    assumption.shown |= statistics.witness(column, assumption.convention) != no_row &&
+                        assumption.contrary == no_row;
   }
 }
 
-std::optional<Custom> custom_of(const Step& step) {
-  if (step.op->has(Slot::mark)) {
-    return step.mark == '.' ? Custom::decimal_point : Custom::decimal_comma;
+std::optional<Convention> convention_of(const Step& step) {
+  if (const auto* comma = step.find<DecimalComma>()) {
+    return comma->value ? Convention::decimal_comma : Convention::decimal_point;
   }
-  if (!step.op->has(Slot::order)) return {};
-  return step.reading.order == DateOrder::day_first ? Custom::day_first : Custom::month_first;
+  const auto* order = step.find<DateOrder>();
+  if (order == nullptr) return {};
+  return *order == DateOrder::day_first ? Convention::day_first : Convention::month_first;
 }
 
 std::vector<Assumption> assumptions_of(const Program& program) {
   std::vector<Assumption> assumptions;
-  const auto assume = [&](std::size_t column, Custom custom) {
+  const auto assume = [&](std::size_t column, Convention convention) {
     const bool known = std::ranges::any_of(assumptions, [&](const Assumption& other) {
-      return other.column == column && other.custom == custom;
+      return other.column == column && other.convention == convention;
     });
-    if (!known) assumptions.push_back({column, custom});
+    if (!known) assumptions.push_back({column, convention});
   };
   each_step(program, [&](const Piece& piece, const Step& step) {
-    if (const std::optional<Custom> custom = custom_of(step)) {
-      for (const std::size_t column : piece.columns) assume(column, *custom);
+    if (const std::optional<Convention> convention = convention_of(step)) {
+      for (const std::size_t column : piece.columns) assume(column, *convention);
     }
   });
   return assumptions;
@@ -44,26 +45,15 @@ std::vector<Assumption> assumptions_of(const Program& program) {
 
 Program with_opposite(const Program& program, const Assumption& assumption) {
   return with_steps(program, [&](const Piece& piece, const StepPtr& step) {
-    if (custom_of(*step) != assumption.custom ||
+    if (convention_of(*step) != assumption.convention ||
         std::ranges::count(piece.columns, assumption.column) == 0) {
       return step;
     }
-    Step changed = *step;
-    changed.mark = assumption.custom == Custom::decimal_point ? ',' : '.';
-    changed.reading.order =
-        assumption.custom == Custom::day_first ? DateOrder::month_first : DateOrder::day_first;
-    return share(std::move(changed));
+    const Convention other = opposite(assumption.convention);
+    if (!is_date_order(other)) return step.with(DecimalComma{other == Convention::decimal_comma});
+    return step.with(other == Convention::day_first ? DateOrder::day_first
+                                                    : DateOrder::month_first);
   });
-}
-
-std::vector<std::size_t> columns_of(const Program& program) {
-  std::vector<std::size_t> columns;
-  each_piece(program, [&](const Piece& piece) {
-    for (const std::size_t column : piece.columns) {
-      if (std::ranges::count(columns, column) == 0) columns.push_back(column);
-    }
-  });
-  return columns;
 }
 
 bool is_formula(std::string_view text) {

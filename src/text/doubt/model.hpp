@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "ostend/text.hpp"
-#include "text/doubt/evidence.hpp"
 #include "text/doubt/profile.hpp"
+#include "text/doubt/statistics.hpp"
 #include "text/doubt/units.hpp"
 #include "text/language/program.hpp"
 
@@ -22,10 +22,10 @@ struct Rival {
   bool always = false;
 };
 
-/// A custom by which the program reads a column.
+/// A convention by which the program reads a column.
 struct Assumption {
   std::size_t column = 0;
-  Custom custom = Custom::month_first;
+  Convention convention = Convention::month_first;
   bool shown = true;                ///< An example or a row allows no other.
   std::uint64_t contrary = no_row;  ///< A row that allows only the other.
   bool mixed = false;               ///< The examples follow both.
@@ -58,20 +58,18 @@ struct Model {
 
   /// Weighs the assumptions against the rows of a table. `surveyed` gives each column's place
   /// there.
-  void settle(const Evidence& evidence, const std::function<std::size_t(std::size_t)>& surveyed);
+  void settle(const Statistics& statistics,
+              const std::function<std::size_t(std::size_t)>& surveyed);
 };
 
-/// The custom by which a step reads, if it is one that goes by a custom.
-std::optional<Custom> custom_of(const Step& step);
+/// The convention by which a step reads, if it is one that goes by a convention.
+std::optional<Convention> convention_of(const Step& step);
 
-/// One for each custom and column that the program reads by.
+/// One for each convention and column that the program reads by.
 std::vector<Assumption> assumptions_of(const Program& program);
 
-/// The program with the other custom in the steps that make the assumption.
+/// The program with the other convention in the steps that make the assumption.
 Program with_opposite(const Program& program, const Assumption& assumption);
-
-/// The columns that the program names, in the order of its notation.
-std::vector<std::size_t> columns_of(const Program& program);
 
 /// Whether a spreadsheet would run the text. A plain negative number is no formula.
 bool is_formula(std::string_view text);

@@ -214,10 +214,10 @@ void Surprise::add(const std::optional<Trace>& trace) {
   bits_ += std::min(row, confidence_ * oddest_result);
 }
 
-std::optional<Trace> watch(Machine& machine, const Program& program, size_t branch, size_t piece,
-                           Cells cells) {
+std::optional<Trace> watch(Interpreter& interpreter, const Program& program, size_t branch,
+                           size_t piece, Cells cells) {
   const Concatenation& pieces = program[branch].pieces;
-  if (!pieces[piece].is_constant()) return machine.trace(pieces[piece]);
+  if (!pieces[piece].is_constant()) return interpreter.trace(pieces[piece]);
   if (pieces.size() > 1 || cells.empty()) return {};
   const string_view cell = cells[watched_column(program)];
   return Trace{cell, cell, cell};

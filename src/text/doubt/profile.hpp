@@ -8,8 +8,8 @@
 #include <optional>
 #include <string_view>
 
-#include "text/language/description.hpp"
-#include "text/language/machine.hpp"
+#include "text/language/cost.hpp"
+#include "text/language/interpreter.hpp"
 
 namespace ostend::text {
 
@@ -72,7 +72,7 @@ class Surprise {
 
 /// What a profile watches for a piece of a branch. A branch that is only a constant relies on
 /// nothing in the row, and so the whole row has to be like an example.
-std::optional<Trace> watch(Machine& machine, const Program& program, std::size_t branch,
+std::optional<Trace> watch(Interpreter& interpreter, const Program& program, std::size_t branch,
                            std::size_t piece, Cells cells);
 
 /// The column that stands for the whole row there: the first that the program reads, if any.

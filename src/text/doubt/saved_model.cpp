@@ -15,7 +15,7 @@
 namespace ostend::text {
 namespace {
 
-constexpr auto custom_names =
+constexpr auto convention_names =
     std::to_array<std::string_view>({"month first", "day first", "decimal point", "decimal comma"});
 
 /// A profile is one line of the file, as nobody is meant to edit it.
@@ -86,10 +86,11 @@ class Loader {
   }
 
   void assume(const Fields& saved) {
-    const auto* custom = std::ranges::find(custom_names, saved.at("custom").get<std::string>());
-    require(custom != custom_names.end(), "it assumes an unknown custom");
+    const auto* convention =
+        std::ranges::find(convention_names, saved.at("custom").get<std::string>());
+    require(convention != convention_names.end(), "it assumes an unknown convention");
     model_.assumptions.push_back({.column = column(saved.at("column")),
-                                  .custom = Custom(custom - custom_names.begin()),
+                                  .convention = Convention(convention - convention_names.begin()),
                                   .shown = saved.at("shown"),
                                   .contrary = saved.value("contrary_row", no_row),
                                   .mixed = saved.at("mixed")});
@@ -130,7 +131,7 @@ std::string save_model(const Model& model) {
   }
   for (const Assumption& assumption : model.assumptions) {
     Json saved = {{"column", model.columns[assumption.column]},
-                  {"custom", custom_names[static_cast<int>(assumption.custom)]},
+                  {"custom", convention_names[static_cast<int>(assumption.convention)]},
                   {"shown", assumption.shown},
                   {"mixed", assumption.mixed}};
     if (assumption.contrary != no_row) saved["contrary_row"] = assumption.contrary;

@@ -8,8 +8,8 @@ namespace ostend::text {
 namespace {
 
 /// The word after the last number that the piece picks, folded. A time's "pm" is part of the time.
-std::string unit_of(const Piece& piece, Machine& machine) {
-  const std::optional<Trace> trace = machine.trace(piece);
+std::string unit_of(const Piece& piece, Interpreter& interpreter) {
+  const std::optional<Trace> trace = interpreter.trace(piece);
   const std::size_t digit = trace ? trace->picked.find_last_of("0123456789") : npos;
   if (digit == npos) return "";
   std::string_view rest = trace->cell.substr(trace->picked.data() + digit + 1 - trace->cell.data());
@@ -31,15 +31,11 @@ std::uint32_t hash_of(std::string_view word) {
 
 /// Whether the piece scales or shifts what it reads, without having read all of its unit.
 bool converts(const Piece& piece) {
-  const auto reads_unit = [](const StepPtr& step) {
-    return step->op->name == "quantity" || step->op->name == "bytes" ||
-           step->op->name == "duration";
-  };
+  const auto reads_unit = [](const StepPtr& step) { return step->op->is(property::reads_unit); };
   const auto scales = [](const StepPtr& step) {
-    const std::string_view name = step->op->name;
-    const bool by_days =
-        step->op->from == Type::moment && step->amount.floor() % seconds_a_day == 0;
-    return name == "times" || name == "divided_by" || (name == "plus" && !by_days);
+    return step->op->is(property::converts) &&
+           (step->op->from != Type::moment ||
+            step->get<Amount>().value.floor() % seconds_a_day != 0);
   };
   if (piece.steps.empty() || reads_unit(piece.steps[0])) return false;
   return std::ranges::any_of(piece.steps, scales) || std::ranges::any_of(piece.steps, reads_unit);
@@ -54,14 +50,14 @@ bool spells(const Concatenation& pieces, const std::string& word) {
 
 }  // namespace
 
-bool Units::suit(const Program& program, Machine& machine) const {
-  return seen.contains(hash_of(unit_of(program[branch].pieces[piece], machine)));
+bool Units::suit(const Program& program, Interpreter& interpreter) const {
+  return seen.contains(hash_of(unit_of(program[branch].pieces[piece], interpreter)));
 }
 
 std::vector<Units> units_of(const Program& program,
                             std::span<const std::vector<std::string_view>> examples) {
   std::vector<Units> found;
-  Machine machine;
+  Interpreter interpreter;
   for (std::size_t branch = 0; branch < program.size(); ++branch) {
     const Concatenation& pieces = program[branch].pieces;
     for (std::size_t piece = 0; piece < pieces.size(); ++piece) {
@@ -75,9 +71,9 @@ std::vector<Units> units_of(const Program& program,
       std::size_t count = 0;
       bool matters = false;
       for (const auto& cells : examples) {
-        machine.load(cells);
-        if (!machine.run(program) || machine.branch() != branch) continue;
-        const std::string word = unit_of(pieces[piece], machine);
+        interpreter.load(cells);
+        if (!interpreter.run(program) || interpreter.branch() != branch) continue;
+        const std::string word = unit_of(pieces[piece], interpreter);
         matters |= (!word.empty() && converts(pieces[piece])) || spells(pieces, word);
         units.seen.insert(hash_of(word));
         ++count;

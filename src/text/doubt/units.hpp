@@ -7,7 +7,7 @@
 #include <span>
 #include <vector>
 
-#include "text/language/machine.hpp"
+#include "text/language/interpreter.hpp"
 
 namespace ostend::text {
 
@@ -17,8 +17,8 @@ struct Units {
   std::size_t piece = 0;
   std::set<std::uint32_t> seen;
 
-  /// Whether the row that the machine has loaded has one of them.
-  bool suit(const Program& program, Machine& machine) const;
+  /// Whether the row that the interpreter has loaded has one of them.
+  bool suit(const Program& program, Interpreter& interpreter) const;
 };
 
 /// One for each piece whose result is right only for the few units that the examples share.

@@ -5,14 +5,11 @@
 #include <span>
 #include <string>
 #include <string_view>
-#include <utility>
 #include <vector>
 
 #include "text/language/program.hpp"
 
 namespace ostend::text {
-
-using ColumnNames = std::span<const std::string>;
 
 std::string print(const Program& program, ColumnNames columns);
 std::string print(const Piece& piece, ColumnNames columns);
@@ -28,10 +25,8 @@ inline constexpr auto keywords =
 
 inline constexpr std::string_view item_name = "item";
 
-inline constexpr auto order_words = std::to_array<std::string_view>({"month", "day", "year"});
-
-inline constexpr auto unit_words = std::to_array<std::pair<std::string_view, int>>(
-    {{"day", seconds_a_day}, {"hour", 3600}, {"minute", 60}, {"second", 1}});
+/// The text in quotes, with escapes.
+std::string quoted(std::string_view text, char quote = '"');
 
 /// The end of the name that begins at `at`: letters, digits and underscores.
 std::size_t name_end(std::string_view text, std::size_t at);

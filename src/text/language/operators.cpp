@@ -1,28 +1,27 @@
 #include "text/language/operators.hpp"
 
-#include <algorithm>
-#include <vector>
+#include <absl/container/flat_hash_map.h>
 
-#include "text/language/operator_tables.hpp"
+#include <algorithm>
 
 namespace ostend::text {
 
-std::span<const Operator> operators() {
-  static const std::vector<Operator> all = [] {
-    std::vector<Operator> rows;
-    for (const auto table : {tables::on_text(), tables::on_numbers(), tables::on_lists()}) {
-      rows.insert(rows.end(), table.begin(), table.end());
-    }
-    return rows;
-  }();
-  return all;
+std::string_view name(Type type) {
+  return std::array{"text", "number", "moment"}[static_cast<int>(type)];
 }
 
-const Operator* op(std::string_view name, Type from) {
-  const auto all = operators();
-  const auto found = std::ranges::find_if(
-      all, [&](const Operator& row) { return row.from == from && row.name == name; });
-  return found == all.end() ? nullptr : &*found;
+const Operator* find_operator(std::string_view name, Type from) {
+  static const auto by_name = [] {
+    absl::flat_hash_map<std::pair<std::string_view, Type>, const Operator*> all;
+    for (const Operator& op : operators()) all[{op.name, op.from}] = &op;
+    return all;
+  }();
+  const auto found = by_name.find(std::pair(name, from));
+  return found == by_name.end() ? nullptr : found->second;
+}
+
+bool has_role(const Steps& steps, Role role) {
+  return std::ranges::any_of(steps, [&](const StepPtr& step) { return step->op->role == role; });
 }
 
 }  // namespace ostend::text

@@ -1,5 +1,4 @@
-// The operators of the rule language. Each is one row of a table, from which follow its notation,
-// its description length and its meaning.
+// What an operator of the rule language is. The operators themselves are in ../families.
 #pragma once
 
 #include <array>
@@ -11,7 +10,7 @@
 
 namespace ostend::text {
 
-class Machine;
+class Interpreter;
 
 /// What passes from step to step.
 struct Value {
@@ -19,28 +18,6 @@ struct Value {
   Decimal number;               ///< For a moment, its seconds.
   Known known = 0;              ///< For a moment.
   const Step* range = nullptr;  ///< Set if the value is to be written as the start of a range.
-};
-
-/// A kind of argument, and the members of `Step` that hold it.
-enum class Slot : std::uint8_t {
-  none,
-  occurrence,     ///< `n` and `pattern`: `2nd word`, `last "/"`.
-  position,       ///< `n`: `3rd`, `2nd last`.
-  count,          ///< `n`.
-  pattern,        ///< `pattern`.
-  text,           ///< `text`.
-  amount,         ///< `amount`; for a moment, with a unit: `30 minutes`.
-  months,         ///< `amount`, as a plain number.
-  origin,         ///< `origin`, unless zero: `from 1`.
-  mark,           ///< `mark`, unless a point: `decimal comma`.
-  order,          ///< `reading.order`: `day first`.
-  language,       ///< `reading.language`, unless English: `in "de"`.
-  zone,           ///< `reading.to_utc`, if set: `to utc`.
-  number_format,  ///< `number_format`.
-  layout,         ///< `layout`.
-  operand,        ///< `operand`.
-  body,           ///< `body`: a rule whose one column is `item`.
-  table,          ///< `table`: `"M": "male", "F": "female"`.
 };
 
 enum class Role : std::uint8_t {
@@ -53,27 +30,79 @@ enum class Role : std::uint8_t {
   rescue,   ///< Stands in for a missing result.
 };
 
+/// What the parser, the learner and the model of doubt may take for granted of an operator.
+using Properties = std::uint8_t;
+
+namespace property {
+inline constexpr Properties commutes_with_picks = 1 << 0;  ///< So it need only come after them.
+inline constexpr Properties needs_match = 1 << 1;    ///< Has no result where its pattern is absent.
+inline constexpr Properties edits_matches = 1 << 2;  ///< Changes nothing where it is absent.
+inline constexpr Properties in_place = 1 << 3;       ///< Ends only a list made from one text.
+inline constexpr Properties fitted = 1 << 4;  ///< Its amount is only as exact as the examples show.
+inline constexpr Properties converts = 1 << 5;    ///< Is right for one unit of its value alone.
+inline constexpr Properties reads_unit = 1 << 6;  ///< Understands the unit after its number.
+}  // namespace property
+
+/// Gives a step the arguments of its operator, each with its default.
+using Signature = void (*)(Step& step);
+
+template <class... Kinds>
+void takes(Step& step) {
+  step.arguments = {Kinds()...};
+}
+
 struct Operator {
   std::string_view name;
   Role role;
-  float bits;
-  std::array<Slot, 3> slots;
+  float bits;  ///< A guess at its cost, for fitting to start from.
+  Signature signature;
 
   /// False if there is no result.
-  bool (*apply)(const Step& step, Value& value, Machine& machine);
+  bool (*apply)(const Step& step, Value& value, Interpreter& interpreter);
 
+  Properties properties = 0;
   Type from = Type::text;
   Type to = Type::text;
 
-  /// For a pick by an occurrence: what it takes from a text of `size` bytes, given the match.
-  Span (*cut)(Span match, std::size_t size) = nullptr;
+  /// What the step costs beyond its operator and its arguments each alone.
+  void (*surcharge)(const Step& step, Bill& bill) = nullptr;
 
-  bool has(Slot slot) const { return slots[0] == slot || slots[1] == slot || slots[2] == slot; }
+  /// For a pick by a pattern: what it takes from a text of `size` bytes, given all the matches.
+  /// The learner scans a text once for all such steps.
+  Span (*pick)(const Step& step, std::span<const Span> matches, std::size_t size) = nullptr;
+
+  bool is(Properties property) const { return (properties & property) != 0; }
 };
 
+/// "text", "number" or "moment".
+std::string_view name(Type type);
+
+/// Those of all families.
 std::span<const Operator> operators();
 
-/// The first operator of that name for that type, or null.
-const Operator* op(std::string_view name, Type from = Type::text);
+/// The operator of that name for that type, or null.
+const Operator* find_operator(std::string_view name, Type from);
+
+/// A step with those arguments, in any order, and with defaults for the rest.
+template <Type From, class... Kinds>
+StepPtr step_on(std::string_view name, Kinds... arguments) {
+  Step step{find_operator(name, From)};
+  step.op->signature(step);
+  (step.set(std::move(arguments)), ...);
+  return StepPtr(std::move(step));
+}
+
+StepPtr on_text(std::string_view name, auto... arguments) {
+  return step_on<Type::text>(name, std::move(arguments)...);
+}
+StepPtr on_number(std::string_view name, auto... arguments) {
+  return step_on<Type::number>(name, std::move(arguments)...);
+}
+StepPtr on_moment(std::string_view name, auto... arguments) {
+  return step_on<Type::moment>(name, std::move(arguments)...);
+}
+
+/// Whether any step has an operator in that role.
+bool has_role(const Steps& steps, Role role);
 
 }  // namespace ostend::text

@@ -1,16 +1,17 @@
 #include "text/language/program.hpp"
 
+#include <algorithm>
+
 namespace ostend::text {
 namespace {
 
 void change_within(Piece& piece, const std::function<void(Piece&)>& change) {
   for (StepPtr& step : piece.steps) {
-    if (!step->operand) continue;
-    Piece operand = *step->operand;
-    change_within(operand, change);
-    Step changed = *step;
-    changed.operand = std::make_shared<const Piece>(std::move(operand));
-    step = share(std::move(changed));
+    const auto* operand = step->find<Operand>();
+    if (operand == nullptr) continue;
+    Piece changed = *operand->piece;
+    change_within(changed, change);
+    step = step.with(Operand{std::make_shared<const Piece>(std::move(changed))});
   }
   change(piece);
 }
@@ -33,11 +34,11 @@ Program with_steps(const Program& program,
                    const std::function<StepPtr(const Piece&, const StepPtr&)>& change) {
   return with_pieces(program, [&](Piece& piece) {
     for (StepPtr& step : piece.steps) {
-      if (step->body) {
-        Step changed = *step;
-        changed.body = std::make_shared<const Program>(with_steps(
-            *step->body, [&](const Piece&, const StepPtr& inner) { return change(piece, inner); }));
-        step = share(std::move(changed));
+      if (const auto* body = step->find<Body>()) {
+        const auto within = [&](const Piece&, const StepPtr& inner) {
+          return change(piece, inner);
+        };
+        step = step.with(Body{std::make_shared<const Program>(with_steps(*body->program, within))});
       }
       step = change(piece, step);
     }
@@ -50,6 +51,16 @@ void each_step(const Program& program,
     visit(piece, *step);
     return step;
   });
+}
+
+std::vector<std::size_t> columns_of(const Program& program) {
+  std::vector<std::size_t> columns;
+  each_piece(program, [&](const Piece& piece) {
+    for (const std::size_t column : piece.columns) {
+      if (std::ranges::count(columns, column) == 0) columns.push_back(column);
+    }
+  });
+  return columns;
 }
 
 void append(Concatenation& pieces, const Piece& piece) {

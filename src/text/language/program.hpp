@@ -1,55 +1,78 @@
 // The syntax of rules: branches of concatenated pieces, each a chain of steps from a column.
 #pragma once
 
+#include <array>
 #include <cstddef>
-#include <cstdint>
 #include <functional>
-#include <map>
 #include <memory>
 #include <optional>
 #include <string>
-#include <string_view>
 #include <vector>
 
-#include "text/values/dates.hpp"
-#include "text/values/decimal.hpp"
-#include "text/values/layout.hpp"
-#include "text/values/numbers.hpp"
-#include "text/values/pattern.hpp"
+#include "text/language/arguments.hpp"
 
 namespace ostend::text {
 
-struct Branch;
 struct Operator;
-struct Piece;
 
-using Program = std::vector<Branch>;
-
-/// What a step takes or gives.
-enum class Type : std::uint8_t { text, number, moment };
-
-/// An operator with its arguments. The operator's slots say which members it uses.
+/// An operator with its arguments, which are all of different kinds.
 struct Step {
   const Operator* op = nullptr;
-  int n = 0;
-  Pattern pattern;
-  std::string text;
-  Decimal amount;
-  Decimal origin;
-  char mark = '.';
-  DateReading reading;
-  NumberFormat number_format = NumberFormat();
-  Layout layout;
-  std::shared_ptr<const Piece> operand;
-  std::shared_ptr<const Program> body;
-  std::map<std::string, std::string, std::less<>> table;
+  std::array<Argument, 3> arguments;
+
+  /// Null if the operator takes none of that kind.
+  template <class Kind>
+  const Kind* find() const {
+    for (const Argument& argument : arguments) {
+      if (const Kind* found = std::get_if<Kind>(&argument)) return found;
+    }
+    return nullptr;
+  }
+
+  template <class Kind>
+  const Kind& get() const {
+    const Kind* found = find<Kind>();
+    if (found == nullptr) throw std::bad_variant_access();
+    return *found;
+  }
+
+  template <class Kind>
+  void set(Kind value) {
+    const_cast<Kind&>(get<Kind>()) = std::move(value);
+  }
+
+  /// What it looks for, if anything.
+  const Pattern* pattern() const {
+    const auto* occurrence = find<Occurrence>();
+    return occurrence != nullptr ? &occurrence->pattern : find<Pattern>();
+  }
+
+  bool operator==(const Step&) const = default;
 };
 
-/// A learner tries the same step in thousands of pieces.
-using StepPtr = std::shared_ptr<const Step>;
-using Steps = std::vector<StepPtr>;
+/// A learner tries the same step in thousands of pieces. Steps compare by value all the same.
+class StepPtr {
+ public:
+  explicit StepPtr(Step step) : step_(std::make_shared<const Step>(std::move(step))) {}
 
-inline StepPtr share(Step step) { return std::make_shared<const Step>(std::move(step)); }
+  const Step& operator*() const { return *step_; }
+  const Step* operator->() const { return step_.get(); }
+
+  /// The step with another argument of that kind.
+  template <class Kind>
+  StepPtr with(Kind argument) const {
+    Step changed = *step_;
+    changed.set(std::move(argument));
+    return StepPtr(std::move(changed));
+  }
+
+  bool operator==(const StepPtr& other) const { return step_ == other.step_ || *step_ == *other; }
+
+ private:
+  std::shared_ptr<const Step> step_;
+};
+
+using Steps = std::vector<StepPtr>;
 
 /// A constant, or steps from one column, or steps from a list of several.
 struct Piece {
@@ -58,6 +81,7 @@ struct Piece {
   std::string constant;
 
   bool is_constant() const { return columns.empty(); }
+  bool operator==(const Piece&) const = default;
 };
 
 using Concatenation = std::vector<Piece>;
@@ -66,6 +90,8 @@ using Concatenation = std::vector<Piece>;
 struct Condition {
   Piece test;
   bool negated = false;
+
+  bool operator==(const Condition&) const = default;
 };
 
 /// A branch with a condition takes the rows that meet it. One without takes those on which it has
@@ -73,6 +99,8 @@ struct Condition {
 struct Branch {
   std::optional<Condition> condition;
   Concatenation pieces;
+
+  bool operator==(const Branch&) const = default;
 };
 
 /// Calls `visit` on every piece, conditions and operands included.
@@ -88,6 +116,9 @@ Program with_steps(const Program& program,
 
 /// Calls `visit(piece, step)` on the same steps.
 void each_step(const Program& program, const std::function<void(const Piece&, const Step&)>& visit);
+
+/// The columns that the program names, in the order of its notation.
+std::vector<std::size_t> columns_of(const Program& program);
 
 /// Adds a piece, and merges it with the last if both are constants.
 void append(Concatenation& pieces, const Piece& piece);

@@ -3,7 +3,7 @@
 #include <optional>
 #include <string_view>
 
-#include "text/language/description.hpp"
+#include "text/language/cost.hpp"
 #include "text/learning/lesson.hpp"
 
 namespace ostend::text {

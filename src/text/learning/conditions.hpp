@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "text/learning/inventor.hpp"
+#include "text/learning/enumerator.hpp"
 
 namespace ostend::text {
 
@@ -15,9 +15,6 @@ struct Split {
 
 /// Tests on the cells and on their simplest parts: the shortest few for each way to part the
 /// examples, the shortest first.
-std::vector<Split> find_splits(const Lesson& lesson, Inventor& inventor);
-
-/// The shortest pieces of text, for conditions to test and for lookups to take as keys.
-std::vector<NodeId> simple_nodes(const Graph& graph);
+std::vector<Split> find_splits(const Lesson& lesson, Enumerator& enumerator);
 
 }  // namespace ostend::text

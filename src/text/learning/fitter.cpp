@@ -77,9 +77,9 @@ Concatenation merged(const Concatenation& pieces) {
 
 }  // namespace
 
-Fitter::Fitter(const Lesson& lesson, Inventor& inventor, Ranker& ranker)
+Fitter::Fitter(const Lesson& lesson, Enumerator& enumerator, Ranker& ranker)
     : lesson_(lesson),
-      inventor_(inventor),
+      enumerator_(enumerator),
       ranker_(ranker),
       effort_(lesson.effort),
       chosen_(search::find_search(lesson.effort.budget().options().word("search"))),
@@ -98,13 +98,13 @@ std::vector<const Goal*> Fitter::goals_of(Mask examples, std::vector<size_t>& or
 
 std::vector<ConcatenationTree::Part> Fitter::parts_for(Mask examples, std::span<const size_t> order,
                                                        std::span<const NodeId> shared) const {
-  const Graph& graph = inventor_.graph();
+  const Graph& graph = enumerator_.graph();
   std::vector<std::pair<Bits, NodeId>> nodes;
-  for (const NodeId node : inventor_.fitting()) {
+  for (const NodeId node : enumerator_.fitting()) {
     if ((graph[node].fits & examples) == examples) nodes.emplace_back(graph[node].bits, node);
   }
   std::ranges::sort(nodes);
-  effort_.spend(inventor_.fitting().size() / 64 + nodes.size());
+  effort_.spend(enumerator_.fitting().size() / 64 + nodes.size());
 
   std::vector<ConcatenationTree::Part> parts;
   absl::flat_hash_map<std::uint64_t, int> twins;
@@ -114,14 +114,14 @@ std::vector<ConcatenationTree::Part> Fitter::parts_for(Mask examples, std::span<
     size_t size = 0;
     for (const size_t example : order) {
       hash = mix(hash + values[example], 0x9e3779b97f4a7c15);
-      size += inventor_.store()[values[example]].text.size();
+      size += enumerator_.store()[values[example]].text.size();
     }
     const bool is_shared = std::ranges::count(shared, node) > 0;
     if (size == 0 || (++twins[hash] > most_twins && !is_shared)) continue;
     ConcatenationTree::Part& part = parts.emplace_back(
         ConcatenationTree::Part{node, {}, bits, is_shared ? std::min(bits / 2, most_discount) : 0});
     for (const size_t example : order) {
-      part.texts.push_back(inventor_.store()[values[example]].text);
+      part.texts.push_back(enumerator_.store()[values[example]].text);
     }
   }
   return parts;
@@ -188,7 +188,7 @@ const Fit* Fitter::shortest(Mask examples) {
     for (const search::Choice choice : paths[0]) {
       const ConcatenationTree::Part& part = tree.part(choice);
       pieces.push_back(part.node == Graph::no_node ? constant(part)
-                                                   : inventor_.graph().shortest_piece(part.node));
+                                                   : enumerator_.graph().shortest_piece(part.node));
     }
     const Bits bits = size_of(tree, paths[0]);
     fit = {merged(pieces), bits, bits};
@@ -215,7 +215,7 @@ std::vector<Fitter::Path> Fitter::settle(ConcatenationTree& tree, Scope scope, u
     }
     tree.reprice([&](NodeId node) {
       const auto* ranked = ranker_.known(node, scope);
-      return ranked != nullptr ? ranked->front().score : inventor_.graph()[node].bits;
+      return ranked != nullptr ? ranked->front().score : enumerator_.graph()[node].bits;
     });
   }
   std::ranges::stable_sort(paths, {}, [&](const Path& path) { return size_of(tree, path); });

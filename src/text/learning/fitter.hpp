@@ -6,7 +6,7 @@
 
 #include "search/search.hpp"
 #include "text/learning/concatenation_tree.hpp"
-#include "text/learning/inventor.hpp"
+#include "text/learning/enumerator.hpp"
 #include "text/learning/ranker.hpp"
 
 namespace ostend::text {
@@ -21,7 +21,7 @@ struct Fit {
 /// Finds the concatenations of invented pieces that fit some of a lesson's examples.
 class Fitter {
  public:
-  Fitter(const Lesson& lesson, Inventor& inventor, Ranker& ranker);
+  Fitter(const Lesson& lesson, Enumerator& enumerator, Ranker& ranker);
 
   /// The shortest, without regard to the rows. Null if none fits.
   const Fit* shortest(Mask examples);
@@ -46,7 +46,7 @@ class Fitter {
                 std::vector<Fit>& fits);
 
   const Lesson& lesson_;
-  Inventor& inventor_;
+  Enumerator& enumerator_;
   Ranker& ranker_;
   Effort& effort_;
   const search::SearchInfo* chosen_;  ///< Null for `auto`.

@@ -44,7 +44,7 @@ class Graph {
                     std::span<const Id> values);
   NodeId add(NodeId parent, const Move& move, Node node, std::span<const Id> values);
 
-  /// Gives a move that is not on the menu a place that lasts as long as the graph.
+  /// Gives a move that is not on the catalogue a place that lasts as long as the graph.
   const Move& keep(Move move) { return kept_.emplace_back(std::move(move)); }
 
   /// The node's shortest pieces, in order. They last until `forget_derivations`.

@@ -16,7 +16,6 @@ using std::size_t;
 using std::string_view;
 
 constexpr size_t most_items = 10;
-constexpr size_t most_columns = 40;
 
 /// Of the separators that part a list alike, the first is taken.
 constexpr auto separators = std::to_array<string_view>(
@@ -48,8 +47,10 @@ bool aligns(const Lesson& lesson, const Alignment& alignment) {
 }
 
 std::optional<Alignment> find_alignment(const Lesson& lesson) {
-  for (size_t column = 0; column < std::min(lesson.columns(), most_columns); ++column) {
+  for (size_t column = 0; column < lesson.columns(); ++column) {
     for (const string_view from : separators) {
+      const auto lacks = [&](const Goal& goal) { return goal.inputs[column].find(from) == npos; };
+      if (std::ranges::all_of(lesson.goals, lacks)) continue;
       for (const string_view to : separators) {
         Alignment alignment{column, Pattern::literal(from), Pattern::literal(to)};
         if (aligns(lesson, alignment)) return alignment;
@@ -80,26 +81,24 @@ std::vector<Candidate> learn_itemwise(const Lesson& lesson) {
   const std::optional<Alignment> alignment = find_alignment(lesson);
   if (!alignment) return {};
   const TextTask task = task_of_items(lesson, *alignment);
-  Evidence evidence(1);
+  Statistics statistics(1);
   std::uint64_t number = 0;
   for (const Row& row : lesson.rows) {
     for (const string_view item : items_of(row[alignment->column], alignment->from)) {
-      evidence.add(++number, {&item, 1});
+      statistics.add(++number, {&item, 1});
     }
   }
   std::vector<size_t> all(task.examples.size());
   std::iota(all.begin(), all.end(), 0);
   std::vector<Candidate> found;
-  learn_round(task, all, evidence, lesson.effort, Depth::items, found);
+  learn_round(task, all, statistics, lesson.effort, Depth::items, found);
 
   std::erase_if(found,
                 [](const Candidate& inner) { return (inner.mistakes | inner.memorised) != 0; });
   for (Candidate& candidate : found) {
-    Step each{op("each")};
-    each.body = std::make_shared<const Program>(std::move(candidate.program));
-    const Steps steps{share({.op = op("split"), .pattern = alignment->from}),
-                      share(std::move(each)),
-                      share({.op = op("join"), .text = alignment->to.atoms[0].literal})};
+    const Body body{std::make_shared<const Program>(std::move(candidate.program))};
+    const Steps steps{on_text("split", alignment->from), on_text("each", body),
+                      on_text("join", Text{alignment->to.atoms[0].literal})};
     candidate = {.program = {{{}, {{{alignment->column}, steps}}}},
                  .bits = candidate.score + bits(steps)};
   }

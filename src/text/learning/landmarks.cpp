@@ -1,8 +1,8 @@
+#include "text/learning/landmarks.hpp"
+
 #include <algorithm>
 #include <map>
 #include <span>
-
-#include "text/learning/menu.hpp"
 
 namespace ostend::text {
 namespace {
@@ -46,7 +46,7 @@ Pattern generalised(Tokens tokens, bool broad) {
 }
 
 /// Counts in how many examples and rows each pattern came up.
-class Poll {
+class Votes {
  public:
   void vote(Pattern pattern, size_t voter, float weight = 1) {
     std::string key;
@@ -85,11 +85,11 @@ class Poll {
   std::map<std::string, Entry> entries_;
 };
 
-class Scout {
+class LandmarkFinder {
  public:
-  Poll literals;
-  Poll words;
-  Poll sequences;
+  Votes literals;
+  Votes words;
+  Votes sequences;
 
   void survey(const Goal& goal, size_t voter, Effort& effort) {
     voter_ = voter;
@@ -201,17 +201,17 @@ Bits rarity(const Pattern& pattern, const Lesson& lesson) {
   return (examples == 1 && lesson.goals.size() > 1 ? 2 : 0) - 3 * share;
 }
 
-std::vector<Pattern> landmarks(const Lesson& lesson) {
-  Scout scout;
+std::vector<Pattern> find_landmarks(const Lesson& lesson) {
+  LandmarkFinder finder;
   for (size_t index = 0; index < lesson.goals.size(); ++index) {
-    scout.survey(lesson.goals[index], index, lesson.effort);
+    finder.survey(lesson.goals[index], index, lesson.effort);
   }
 
   std::vector<Pattern> patterns;
   for (const TokenClass& type : token_classes()) patterns.push_back({{{&type}}});
-  scout.literals.elect(most_literals, lesson, patterns);
-  scout.words.elect(most_words, lesson, patterns);
-  scout.sequences.elect(most_sequences, lesson, patterns);
+  finder.literals.elect(most_literals, lesson, patterns);
+  finder.words.elect(most_words, lesson, patterns);
+  finder.sequences.elect(most_sequences, lesson, patterns);
   std::ranges::stable_sort(patterns, {}, [](const Pattern& pattern) { return bits(pattern); });
   return patterns;
 }

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "text/language/limits.hpp"
-#include "text/values/unicode.hpp"
+#include "text/values/pattern.hpp"
 
 namespace ostend::text {
 namespace {
@@ -62,6 +62,14 @@ Goal::Goal(const TextExample& example)
     if (computes) break;
     computes = is_digit(token[0]) && std::ranges::count(input_tokens, token) == 0;
   }
+}
+
+void Lesson::take_stock() {
+  computes = std::ranges::any_of(goals, &Goal::computes);
+  counts = computes && std::ranges::all_of(goals, [](const Goal& goal) {
+             const size_t digits = Pattern::named("digit").count(goal.output);
+             return digits == 1 || digits == 2;
+           });
 }
 
 std::vector<string_view> tokens_of(string_view text) {

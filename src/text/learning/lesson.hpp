@@ -1,6 +1,7 @@
 // The few examples and rows that one round of learning looks at.
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
@@ -9,7 +10,7 @@
 #include <vector>
 
 #include "ostend/text.hpp"
-#include "text/doubt/evidence.hpp"
+#include "text/doubt/statistics.hpp"
 #include "text/learning/effort.hpp"
 
 namespace ostend::text {
@@ -53,8 +54,22 @@ struct Goal {
 struct Lesson {
   std::vector<Goal> goals;
   std::vector<Row> rows;  ///< A sample of those to fill.
-  const Evidence& evidence;
+  const Statistics& statistics;
   Effort& effort;
+
+  /// Whether some word or number of an output is not simply a copy.
+  bool computes = false;
+
+  /// Whether the outputs may be counts.
+  bool counts = false;
+
+  /// Sets what follows from the goals.
+  void take_stock();
+
+  bool any_cell(const auto& test) const {
+    return std::ranges::any_of(
+        goals, [&](const Goal& goal) { return std::ranges::any_of(goal.inputs, test); });
+  }
 
   std::size_t columns() const { return goals.front().inputs.size(); }
   Mask all_goals() const { return first_few(goals.size()); }

@@ -33,9 +33,11 @@ constexpr size_t ample_examples = 5;
 bool sees_past_shapes(const Program& program) {
   bool sees = false;
   each_step(program, [&](const Piece&, const Step& step) {
-    sees |= step.op->role == Role::compute || step.op->has(Slot::table) ||
-            (step.op->has(Slot::count) && step.n > 1);
-    for (const Atom& atom : step.pattern.atoms) sees |= has_kind(atom.literal, kind::alphanumeric);
+    sees |= step.op->role == Role::compute || step.find<Table>() ||
+            (step.find<Count>() && step.get<Count>().value > 1);
+    if (step.pattern())
+      for (const Atom& atom : step.pattern()->atoms)
+        sees |= has_kind(atom.literal, kind::alphanumeric);
   });
   return sees;
 }
@@ -81,7 +83,7 @@ bool is_for_one_case(const Program& program, size_t branch) {
   if (!decisive || decisive->test.steps.empty()) return true;
   const Step& test = *decisive->test.steps.back();
   return test.op->name == "filled" ||
-         (test.op->name == "is" && test.pattern.atoms[0].type == nullptr);
+         (test.op->name == "is" && test.pattern()->atoms[0].type == nullptr);
 }
 
 bool is_landmark(Decimal threshold) {
@@ -102,14 +104,14 @@ class Modeller {
     }
   }
 
-  Model model(std::span<const Candidate> candidates, const Evidence& evidence) && {
-    for (const Evidence::Row* row : evidence.sample()) {
+  Model model(std::span<const Candidate> candidates, const Statistics& statistics) && {
+    for (const Statistics::Row* row : statistics.sample()) {
       rows_.emplace_back(row->cells.begin(), row->cells.end());
     }
     observe_examples();
     forget_memorised(candidates[0]);
     assume();
-    model_.settle(evidence, std::identity());
+    model_.settle(statistics, std::identity());
     model_.wariness = wariness(candidates[0], met_);
     model_.units = units_of(model_.program, examples_);
     move_thresholds();
@@ -121,8 +123,8 @@ class Modeller {
 
  private:
   std::optional<string_view> run(const Program& program, Cells cells) {
-    machine_.load(cells);
-    return machine_.run(program);
+    interpreter_.load(cells);
+    return interpreter_.run(program);
   }
 
   void observe_examples() {
@@ -138,10 +140,10 @@ class Modeller {
         model_.formula_starts += output[0];
       }
       if (!run(program, cells)) continue;
-      const size_t branch = machine_.branch();
+      const size_t branch = interpreter_.branch();
       ++taken_[branch];
       for (size_t piece = 0; piece < program[branch].pieces.size(); ++piece) {
-        if (const auto trace = watch(machine_, program, branch, piece, cells)) {
+        if (const auto trace = watch(interpreter_, program, branch, piece, cells)) {
           model_.profiles[branch][piece].add(*trace);
         }
       }
@@ -162,12 +164,12 @@ class Modeller {
     }
   }
 
-  /// How many examples the program misses, or meets only against its customs.
+  /// How many examples the program misses, or meets only against its conventions.
   size_t misses(const Program& program, Notes against, size_t enough) {
     size_t count = 0;
     for (size_t index = 0; index < met_.size() && count < enough; ++index) {
       const bool meets = run(program, examples_[index]) == met_[index]->output;
-      count += meets && (machine_.notes & against) == 0 ? 0 : 1;
+      count += meets && (interpreter_.notes & against) == 0 ? 0 : 1;
     }
     return count;
   }
@@ -175,17 +177,18 @@ class Modeller {
   void assume() {
     model_.assumptions = assumptions_of(model_.program);
     for (Assumption& assumption : model_.assumptions) {
-      const Notes against = is_date_order(assumption.custom) ? note::other_order : note::other_mark;
+      const Notes against =
+          is_date_order(assumption.convention) ? note::other_order : note::other_mark;
       assumption.shown = misses(with_opposite(model_.program, assumption), against, 1) > 0;
       assumption.mixed = misses(model_.program, against, 1) > 0;
     }
   }
 
-  /// Doubt about a custom has its own account, which the rows of another table can settle.
-  bool differs_by_custom(const Program& program) const {
+  /// Doubt about a convention has its own account, which the rows of another table can settle.
+  bool differs_by_convention(const Program& program) const {
     return std::ranges::any_of(assumptions_of(program), [&](const Assumption& theirs) {
       return std::ranges::any_of(model_.assumptions, [&](const Assumption& ours) {
-        return ours.column == theirs.column && ours.custom == opposite(theirs.custom);
+        return ours.column == theirs.column && ours.convention == opposite(theirs.convention);
       });
     });
   }
@@ -197,25 +200,25 @@ class Modeller {
       const std::optional<Condition>& condition = model_.program[branch].condition;
       if (!condition || condition->test.steps.empty()) continue;
       const Step& test = *condition->test.steps.back();
-      if (test.op->name != "at_least" || is_landmark(test.amount)) continue;
+      if (test.op->name != "at_least" || is_landmark(test.get<Amount>().value)) continue;
       for (const Decimal end : ends_of_gap(condition->test)) {
-        if (end == test.amount || model_.rivals.size() == limits::rivals / 2) continue;
+        if (end == test.get<Amount>().value || model_.rivals.size() == limits::rivals / 2) continue;
         Program& moved = model_.rivals.emplace_back(Rival{model_.program, true}).program;
-        moved[branch].condition->test.steps.back() = share({.op = test.op, .amount = end});
+        moved[branch].condition->test.steps.back() = condition->test.steps.back().with(Amount{end});
       }
     }
   }
 
   /// The lowest and the highest threshold that part the examples as the test's own does.
   std::vector<Decimal> ends_of_gap(Piece test) {
-    const Decimal threshold = test.steps.back()->amount;
+    const Decimal threshold = test.steps.back()->get<Amount>().value;
     test.steps.pop_back();
     std::set<Decimal> numbers;
     int scale = threshold.scale;
     for (const Row& cells : examples_) {
-      machine_.load(cells);
+      interpreter_.load(cells);
       Value value;
-      if (!machine_.evaluate(test, value)) continue;
+      if (!interpreter_.evaluate(test, value)) continue;
       numbers.insert(value.number);
       scale = std::max(scale, value.number.scale);
     }
@@ -245,7 +248,7 @@ class Modeller {
       const Program& program = candidate.program;
       // Repeated keys have shown that no example is a slip.
       const size_t excused = std::popcount(best.borne_out ? best.mistakes : candidate.mistakes);
-      if (differs_by_custom(program) || !seen.insert(print(program, model_.columns)).second ||
+      if (differs_by_convention(program) || !seen.insert(print(program, model_.columns)).second ||
           misses(program, 0, excused + 1) > excused) {
         continue;
       }
@@ -318,7 +321,7 @@ class Modeller {
   std::vector<Row> examples_;
   std::vector<Row> rows_;
   std::vector<size_t> taken_;  ///< By how many examples, for each branch.
-  Machine machine_;
+  Interpreter interpreter_;
   Model model_;
 };
 
@@ -349,8 +352,8 @@ float wariness(const Candidate& best, std::span<const TextExample* const> met) {
 }
 
 Model make_model(const TextTask& task, std::span<const TextExample* const> met,
-                 std::span<const Candidate> candidates, const Evidence& evidence) {
-  return Modeller(task, met, candidates[0].program).model(candidates, evidence);
+                 std::span<const Candidate> candidates, const Statistics& statistics) {
+  return Modeller(task, met, candidates[0].program).model(candidates, statistics);
 }
 
 }  // namespace ostend::text

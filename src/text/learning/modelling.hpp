@@ -13,6 +13,6 @@ float wariness(const Candidate& best, std::span<const TextExample* const> met);
 /// Gives the best candidate what it needs to doubt its results. `met` are the examples that it
 /// fits, or a varied part of them.
 Model make_model(const TextTask& task, std::span<const TextExample* const> met,
-                 std::span<const Candidate> candidates, const Evidence& evidence);
+                 std::span<const Candidate> candidates, const Statistics& statistics);
 
 }  // namespace ostend::text

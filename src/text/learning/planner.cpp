@@ -41,15 +41,15 @@ bool spells_out(const Concatenation& pieces, std::string_view output) {
 
 }  // namespace
 
-Planner::Planner(const Lesson& lesson, Inventor& inventor,
+Planner::Planner(const Lesson& lesson, Enumerator& enumerator,
                  std::optional<std::vector<Split>>& splits)
     : lesson_(lesson),
-      inventor_(inventor),
+      enumerator_(enumerator),
       effort_(lesson.effort),
       splits_(splits),
-      ranker_(lesson, inventor.graph(),
+      ranker_(lesson, enumerator.graph(),
               static_cast<Bits>(lesson.effort.budget().options().number("text.margin"))),
-      fitter_(lesson, inventor, ranker_) {}
+      fitter_(lesson, enumerator, ranker_) {}
 
 Bits Planner::bound() const {
   Bits best = unlimited;
@@ -76,8 +76,8 @@ void Planner::consider(Candidate candidate) {
 void Planner::charge_mistakes(Candidate& candidate) {
   for (size_t example = 0; example < lesson_.goals.size(); ++example) {
     const Goal& goal = lesson_.goals[example];
-    machine_.load(goal.inputs);
-    const std::optional<std::string_view> result = machine_.run(candidate.program);
+    interpreter_.load(goal.inputs);
+    const std::optional<std::string_view> result = interpreter_.run(candidate.program);
     if (result == goal.output) continue;
     candidate.mistakes |= only(example);
     // An example that someone vouches for is no slip, but an exception for the rule to spell out.
@@ -121,9 +121,9 @@ void Planner::try_the_rest() {
   if (best.empty() || best[0].program.size() < 3) return;
   std::vector<Mask> taken(best[0].program.size() + 1);
   for (size_t example = 0; example < lesson_.goals.size(); ++example) {
-    machine_.load(lesson_.goals[example].inputs);
-    machine_.run(best[0].program);
-    taken[machine_.branch()] |= only(example);
+    interpreter_.load(lesson_.goals[example].inputs);
+    interpreter_.run(best[0].program);
+    taken[interpreter_.branch()] |= only(example);
   }
   std::erase_if(taken, [](Mask examples) { return !std::has_single_bit(examples); });
   taken.resize(std::min<size_t>(taken.size(), 2));
@@ -135,8 +135,8 @@ Mask Planner::slips_of(const std::vector<Candidate>& candidates) {
   Mask slips = 0;
   each_in(candidates.empty() ? 0 : candidates[0].mistakes, [&](size_t example) {
     const Goal& goal = lesson_.goals[example];
-    machine_.load(goal.inputs);
-    const std::optional<std::string_view> result = machine_.run(candidates[0].program);
+    interpreter_.load(goal.inputs);
+    const std::optional<std::string_view> result = interpreter_.run(candidates[0].program);
     if (!goal.trusted && result && slip(goal.output, *result)) slips |= only(example);
   });
   return slips;
@@ -172,8 +172,8 @@ void Planner::try_mistakes() {
 
 void Planner::try_branches(Mask examples) {
   if (bound() < 2 * a_branch + least_condition + ranker_.margin()) return;
-  if (!splits_) splits_ = find_splits(lesson_, inventor_);
-  work_limit_ = effort_.work() + std::max(least_work, inventor_.work() / 2);
+  if (!splits_) splits_ = find_splits(lesson_, enumerator_);
+  work_limit_ = effort_.work() + std::max(least_work, enumerator_.work() / 2);
   const Bits omitted = std::popcount(lesson_.all_goals() & ~examples) * mistake_bits("", "", 1);
   for (const Plan& plan : plans(examples, bound() - omitted, most_branches)) {
     if (plan.groups.size() > 1 && plan.bits + omitted <= bound()) realise(plan);
@@ -184,8 +184,8 @@ bool Planner::fails_on(const Concatenation& pieces, Mask examples) {
   const Program program{{{}, pieces}};
   bool fails = true;
   each_in(examples, [&](size_t example) {
-    machine_.load(lesson_.goals[example].inputs);
-    fails = fails && !machine_.run(program);
+    interpreter_.load(lesson_.goals[example].inputs);
+    fails = fails && !interpreter_.run(program);
   });
   return fails;
 }
@@ -273,10 +273,10 @@ std::vector<Planner::Arm> Planner::arms_of(const Plan& plan,
 
     Mask taken = 0;
     each_in(rows, [&](size_t row) {
-      machine_.load(lesson_.rows[row]);
+      interpreter_.load(lesson_.rows[row]);
       const Split* split = arm.splits[0];
-      const bool takes = split != nullptr ? machine_.holds(split->condition)
-                                          : group == examples || machine_.run({{{}, shortest}});
+      const bool takes = split != nullptr ? interpreter_.holds(split->condition)
+                                          : group == examples || interpreter_.run({{{}, shortest}});
       if (takes) taken |= only(row);
     });
     arm.fits = &fitter_.ranked({group, taken});

@@ -15,7 +15,7 @@ namespace ostend::text {
 class Planner {
  public:
   /// `splits` is filled when it is first needed, and can serve the next planner of the lesson.
-  Planner(const Lesson& lesson, Inventor& inventor, std::optional<std::vector<Split>>& splits);
+  Planner(const Lesson& lesson, Enumerator& enumerator, std::optional<std::vector<Split>>& splits);
 
   /// Adds the accounts without branches or mistakes.
   void try_concatenations();
@@ -58,12 +58,12 @@ class Planner {
   Bits bound() const;
 
   const Lesson& lesson_;
-  Inventor& inventor_;
+  Enumerator& enumerator_;
   Effort& effort_;
   std::optional<std::vector<Split>>& splits_;
   Ranker ranker_;
   Fitter fitter_;
-  Machine machine_;
+  Interpreter interpreter_;
   std::vector<Candidate> candidates_;
 
   /// For a set of examples: its best plan, or else a limit that no plan is below.

@@ -13,7 +13,7 @@ using std::size_t;
 
 constexpr Bits unlimited = std::numeric_limits<Bits>::infinity();
 
-/// Reading a column by a custom that its rows, or an example, speak against.
+/// Reading a column by a convention that its rows, or an example, speak against.
 constexpr Bits contradicted = 8;
 
 /// Computing with some of the digits of a number.
@@ -29,11 +29,6 @@ constexpr Bits torn_date = 9;
 /// Picking in the same way from several columns, which mostly hold different things.
 constexpr Bits alike_columns = 6;
 
-bool has_role(const Piece& piece, Role role) {
-  return std::ranges::any_of(piece.steps,
-                             [&](const StepPtr& step) { return step->op->role == role; });
-}
-
 /// The bits for what the piece takes apart on an example.
 Bits tearing(const Piece& piece, const Trace& trace) {
   if (trace.picked.empty()) return 0;
@@ -43,8 +38,9 @@ Bits tearing(const Piece& piece, const Trace& trace) {
   const Span date = day_and_month(trace.cell);
   const bool overlaps = date && begin < date.end && end > date.begin;
   const bool parts =
-      overlaps && (begin > date.begin || end < date.end || has_role(piece, Role::spread));
-  return (mid_token && has_role(piece, Role::compute) ? torn_number : 0) + (parts ? torn_date : 0);
+      overlaps && (begin > date.begin || end < date.end || has_role(piece.steps, Role::spread));
+  return (mid_token && has_role(piece.steps, Role::compute) ? torn_number : 0) +
+         (parts ? torn_date : 0);
 }
 
 }  // namespace
@@ -84,29 +80,31 @@ const std::vector<Ranker::Ranked>& Ranker::pieces(NodeId node, Scope scope) {
 Ranker::Weight Ranker::weigh(const Piece& piece, Scope scope, Bits limit) {
   Weight weight;
   Profile profile;
-  bool against_custom = false;
+  bool against_convention = false;
   Bits torn = 0;
   each_in(scope.examples, [&](size_t example) {
-    machine_.load(lesson_.goals[example].inputs);
-    const std::optional<Trace> trace = machine_.trace(piece);
+    interpreter_.load(lesson_.goals[example].inputs);
+    const std::optional<Trace> trace = interpreter_.trace(piece);
     if (trace) profile.add(*trace);
     if (trace) torn += tearing(piece, *trace) / std::popcount(scope.examples);
-    against_custom |= (machine_.notes & (note::other_order | note::other_mark)) != 0;
+    against_convention |= (interpreter_.notes & (note::other_order | note::other_mark)) != 0;
   });
   for (const StepPtr& step : piece.steps) {
-    const std::optional<Custom> custom = custom_of(*step);
-    against_custom |= custom && lesson_.evidence.witness(piece.columns[0], *custom) == no_row &&
-                      lesson_.evidence.witness(piece.columns[0], opposite(*custom)) != no_row;
+    const std::optional<Convention> convention = convention_of(*step);
+    against_convention |=
+        convention && lesson_.statistics.witness(piece.columns[0], *convention) == no_row &&
+        lesson_.statistics.witness(piece.columns[0], opposite(*convention)) != no_row;
   }
-  const Bits fixed = (against_custom ? contradicted : 0) + torn +
-                     (piece.columns.size() > 1 && has_role(piece, Role::pick) ? alike_columns : 0);
+  const Bits fixed =
+      (against_convention ? contradicted : 0) + torn +
+      (piece.columns.size() > 1 && has_role(piece.steps, Role::pick) ? alike_columns : 0);
 
   Surprise surprise(profile, std::popcount(scope.examples));
   size_t work = std::popcount(scope.examples);
   each_in(scope.rows, [&](size_t row) {
     if (fixed + surprise.bits() > limit) return;
-    machine_.load(lesson_.rows[row]);
-    const std::optional<Trace> trace = machine_.trace(piece);
+    interpreter_.load(lesson_.rows[row]);
+    const std::optional<Trace> trace = interpreter_.trace(piece);
     surprise.add(trace);
     weight.results =
         31 * weight.results + (trace ? std::hash<std::string_view>()(trace->value) : 0);
@@ -122,9 +120,9 @@ Bits Ranker::surprise(const Program& program, Mask examples) {
   std::vector<Mask> taught(program.size());
   std::vector<Mask> used(program.size());
   const auto route = [&](Cells cells, size_t index, std::vector<Mask>& masks) {
-    machine_.load(cells);
-    machine_.run(program);
-    masks[std::min(machine_.branch(), program.size() - 1)] |= only(index);
+    interpreter_.load(cells);
+    interpreter_.run(program);
+    masks[std::min(interpreter_.branch(), program.size() - 1)] |= only(index);
     effort_.spend(program.size());
   };
   each_in(examples, [&](size_t example) { route(lesson_.goals[example].inputs, example, taught); });

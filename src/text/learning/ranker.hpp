@@ -55,7 +55,7 @@ class Ranker {
   Effort& effort_;
   Bits margin_;
 
-  Machine machine_;
+  Interpreter interpreter_;
   std::map<std::tuple<NodeId, Scope>, std::vector<Ranked>> ranked_;
 };
 

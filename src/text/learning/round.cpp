@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "text/learning/itemwise.hpp"
-#include "text/learning/lookup.hpp"
 #include "text/learning/planner.hpp"
 
 namespace ostend::text {
@@ -18,19 +17,20 @@ constexpr double growth = 4;
 constexpr Bits convincing = 24;
 
 Lesson lesson_of(const TextTask& task, std::span<const std::size_t> chosen,
-                 const Evidence& evidence, Effort& effort) {
-  Lesson lesson{.evidence = evidence, .effort = effort};
+                 const Statistics& statistics, Effort& effort) {
+  Lesson lesson{.statistics = statistics, .effort = effort};
   for (const std::size_t index : chosen) {
     const Goal& goal = lesson.goals.emplace_back(task.examples[index]);
     effort.tick(goal.inputs.size() + goal.output.size());
   }
-  for (const Evidence::Row* row : evidence.sample()) {
+  for (const Statistics::Row* row : statistics.sample()) {
     if (lesson.rows.size() == ranking_rows) break;
     // A row without inputs says nothing about any rule.
     if (!std::ranges::all_of(row->cells, is_blank)) {
       lesson.rows.emplace_back(row->cells.begin(), row->cells.end());
     }
   }
+  lesson.take_stock();
   return lesson;
 }
 
@@ -60,22 +60,22 @@ double work_warranted(const Candidate& best, std::size_t examples) {
 }  // namespace
 
 void learn_round(const TextTask& task, std::span<const std::size_t> chosen,
-                 const Evidence& evidence, Effort& effort, Depth depth,
+                 const Statistics& statistics, Effort& effort, Depth depth,
                  std::vector<Candidate>& best) {
-  const Lesson lesson = lesson_of(task, chosen, evidence, effort);
+  const Lesson lesson = lesson_of(task, chosen, statistics, effort);
   const double most_work =
       effort.budget().options().number("text.effort") / (depth == Depth::items ? 3 : 1);
   const double examples = 1.0 + static_cast<double>(lesson.goals.size());
-  Inventor inventor(lesson);
+  Enumerator enumerator(lesson);
   std::optional<std::vector<Split>> splits;
   std::optional<std::vector<Candidate>> itemwise;
   Bits lowest = search::infinite;
 
   for (double work = first_work;;) {
     const bool more =
-        inventor.grow(static_cast<std::uint64_t>(std::min(work * examples, most_work))) &&
+        enumerator.grow(static_cast<std::uint64_t>(std::min(work * examples, most_work))) &&
         work * examples < most_work;
-    Planner planner(lesson, inventor, splits);
+    Planner planner(lesson, enumerator, splits);
     // More pieces bring more rivals, but can also lead a search that is not exact astray.
     const auto keep_best = [&] {
       std::vector<Candidate> found = planner.candidates();
@@ -95,24 +95,27 @@ void learn_round(const TextTask& task, std::span<const std::size_t> chosen,
     planner.try_the_rest();
     const std::vector<Candidate> planned = planner.candidates();
     const Bits limit = planned.empty() ? search::infinite : planned[0].score;
-    if (std::optional<Candidate> lookup = find_lookup(task, lesson, inventor, limit)) {
-      planner.consider(std::move(*lookup));
+    for (const auto& proposer : enumerator.proposers()) {
+      if (auto whole = proposer->propose_rule(task, limit)) planner.consider(std::move(*whole));
     }
     keep_best();
 
     const double warranted = planned.empty() ? most_work : work_warranted(best[0], chosen.size());
-    if (warranted > 1.5 * work && inventor.out_of_memory()) throw Halt{Stop::memory};
+    if (warranted > 1.5 * work && enumerator.out_of_memory()) throw Halt{Stop::memory};
     if (!more || warranted <= 1.5 * work) return;
     work = std::min(work * growth, warranted);
   }
 }
 
 std::optional<Candidate> learn_lookup(const TextTask& task, std::span<const std::size_t> chosen,
-                                      const Evidence& evidence, Effort& effort) {
-  const Lesson lesson = lesson_of(task, chosen, evidence, effort);
-  Inventor inventor(lesson);
-  inventor.grow(static_cast<std::uint64_t>(first_work));
-  return find_lookup(task, lesson, inventor, search::infinite);
+                                      const Statistics& statistics, Effort& effort) {
+  const Lesson lesson = lesson_of(task, chosen, statistics, effort);
+  Enumerator enumerator(lesson);
+  enumerator.grow(static_cast<std::uint64_t>(first_work));
+  for (const auto& proposer : enumerator.proposers()) {
+    if (auto whole = proposer->propose_rule(task, search::infinite)) return whole;
+  }
+  return {};
 }
 
 }  // namespace ostend::text

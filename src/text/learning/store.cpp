@@ -37,8 +37,8 @@ size_t find_segment(string_view text, string_view segment) {
 
 }  // namespace
 
-Store::Store(const Lesson& lesson, const Menu& menu)
-    : lesson_(lesson), menu_(menu), effort_(lesson.effort), ids_(lesson.goals.size()) {}
+Store::Store(const Lesson& lesson, const Catalogue& catalogue)
+    : lesson_(lesson), catalogue_(catalogue), effort_(lesson.effort), ids_(lesson.goals.size()) {}
 
 Id Store::text(size_t example, string_view text) { return enter(example, Sort::text, text, false); }
 
@@ -116,61 +116,52 @@ std::span<const Id> Store::items(Id list) const {
   return {reinterpret_cast<const Id*>(bytes.data()), bytes.size() / sizeof(Id)};
 }
 
-const Id* Store::results(Id id, Menu::Kind shelf) {
-  if (const Id* known = entries_[id].results[shelf]) return known;
-  const auto& [moves, patterns] = menu_.shelves[shelf];
+const Id* Store::results(Id id, Section section) {
+  if (const Id* known = entries_[id].results[size_t(section)]) return known;
+  const std::vector<Catalogue::Entry>& moves = catalogue_[section];
   const size_t size = (moves.size() + 1) * sizeof(Id);
   auto* results = static_cast<Id*>(arena_.allocate(size, alignof(Id)));
   arena_bytes_ += size;
   std::fill_n(results, moves.size(), failed);
-  entries_[id].results[shelf] = results;
+  entries_[id].results[size_t(section)] = results;
   if (id == failed) return results;
 
   const string_view text = entries_[id].text;
   const size_t example = entries_[id].example;
-  static const Operator* const field = op("field");
+  const Landmark* scanned = nullptr;
   for (size_t index = 0; index < moves.size(); ++index) {
-    const Step& step = *moves[index].steps[0];
-    const bool searches = patterns[index] != Menu::Shelf::no_pattern;
-    if (searches && (index == 0 || patterns[index] != patterns[index - 1])) {
+    const Catalogue::Entry& move = moves[index];
+    const Step& step = *move.steps[0];
+    if (move.landmark != nullptr && move.landmark != scanned) {
+      scanned = move.landmark;
       matches_.clear();
-      step.pattern.each_match(text, [&](Span match) { matches_.push_back(match); });
+      scanned->pattern.each_match(text, [&](Span match) { matches_.push_back(match); });
       effort_.spend(1 + text.size() / 32);
     }
 
-    if (step.op->cut != nullptr || step.op == field) {
-      const size_t count = matches_.size() + (step.op == field ? 1 : 0);
-      const size_t at = step.n > 0 ? step.n - 1 : count + step.n;
-      if (at >= count) continue;
-      const Span span = step.op != field ? step.op->cut(matches_[at], text.size())
-                                         : Span{at == 0 ? 0 : matches_[at - 1].end,
-                                                at + 1 == count ? text.size() : matches_[at].begin};
+    const bool unmatched = move.landmark != nullptr && matches_.empty();
+    if (move.landmark != nullptr && step.op->pick != nullptr) {
+      const Span span = step.op->pick(step, matches_, text.size());
+      if (!span) continue;
       const bool whole = span.end - span.begin == text.size();
       results[index] = whole ? id : enter(example, Sort::text, span.of(text), true);
-    } else if (step.op->role == Role::spread && moves[index].steps.size() == 1) {
+    } else if (step.op->role == Role::spread && move.steps.size() == 1) {
       results[index] = spread(id, step);
-    } else if (searches && matches_.empty()) {
-      results[index] = without_match(id, moves[index]);
+    } else if (unmatched && step.op->is(property::needs_match | property::edits_matches)) {
+      results[index] = step.op->is(property::needs_match) ? failed : id;
     } else {
-      results[index] = apply(id, moves[index].steps);
+      results[index] = apply(id, move.steps);
     }
   }
   effort_.spend(moves.size() / 8);
   return results;
 }
 
-/// Saves looking for a pattern that is known not to be there.
-Id Store::without_match(Id id, const Move& move) {
-  const Operator& used = *move.steps[0]->op;
-  if (used.role == Role::test) return used.name == "lacks" ? id : failed;
-  return used.name == "keep" ? text(entries_[id].example, "") : id;
-}
-
 Id Store::spread(Id id, const Step& step) {
   const size_t example = entries_[id].example;
   Value whole = value(id);
   absl::InlinedVector<Id, 16> ids;
-  for (const Item& item : machine_.spread(step, whole)) {
+  for (const Item& item : interpreter_.spread(step, whole)) {
     if (ids.size() > longest_list) return failed;
     ids.push_back(enter(example, Sort::text, item.source, true));
   }
@@ -181,12 +172,12 @@ Id Store::apply(Id id, const Steps& steps) {
   if (id == failed) return failed;
   const size_t example = entries_[id].example;
   effort_.spend(1 + entries_[id].text.size() / 32);
-  machine_.load(lesson_.goals[example].inputs);
+  interpreter_.load(lesson_.goals[example].inputs);
   Value result = value(id);
   if (entries_[id].sort == Sort::list) {
-    for (const Id item : items(id)) machine_.add_item(entries_[item].text);
-    if (!machine_.apply_to_items(steps, result)) return failed;
-  } else if (!machine_.apply(steps, result)) {
+    for (const Id item : items(id)) interpreter_.add_item(entries_[item].text);
+    if (!interpreter_.apply_to_items(steps, result)) return failed;
+  } else if (!interpreter_.apply(steps, result)) {
     return failed;
   }
 

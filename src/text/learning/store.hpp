@@ -10,9 +10,9 @@
 #include <string_view>
 #include <vector>
 
-#include "text/language/machine.hpp"
+#include "text/language/interpreter.hpp"
+#include "text/learning/catalogue.hpp"
 #include "text/learning/lesson.hpp"
-#include "text/learning/menu.hpp"
 
 namespace ostend::text {
 
@@ -49,7 +49,7 @@ class Store {
     std::array<const Id*, 4> results{};
   };
 
-  Store(const Lesson& lesson, const Menu& menu);
+  Store(const Lesson& lesson, const Catalogue& catalogue);
 
   const Entry& operator[](Id id) const { return entries_[id]; }
 
@@ -62,8 +62,8 @@ class Store {
   Value value(Id id) const;
   std::span<const Id> items(Id list) const;
 
-  /// What each move of a shelf makes of a text.
-  const Id* results(Id id, Menu::Kind shelf);
+  /// What each move of a section makes of a text.
+  const Id* results(Id id, Section section);
 
   /// Takes any value through any steps. A list goes through them to the one that ends it.
   Id apply(Id id, const Steps& steps);
@@ -74,12 +74,11 @@ class Store {
   Id enter(std::size_t example, Sort sort, std::string_view bytes, bool lasting);
   void judge_text(Entry& entry) const;
   Id spread(Id id, const Step& step);
-  Id without_match(Id id, const Move& move);
 
   const Lesson& lesson_;
-  const Menu& menu_;
+  const Catalogue& catalogue_;
   Effort& effort_;
-  Machine machine_;
+  Interpreter interpreter_;
   std::pmr::monotonic_buffer_resource arena_{1 << 16};
   std::size_t arena_bytes_ = 0;
   std::vector<Entry> entries_{1};

@@ -14,31 +14,33 @@
 namespace ostend::text {
 
 /// A way of writing that one row alone may leave open, and that a column is expected to keep to.
-enum class Custom : std::uint8_t { month_first, day_first, decimal_point, decimal_comma };
+enum class Convention : std::uint8_t { month_first, day_first, decimal_point, decimal_comma };
 
-constexpr Custom opposite(Custom custom) { return Custom(static_cast<int>(custom) ^ 1); }
-constexpr bool is_date_order(Custom custom) { return custom <= Custom::day_first; }
+constexpr Convention opposite(Convention convention) {
+  return Convention(static_cast<int>(convention) ^ 1);
+}
+constexpr bool is_date_order(Convention convention) { return convention <= Convention::day_first; }
 
 inline constexpr std::uint64_t no_row = std::numeric_limits<std::uint64_t>::max();
 
 /// What lies behind a `Survey`.
-class Evidence {
+class Statistics {
  public:
   struct Row {
     std::uint64_t number;
     std::vector<std::string> cells;
   };
 
-  explicit Evidence(std::size_t columns);
+  explicit Statistics(std::size_t columns);
 
   void add(std::uint64_t row, Cells cells);
-  void merge(const Evidence& other);
+  void merge(const Statistics& other);
 
   std::size_t columns() const { return witnesses_.size(); }
 
-  /// The first row whose cell makes sense only by that custom, or `no_row`.
-  std::uint64_t witness(std::size_t column, Custom custom) const {
-    return column < columns() ? witnesses_[column][static_cast<int>(custom)] : no_row;
+  /// The first row whose cell makes sense only by that convention, or `no_row`.
+  std::uint64_t witness(std::size_t column, Convention convention) const {
+    return column < columns() ? witnesses_[column][static_cast<int>(convention)] : no_row;
   }
 
   /// Rows drawn at random, and one row for each of many shapes. Any first part has some of both.

@@ -29,7 +29,7 @@ struct Trace {
 };
 
 /// The interpreter. It keeps its buffers from row to row, so that it soon stops allocating.
-class Machine {
+class Interpreter {
  public:
   /// Turns to another row. The results for the last one are no longer valid.
   void load(Cells cells) {

@@ -1,4 +1,4 @@
-#include "text/doubt/evidence.hpp"
+#include "text/doubt/statistics.hpp"
 
 #include <fmt/core.h>
 
@@ -15,21 +15,21 @@
 namespace ostend::text {
 namespace {
 
-/// Longer rows count for the customs, but stay out of the sample.
+/// Longer rows count for the conventions, but stay out of the sample.
 constexpr std::size_t longest_sampled_row = 16 << 10;
 
-/// Calls `found` with each custom that some date or number in the cell leaves no doubt about.
-void find_customs(std::string_view cell, auto found) {
+/// Calls `found` with each convention that some date or number in the cell leaves no doubt about.
+void find_conventions(std::string_view cell, auto found) {
   for (std::size_t at = 0; at < cell.size(); ++at) {
     if (!is_digit(cell[at])) continue;
     const bool continues = at > 1 && is_digit(cell[at - 2]) &&
                            (cell[at - 1] == '/' || cell[at - 1] == '-' || cell[at - 1] == ':');
     if (const auto order = continues ? std::nullopt : order_shown(cell, at)) {
-      found(order == DateOrder::day_first ? Custom::day_first : Custom::month_first);
+      found(order == DateOrder::day_first ? Convention::day_first : Convention::month_first);
     }
     const Numeral numeral = scan_numeral(cell, at, false);
-    if (numeral.marks == Numeral::Marks::point) found(Custom::decimal_point);
-    if (numeral.marks == Numeral::Marks::comma) found(Custom::decimal_comma);
+    if (numeral.marks == Numeral::Marks::point) found(Convention::decimal_point);
+    if (numeral.marks == Numeral::Marks::comma) found(Convention::decimal_comma);
     at = numeral.end;
   }
 }
@@ -41,7 +41,7 @@ void require_columns(std::size_t given, std::size_t surveyed) {
 
 }  // namespace
 
-void Evidence::Draw::offer(std::uint64_t key, std::uint64_t row, const auto& cells) {
+void Statistics::Draw::offer(std::uint64_t key, std::uint64_t row, const auto& cells) {
   if (key > cutoff_) return;
   const auto held = rows_.find(key);
   if (held != rows_.end() && held->second.number <= row) return;
@@ -53,11 +53,11 @@ void Evidence::Draw::offer(std::uint64_t key, std::uint64_t row, const auto& cel
   rows_.erase(highest);
 }
 
-void Evidence::Draw::merge(const Draw& other) {
+void Statistics::Draw::merge(const Draw& other) {
   for (const auto& [key, row] : other.rows_) offer(key, row.number, row.cells);
 }
 
-std::vector<const Evidence::Row*> Evidence::Draw::rows() const {
+std::vector<const Statistics::Row*> Statistics::Draw::rows() const {
   std::map<std::uint64_t, const Row*> by_key;
   for (const auto& [key, row] : rows_) by_key[key] = &row;
   std::vector<const Row*> sorted;
@@ -66,15 +66,16 @@ std::vector<const Evidence::Row*> Evidence::Draw::rows() const {
   return sorted;
 }
 
-Evidence::Evidence(std::size_t columns) : witnesses_(columns, {no_row, no_row, no_row, no_row}) {}
+Statistics::Statistics(std::size_t columns)
+    : witnesses_(columns, {no_row, no_row, no_row, no_row}) {}
 
-void Evidence::add(std::uint64_t row, Cells cells) {
+void Statistics::add(std::uint64_t row, Cells cells) {
   require_columns(cells.size(), columns());
   std::size_t bytes = 0;
   for (std::size_t column = 0; column < cells.size(); ++column) {
     bytes += cells[column].size();
-    find_customs(cells[column], [&](Custom custom) {
-      std::uint64_t& witness = witnesses_[column][static_cast<int>(custom)];
+    find_conventions(cells[column], [&](Convention convention) {
+      std::uint64_t& witness = witnesses_[column][static_cast<int>(convention)];
       witness = std::min(witness, row);
     });
   }
@@ -83,7 +84,7 @@ void Evidence::add(std::uint64_t row, Cells cells) {
   varied_.offer(shape_hash(cells), row, cells);
 }
 
-void Evidence::merge(const Evidence& other) {
+void Statistics::merge(const Statistics& other) {
   require_columns(other.columns(), columns());
   for (std::size_t column = 0; column < columns(); ++column) {
     std::ranges::transform(witnesses_[column], other.witnesses_[column], witnesses_[column].begin(),
@@ -93,7 +94,7 @@ void Evidence::merge(const Evidence& other) {
   varied_.merge(other.varied_);
 }
 
-std::vector<const Evidence::Row*> Evidence::sample() const {
+std::vector<const Statistics::Row*> Statistics::sample() const {
   const std::vector<const Row*> typical = typical_.rows();
   const std::vector<const Row*> varied = varied_.rows();
   std::vector<const Row*> rows;

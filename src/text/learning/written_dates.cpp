@@ -1,11 +1,10 @@
+#include "text/learning/written_dates.hpp"
+
 #include <algorithm>
-#include <array>
-#include <cmath>
 #include <map>
 #include <set>
 
-#include "text/language/description.hpp"
-#include "text/learning/deduce.hpp"
+#include "text/language/cost.hpp"
 
 namespace ostend::text {
 namespace {
@@ -16,20 +15,6 @@ using std::string_view;
 
 constexpr size_t beam_width = 6;
 constexpr size_t most_layouts = 300;
-constexpr size_t longest_output = 120;
-
-constexpr auto time_multiples = std::to_array<Decimal>({{60},
-                                                        {300},
-                                                        {600},
-                                                        {900},
-                                                        {1200},
-                                                        {1800},
-                                                        {3600},
-                                                        {7200},
-                                                        {10800},
-                                                        {14400},
-                                                        {21600},
-                                                        {43200}});
 
 /// Finds the layouts in which one example's output may show its moment.
 class Speller {
@@ -38,7 +23,7 @@ class Speller {
       : lesson_(lesson),
         moments_(moments),
         language_(language),
-        output_(lesson.goals[seed].output.substr(0, longest_output)) {
+        output_(lesson.goals[seed].output.substr(0, longest_dated_output)) {
     const std::optional<Calendar> calendar =
         Calendar::of({moments[seed]->number, moments[seed]->known});
     const bool elapsed = calendar && calendar->year == 1970;
@@ -165,7 +150,10 @@ class Speller {
   std::vector<Spelling> spellings_;
 };
 
-std::map<string, Layout> layouts(const Lesson& lesson, Values moments, const Language& language) {
+}  // namespace
+
+std::vector<Layout> written_layouts(const Lesson& lesson, Values moments,
+                                    const Language& language) {
   std::map<string, Layout> found;
   Mask covered = 0;
   for (size_t seed = 0, seeds = 0; seed < moments.size() && seeds < most_seeds; ++seed) {
@@ -173,140 +161,16 @@ std::map<string, Layout> layouts(const Lesson& lesson, Values moments, const Lan
     ++seeds;
     covered |= Speller(lesson, moments, seed, language).spell(found);
   }
-  return found;
-}
-
-Steps then_format(Steps steps, const Layout& layout, const Language& language) {
-  Step format{op("format", Type::moment)};
-  format.reading.language = &language;
-  format.layout = layout;
-  steps.push_back(share(std::move(format)));
-  return steps;
-}
-
-bool has_field(const Layout& layout, auto test) {
-  return std::ranges::any_of(layout.items,
-                             [&](const Layout::Item& item) { return test(*item.field); });
-}
-
-/// The moment nearest to `from` at which a clock shows that many seconds.
-Decimal nearest_showing(Decimal from, int seconds, int period) {
-  return rounded(from, Rounding::nearest, {period}, {seconds}).value_or(from);
-}
-
-/// Ways from the moment to the times of day in the output.
-std::vector<Steps> clock_changes(Decimal from, string_view output) {
-  std::vector<Steps> found;
-  std::optional<Clock> previous;
-  for (size_t at = 0;
-       (at = skip_to(output, at, kind::digit)) < std::min(output.size(), longest_output);) {
-    const std::optional<Clock> clock = scan_clock(output, at);
-    if (!clock) {
-      at = token_end(output, at);
-      continue;
-    }
-    for (const int period : {seconds_a_day, seconds_a_day / 2}) {
-      const Decimal to = nearest_showing(from, clock->seconds, period);
-      const Decimal shown = *rounded(from, Rounding::down, {clock->unit});
-      if (to != shown) {
-        add_distinct(found, roundings(Type::moment, from, to, time_multiples));
-        const Decimal shift = *sum(to, -shown);
-        if (clock->marked && shift.floor() % 900 == 0) {
-          add_distinct(found, {{share({.op = op("plus", Type::moment), .amount = shift})}});
-        }
-      }
-      if (!previous) continue;
-      const Decimal low = nearest_showing(from, previous->seconds, period);
-      const int extent = ((clock->seconds - previous->seconds) % period + period) % period;
-      add_distinct(found, ranges(Type::moment, from, low, *sum(low, {extent}), {clock->unit},
-                                 Span{previous->end, at}.of(output)));
-    }
-    previous = clock;
-    at = clock->end;
-  }
-  return found;
-}
-
-/// Ways from the moment to another day in the output: a fixed term, or the start of the week.
-std::vector<Steps> day_changes(const Value& from, string_view output) {
-  std::vector<Steps> found;
-  if ((from.known & known::month) == 0) return found;
-  found.push_back({share({op("end_of_month", Type::moment)})});
-  // Financial years begin with a quarter.
-  for (const int months : {-3, -6, 3, 6, 9}) {
-    if (output.find('Q') == npos && output.find("FY") == npos) break;
-    found.push_back({share({.op = op("plus_months", Type::moment), .amount = {months}})});
-  }
-  for (const DateOrder order : {DateOrder::month_first, DateOrder::day_first}) {
-    Notes notes = 0;
-    const std::optional<Moment> to = read_moment(output, {order}, notes);
-    if (!to || (to->known & from.known & known::date) != known::date) continue;
-    const Decimal day = *rounded(to->seconds, Rounding::down, {seconds_a_day});
-    const Decimal shift = *sum(day, -*rounded(from.number, Rounding::down, {seconds_a_day}));
-    if (shift.magnitude() > Decimal{400 * seconds_a_day}) continue;
-    if (shift.units != 0) {
-      found.push_back({share({.op = op("plus", Type::moment), .amount = shift})});
-    }
-    if (const Decimal months{std::lround(shift.approximate() / seconds_a_day / 30.4)};
-        months.units != 0) {
-      found.push_back({share({.op = op("plus_months", Type::moment), .amount = months})});
-    }
-    const Decimal week{7 * seconds_a_day};
-    if (shift.units == 0 || shift.magnitude() >= week) continue;
-    found.push_back({share({.op = op(shift.units < 0 ? "round_down" : "round_up", Type::moment),
-                            .amount = week,
-                            .origin = *sum(day, -*rounded(day, Rounding::down, week))})});
-  }
-  return found;
-}
-
-}  // namespace
-
-std::vector<Steps> deduce_layouts(const Lesson& lesson, Values moments,
-                                  std::span<const Language* const> languages) {
-  std::vector<Steps> found;
-  for (const Language* language : languages) {
-    for (const auto& [notation, layout] : layouts(lesson, moments, *language)) {
-      const bool named =
-          has_field(layout, [](const Field& field) { return field.name != nullptr; });
-      if (named || language == &english()) found.push_back(then_format({}, layout, *language));
-    }
-  }
-  return found;
-}
-
-std::vector<Steps> deduce_times(const Lesson& lesson, Values moments) {
-  std::vector<Steps> changes;
-  for (size_t seed = 0; seed < std::min(moments.size(), most_seeds); ++seed) {
-    if (!moments[seed] || !Calendar::of({moments[seed]->number})) continue;
-    const string_view output = lesson.goals[seed].output;
-    if (moments[seed]->known & known::time) {
-      add_distinct(changes, clock_changes(moments[seed]->number, output));
-    }
-    add_distinct(changes, day_changes(*moments[seed], output));
-  }
-  std::ranges::stable_sort(changes, {}, [](const Steps& steps) { return bits(steps); });
-  changes.resize(std::min<size_t>(changes.size(), 40));
-
-  std::vector<Steps> found;
-  for (const Steps& steps : changes) {
-    const Decimal amount = steps[0]->amount.magnitude();
-    const bool of_days =
-        steps[0]->op->name.find("month") != npos || amount >= Decimal{seconds_a_day};
-    const auto tells = [&](const Field& field) { return (field.needs == known::time) != of_days; };
-    for (const auto& [notation, layout] : layouts(lesson, after(steps, moments), english())) {
-      if (has_field(layout, tells)) {
-        found.push_back(then_format(steps, layout, english()));
-      }
-    }
-  }
-  return found;
+  std::vector<Layout> layouts;
+  layouts.reserve(found.size());
+  for (auto& [notation, layout] : found) layouts.push_back(std::move(layout));
+  return layouts;
 }
 
 std::vector<const Language*> languages_of(const Lesson& lesson) {
   std::set<string> words;
   const auto note_words = [&](string_view text) {
-    if (text.size() > longest_output) return;
+    if (text.size() > longest_dated_output) return;
     for (const string_view token : tokens_of(text)) {
       if (token.size() >= 2 && (kind_at(token, 0) & kind::letter)) words.insert(folded(token));
     }

@@ -1,10 +1,9 @@
+#include "text/learning/written_numbers.hpp"
+
 #include <algorithm>
 #include <array>
 #include <cmath>
 #include <set>
-
-#include "text/language/description.hpp"
-#include "text/learning/deduce.hpp"
 
 namespace ostend::text {
 namespace {
@@ -14,14 +13,6 @@ using std::string_view;
 using Sign = NumberFormat::Sign;
 
 constexpr size_t most_written = 10;
-
-/// Arithmetic that takes more bits than this has to be borne out by a second example.
-constexpr Bits likely_by_itself = 8;
-
-constexpr auto multiples = std::to_array<Decimal>(
-    {{1, 3}, {1, 2}, {5, 2}, {1, 1},   {25, 2},  {5, 1},    {1},        {2},   {5},
-     {10},   {15},   {20},   {25},     {30},     {50},      {100},      {200}, {250},
-     {500},  {1000}, {5000}, {10'000}, {50'000}, {100'000}, {1'000'000}});
 
 NumberFormat format_of(string_view numeral, char mark, int decimals) {
   NumberFormat format{.least_decimals = decimals, .most_decimals = decimals, .mark = mark};
@@ -97,96 +88,17 @@ std::vector<Written> numbers_in(string_view output) {
   return found;
 }
 
-StepPtr by(const char* name, Decimal amount) {
-  return share({.op = op(name, Type::number), .amount = amount});
-}
-
-/// Arithmetic that takes `from` to what is written.
-std::vector<Steps> conversions(Decimal from, const Written& to) {
-  std::vector<Steps> found;
-  const auto consider = [&](Steps steps, const std::optional<Decimal>& result) {
-    if (result && to.shows(*result)) found.push_back(std::move(steps));
-  };
-  if (from != to.value && (to.value.units != 0 || from.magnitude() < Decimal{50})) {
-    found = roundings(Type::number, from, to.value, multiples);
-    // Writing a number rounds it to the decimals written.
-    std::erase_if(found, [&](const Steps& steps) {
-      return steps[0]->op->name == "round" && steps[0]->amount == Decimal{1, to.value.scale};
-    });
-  }
-  if (to.shows(from)) {
-    found.emplace_back();
-    return found;
-  }
-  if (from.units < 0) consider({share({op("absolute", Type::number)})}, -from);
-  if (const auto difference = sum(to.value, -from)) {
-    found.push_back({by("plus", difference->reduced())});
-  }
-
-  const double ratio = to.value.approximate() / from.approximate();
-  if (!std::isnormal(ratio) || std::abs(std::log10(std::abs(ratio))) > 13) return found;
-  const auto power = static_cast<int>(std::lround(std::log10(std::abs(ratio))));
-  for (const Decimal unit : {Decimal::power_of_ten(std::abs(power)),
-                             {60},
-                             {3600},
-                             {12},
-                             {1 << 10},
-                             {1 << 20},
-                             {1 << 30}}) {
-    if (unit == Decimal{1}) continue;
-    const bool grows = std::abs(ratio) > 1;
-    const StepPtr scale = by(grows ? "times" : "divided_by", unit);
-    const std::optional<Decimal> scaled = grows ? product(from, unit) : quotient(from, unit);
-    consider({scale}, scaled);
-    const Decimal last_place{1, to.value.scale};
-    if (!scaled || grows || *scaled == to.value) continue;
-    for (Steps& steps : roundings(Type::number, *scaled, to.value, {&last_place, 1})) {
-      if (steps[0]->op->name != "round") found.push_back({scale, steps[0]});
-    }
-  }
-  // The shortest factor that does it, such as a rate of tax or of exchange.
-  const std::optional<Decimal> exact = quotient(to.value, from);
-  const size_t known = found.size();
-  for (int decimals = 0; exact && decimals <= 5 && found.size() == known; ++decimals) {
-    const Decimal factor = exact->with_decimals(decimals);
-    consider({by("times", factor)}, product(from, factor));
-  }
-  return found;
-}
-
-/// A factor and then a term, as between scales of temperature. Any two points are on a line, so
-/// there has to be a third example to test it.
-std::vector<Steps> lines_through(Values numbers, const std::vector<std::vector<Written>>& written) {
-  std::vector<std::pair<Decimal, Decimal>> points;
-  for (size_t example = 0; example < numbers.size(); ++example) {
-    if (numbers[example] && !written[example].empty()) {
-      points.emplace_back(numbers[example]->number, written[example].back().value);
-    }
-  }
-  if (points.size() < 3) return {};
-  const auto [low, high] = std::ranges::minmax(points);
-  const auto run = sum(high.first, -low.first);
-  const auto rise = sum(high.second, -low.second);
-  const auto slope = run && rise ? quotient(*rise, *run) : std::nullopt;
-  if (!slope) return {};
-  const Decimal factor = slope->with_decimals(3).reduced();
-  const auto scaled = product(low.first, factor);
-  const auto term = scaled ? sum(low.second, -*scaled) : scaled;
-  if (!term || term->units == 0 || factor.units == 0 || factor == Decimal{1}) return {};
-  return {{by("times", factor), by("plus", term->with_decimals(low.second.scale).reduced())}};
-}
-
 }  // namespace
 
-NumberDeducer::NumberDeducer(const Lesson& lesson) : lesson_(lesson) {
+WrittenNumbers::WrittenNumbers(const Lesson& lesson) {
   for (const Goal& goal : lesson.goals) written_.push_back(numbers_in(goal.output));
 }
 
-bool NumberDeducer::applies() const {
+bool WrittenNumbers::any() const {
   return !std::ranges::all_of(written_, &std::vector<Written>::empty);
 }
 
-bool NumberDeducer::resembles(size_t example, double number) const {
+bool WrittenNumbers::resembles(size_t example, double number) const {
   return std::ranges::any_of(written_[example], [&](const Written& written) {
     const double slack = 0.501 * Decimal{1, written.value.scale}.approximate();
     return std::ranges::any_of(std::array{1.0, 100.0, 0.01, 0.5}, [&](double scale) {
@@ -196,7 +108,7 @@ bool NumberDeducer::resembles(size_t example, double number) const {
   });
 }
 
-Mask NumberDeducer::shown(Values numbers) const {
+Mask WrittenNumbers::shown(Values numbers) const {
   Mask examples = 0;
   for (size_t example = 0; example < numbers.size(); ++example) {
     for (const Written& written : written_[example]) {
@@ -207,7 +119,7 @@ Mask NumberDeducer::shown(Values numbers) const {
 }
 
 /// Each example shows only some features of the format, so all their combinations are candidates.
-std::vector<NumberFormat> NumberDeducer::formats(Values numbers) const {
+std::vector<NumberFormat> WrittenNumbers::formats(Values numbers) const {
   std::set<int> widths{1};
   std::set<int> decimals;
   std::set<Sign> signs{Sign::minus};
@@ -251,45 +163,6 @@ std::vector<NumberFormat> NumberDeducer::formats(Values numbers) const {
       }
     }
   }
-  return found;
-}
-
-std::vector<Steps> NumberDeducer::deduce(Values numbers) const {
-  std::vector<Steps> arithmetic;
-  size_t seeds = 0;
-  for (size_t example = 0; example < numbers.size() && seeds < most_seeds; ++example) {
-    if (!numbers[example] || written_[example].empty()) continue;
-    ++seeds;
-    const Decimal from = numbers[example]->number;
-    for (const Written& low : written_[example]) {
-      add_distinct(arithmetic, conversions(from, low));
-      for (const Written& high : written_[example]) {
-        if (high.span.begin <= low.span.end) continue;
-        const string_view between =
-            Span{low.span.end, high.span.begin}.of(lesson_.goals[example].output);
-        // The ends may have a fixed tail, as in "20:00-39:00".
-        if (between.find_first_of("123456789") != npos) continue;
-        add_distinct(arithmetic, ranges(Type::number, from, low.value, high.value,
-                                        {1, high.value.scale}, between));
-      }
-    }
-  }
-
-  add_distinct(arithmetic, lines_through(numbers, written_));
-
-  std::vector<Steps> found;
-  for (const Steps& steps : arithmetic) {
-    const std::vector<std::optional<Value>> results = after(steps, numbers);
-    lesson_.effort.tick(4 * numbers.size());
-    const bool line = steps.size() == 2 && steps[1]->op->name == "plus";
-    const int needed = line ? 3 : seeds > 1 && bits(steps) > likely_by_itself ? 2 : 1;
-    if (std::popcount(shown(results)) < needed) continue;
-    for (const NumberFormat& format : formats(results)) {
-      found.push_back(steps);
-      found.back().push_back(share({.op = op("format", Type::number), .number_format = format}));
-    }
-  }
-  found.push_back({share({op("ordinal", Type::number)})});
   return found;
 }
 

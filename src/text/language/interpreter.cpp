@@ -1,4 +1,4 @@
-#include "text/language/machine.hpp"
+#include "text/language/interpreter.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -15,7 +15,7 @@ Role role_of(const StepPtr& step) { return step->op->role; }
 
 }  // namespace
 
-std::optional<std::string_view> Machine::run(const Program& program) {
+std::optional<std::string_view> Interpreter::run(const Program& program) {
   for (branch_ = 0; branch_ < program.size(); ++branch_) {
     const auto& [condition, pieces] = program[branch_];
     if (condition && !holds(*condition)) continue;
@@ -25,7 +25,7 @@ std::optional<std::string_view> Machine::run(const Program& program) {
   return {};
 }
 
-bool Machine::run_on(const Program& body, Value& value) {
+bool Interpreter::run_on(const Program& body, Value& value) {
   const std::string_view item = value.text;
   const Cells row = std::exchange(cells_, {&item, 1});
   const std::size_t branch = branch_;
@@ -38,7 +38,7 @@ bool Machine::run_on(const Program& body, Value& value) {
   return result && bytes_made_ <= limits::made_text;
 }
 
-bool Machine::concatenate(const Concatenation& pieces, Value& value) {
+bool Interpreter::concatenate(const Concatenation& pieces, Value& value) {
   if (pieces.size() == 1) return evaluate(pieces[0], value);
   std::string& out = buffer();
   for (const Piece& piece : pieces) {
@@ -52,12 +52,12 @@ bool Machine::concatenate(const Concatenation& pieces, Value& value) {
   return made(out, value);
 }
 
-bool Machine::holds(const Condition& condition) {
+bool Interpreter::holds(const Condition& condition) {
   Value value;
   return evaluate(condition.test, value) != condition.negated;
 }
 
-bool Machine::evaluate(const Piece& piece, Value& value) {
+bool Interpreter::evaluate(const Piece& piece, Value& value) {
   std::span<const StepPtr> steps = piece.steps;
   if (piece.columns.size() <= 1) {
     value = {piece.is_constant() ? piece.constant : cells_[piece.columns[0]]};
@@ -68,17 +68,17 @@ bool Machine::evaluate(const Piece& piece, Value& value) {
   return apply_to_items(steps, value, first);
 }
 
-std::span<const Item> Machine::spread(const Step& step, Value& value) {
+std::span<const Item> Interpreter::spread(const Step& step, Value& value) {
   items_.clear();
   step.op->apply(step, value, *this);
   return items_;
 }
 
-bool Machine::apply_to_items(std::span<const StepPtr> steps, Value& value, std::size_t first) {
+bool Interpreter::apply_to_items(std::span<const StepPtr> steps, Value& value, std::size_t first) {
   return apply_to_list(steps, first, value) ? apply(steps, value) : rescue(steps, value);
 }
 
-std::optional<Trace> Machine::trace(const Piece& piece) {
+std::optional<Trace> Interpreter::trace(const Piece& piece) {
   const Notes earlier = std::exchange(notes, 0);
   Trace trace;
   Value value;
@@ -90,8 +90,8 @@ std::optional<Trace> Machine::trace(const Piece& piece) {
 
   trace.cell = trace.picked = cells_[piece.columns[0]];
   value = {trace.cell};
-  if (!piece.steps.empty() && !piece.steps[0]->pattern.atoms.empty()) {
-    trace.landmarks = piece.steps[0]->pattern.count(trace.cell);
+  if (const Pattern* pattern = piece.steps.empty() ? nullptr : piece.steps[0]->pattern()) {
+    trace.landmarks = pattern->count(trace.cell);
   }
   for (const StepPtr& step : piece.steps) {
     if (role_of(step) != Role::pick) break;
@@ -101,7 +101,7 @@ std::optional<Trace> Machine::trace(const Piece& piece) {
   return trace;
 }
 
-bool Machine::apply(std::span<const StepPtr> steps, Value& value) {
+bool Interpreter::apply(std::span<const StepPtr> steps, Value& value) {
   while (!steps.empty()) {
     const Step& step = *steps.front();
     steps = steps.subspan(1);
@@ -113,7 +113,7 @@ bool Machine::apply(std::span<const StepPtr> steps, Value& value) {
 }
 
 /// Goes on after the next step that rescues a missing result, if there is one outside any list.
-bool Machine::rescue(std::span<const StepPtr> steps, Value& value) {
+bool Interpreter::rescue(std::span<const StepPtr> steps, Value& value) {
   for (auto step = steps.begin(); step != steps.end(); ++step) {
     if (role_of(*step) == Role::spread) {
       step = std::ranges::find(step, steps.end(), Role::gather, role_of);
@@ -126,7 +126,7 @@ bool Machine::rescue(std::span<const StepPtr> steps, Value& value) {
 }
 
 /// Takes the items from `first` on through the steps up to the end of the list, and drops both.
-bool Machine::apply_to_list(std::span<const StepPtr>& steps, std::size_t first, Value& value) {
+bool Interpreter::apply_to_list(std::span<const StepPtr>& steps, std::size_t first, Value& value) {
   const auto gather = std::ranges::find(steps, Role::gather, role_of);
   const bool too_many = items_.size() > limits::list_items;
   std::size_t kept = first;
@@ -145,13 +145,13 @@ bool Machine::apply_to_list(std::span<const StepPtr>& steps, std::size_t first, 
   return has_result;
 }
 
-bool Machine::made(const std::string& text, Value& value) {
+bool Interpreter::made(const std::string& text, Value& value) {
   value.text = text;
   bytes_made_ += text.size() + overhead;
   return bytes_made_ <= limits::made_text;
 }
 
-void Machine::add_item(std::string_view text) {
+void Interpreter::add_item(std::string_view text) {
   if (items_.size() <= limits::list_items) items_.push_back({{text}, text});
 }
 

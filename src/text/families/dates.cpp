@@ -1,0 +1,349 @@
+// Dates and times: reading one, moving and rounding it, the time between two, and writing it.
+
+#include <algorithm>
+#include <cmath>
+
+#include "text/families/family.hpp"
+#include "text/families/scales.hpp"
+#include "text/learning/written_dates.hpp"
+
+namespace ostend::text::families {
+namespace {
+
+using std::size_t;
+using std::string;
+using std::string_view;
+
+bool set_moment(Value& value, const std::optional<Moment>& moment) {
+  if (moment) value = {value.text, moment->seconds, moment->known};
+  return moment.has_value();
+}
+
+bool date(const Step& step, Value& value, Interpreter& interpreter) {
+  const DateReading reading{step.get<DateOrder>(), step.get<InLanguage>().language,
+                            step.get<ToUtc>().value};
+  return set_moment(value, read_moment(value.text, reading, interpreter.notes));
+}
+
+bool date_as(const Step& step, Value& value, Interpreter& interpreter) {
+  return set_moment(value, step.get<Layout>().read(value.text, interpreter.notes));
+}
+
+/// Takes a number for so many `Units` of seconds since a day that is `Days` before 1970.
+template <int Unit, int Days>
+bool since_epoch(const Step&, Value& value, Interpreter&) {
+  const auto seconds = product(value.number, {Unit});
+  if (!seconds) return false;
+  value.known = known::all;
+  return set(value.number,
+             sum(seconds->with_decimals(Unit == 1 ? 3 : 0), {-std::int64_t{Days} * seconds_a_day}));
+}
+
+bool seconds_since_1970(const Step&, Value& value, Interpreter&) {
+  return (value.known & known::date) == known::date;
+}
+
+std::optional<Decimal> days_between(Decimal a, Decimal b) {
+  const auto seconds = difference(a, b);
+  return seconds ? quotient(*seconds, {seconds_a_day}) : seconds;
+}
+
+/// From one time of day to the next time that the clock shows the other.
+std::optional<Decimal> clockwise(Decimal a, Decimal b) {
+  const auto seconds = difference(a, b);
+  return seconds && seconds->units < 0 ? sum(*seconds, {seconds_a_day}) : seconds;
+}
+
+/// As in an age: a year counts once its anniversary has come.
+std::optional<Decimal> whole_years(Decimal a, Decimal b) {
+  const auto to = Calendar::of({a});
+  const auto from = Calendar::of({b});
+  if (!to || !from) return {};
+  const bool early = std::pair(to->month, to->day) < std::pair(from->month, from->day);
+  return Decimal{to->year - from->year - (early ? 1 : 0)};
+}
+
+bool seconds_since(const Step& step, Value& value, Interpreter& interpreter) {
+  return value.known == known::time ? with_operand<clockwise>(step, value, interpreter)
+                                    : with_operand<difference>(step, value, interpreter);
+}
+
+bool plus_months(const Step& step, Value& value, Interpreter&) {
+  return set_moment(value, months_later({value.number, value.known}, step.get<Months>().value));
+}
+
+bool to_end_of_month(const Step&, Value& value, Interpreter&) {
+  return set_moment(value, end_of_month({value.number, value.known}));
+}
+
+bool format(const Step& step, Value& value, Interpreter& interpreter) {
+  return write_with_range(value, interpreter, [&](Decimal seconds, string& out) {
+    return step.get<Layout>().write({seconds, value.known}, *step.get<InLanguage>().language, out);
+  });
+}
+
+constexpr auto table = std::to_array<Operator>({
+    {"date", R::compute, 3, takes<DateOrder, InLanguage, ToUtc>, date, 0, T, M},
+    {"date_as", R::compute, 7, takes<Layout>, date_as, 0, T, M},
+    {"seconds_to_time", R::compute, 4, takes<>, since_epoch<1, 0>, 0, N, M},
+    {"serial_to_date", R::compute, 4, takes<>, since_epoch<seconds_a_day, 25569>, 0, N, M},
+    {"unix_time", R::compute, 6, takes<>, seconds_since_1970, 0, M, N},
+    {"days_since", R::compute, 4, takes<Operand>, with_operand<days_between>, 0, M, N},
+    {"years_since", R::compute, 5, takes<Operand>, with_operand<whole_years>, 0, M, N},
+    {"seconds_since", R::compute, 4, takes<Operand>, seconds_since, 0, M, N},
+    {"plus", R::compute, 6, takes<Amount>, with_amount<sum>, P::converts, M, M},
+    {"plus_months", R::compute, 6, takes<Months>, plus_months, 0, M, M},
+    {"end_of_month", R::compute, 6, takes<>, to_end_of_month, 0, M, M},
+    {"round", R::compute, 3, takes<Amount, Origin>, round<Rounding::nearest>, 0, M, M},
+    {"round_down", R::compute, 2, takes<Amount, Origin>, round<Rounding::down>, 0, M, M},
+    {"round_up", R::compute, 3.5, takes<Amount, Origin>, round<Rounding::up>, 0, M, M},
+    {"range", R::compute, 1, takes<Text, Extent>, range, 0, M, M},
+    {"format", R::compute, 1, takes<Layout, InLanguage>, format, 0, M, T},
+});
+
+/// Layouts of bare numbers, which are dates only if one is told so.
+std::vector<Move> ways_to_read_numbers() {
+  std::vector<Move> moves;
+  for (const char* layout :
+       {"M", "H", "Hmm", "Hmmss", "H.mm", "m:ss", "yyMMdd", "ddMMyy", "MMddyy", "yyyyMM", "yyyyDDD",
+        "yyyy-d-M", "M/yy", "'Q'Q yyyy", "yyyy-'Q'Q", "yyyy 'Q'Q", "d.M."}) {
+    moves.emplace_back(on_text("date_as", *Layout::parse(layout)));
+  }
+  const StepPtr number = on_text("number");
+  const StepPtr seconds = on_number("seconds_to_time");
+  moves.emplace_back(Steps{number, seconds});
+  moves.emplace_back(Steps{number, on_number("serial_to_date")});
+  moves.emplace_back(Steps{on_text("duration"), seconds});
+  for (const auto& [name, unit] : {std::pair{"times", 60}, {"times", 3600}, {"divided_by", 1000}}) {
+    moves.emplace_back(Steps{number, on_number(name, Amount{{unit}}), seconds});
+  }
+  return moves;
+}
+
+constexpr auto time_multiples = std::to_array<Decimal>({{60},
+                                                        {300},
+                                                        {600},
+                                                        {900},
+                                                        {1200},
+                                                        {1800},
+                                                        {3600},
+                                                        {7200},
+                                                        {10800},
+                                                        {14400},
+                                                        {21600},
+                                                        {43200}});
+
+bool has_field(const Layout& layout, auto test) {
+  return std::ranges::any_of(layout.items,
+                             [&](const Layout::Item& item) { return test(*item.field); });
+}
+
+/// The moment nearest to `from` at which a clock shows that many seconds.
+Decimal nearest_showing(Decimal from, int seconds, int period) {
+  return rounded(from, Rounding::nearest, {period}, {seconds}).value_or(from);
+}
+
+/// Ways from the moment to the times of day in the output.
+std::vector<Steps> clock_changes(Decimal from, string_view output) {
+  std::vector<Steps> found;
+  std::optional<Clock> previous;
+  for (size_t at = 0;
+       (at = skip_to(output, at, kind::digit)) < std::min(output.size(), longest_dated_output);) {
+    const std::optional<Clock> clock = scan_clock(output, at);
+    if (!clock) {
+      at = token_end(output, at);
+      continue;
+    }
+    for (const int period : {seconds_a_day, seconds_a_day / 2}) {
+      const Decimal to = nearest_showing(from, clock->seconds, period);
+      const Decimal shown = *rounded(from, Rounding::down, {clock->unit});
+      if (to != shown) {
+        add_distinct(found, roundings<M>(from, to, time_multiples));
+        const Decimal shift = *sum(to, -shown);
+        if (clock->marked && shift.floor() % 900 == 0) {
+          add_distinct(found, {{on_moment("plus", Amount{shift})}});
+        }
+      }
+      if (!previous) continue;
+      const Decimal low = nearest_showing(from, previous->seconds, period);
+      const int extent = ((clock->seconds - previous->seconds) % period + period) % period;
+      add_distinct(found, ranges<M>(from, low, *sum(low, {extent}), {clock->unit},
+                                    Span{previous->end, at}.of(output)));
+    }
+    previous = clock;
+    at = clock->end;
+  }
+  return found;
+}
+
+/// Ways from the moment to another day in the output: a fixed term, or the start of the week.
+std::vector<Steps> day_changes(const Value& from, string_view output) {
+  std::vector<Steps> found;
+  if ((from.known & known::month) == 0) return found;
+  found.push_back({on_moment("end_of_month")});
+  // Financial years begin with a quarter.
+  for (const int months : {-3, -6, 3, 6, 9}) {
+    if (output.find('Q') == npos && output.find("FY") == npos) break;
+    found.push_back({on_moment("plus_months", Months{{months}})});
+  }
+  for (const DateOrder order : {DateOrder::month_first, DateOrder::day_first}) {
+    Notes notes = 0;
+    const std::optional<Moment> to = read_moment(output, {order}, notes);
+    if (!to || (to->known & from.known & known::date) != known::date) continue;
+    const Decimal day = *rounded(to->seconds, Rounding::down, {seconds_a_day});
+    const Decimal shift = *sum(day, -*rounded(from.number, Rounding::down, {seconds_a_day}));
+    if (shift.magnitude() > Decimal{400 * seconds_a_day}) continue;
+    if (shift.units != 0) {
+      found.push_back({on_moment("plus", Amount{shift})});
+    }
+    if (const Decimal months{std::lround(shift.approximate() / seconds_a_day / 30.4)};
+        months.units != 0) {
+      found.push_back({on_moment("plus_months", Months{months})});
+    }
+    const Decimal week{7 * seconds_a_day};
+    if (shift.units == 0 || shift.magnitude() >= week) continue;
+    found.push_back({on_moment(shift.units < 0 ? "round_down" : "round_up", Amount{week},
+                               Origin{*sum(day, -*rounded(day, Rounding::down, week))})});
+  }
+  return found;
+}
+
+class Proposals final : public Proposer {
+ public:
+  using Proposer::Proposer;
+
+  void meet(const Arrival& arrival) override {
+    const auto schedule = [&](Enumerator::Job job, Bits delay) {
+      enumerator_.schedule(arrival.node, job, delay);
+    };
+    if (arrival.read_delay) {
+      schedule(read_, *arrival.read_delay);
+      if (arrival.bits <= a_cell && lesson_.computes) schedule(abroad_, 17);
+    }
+    if (arrival.sort != Sort::moment) return;
+    schedule(write_, arrival.delay);
+    if (!lesson_.computes) return;
+    schedule(adjust_, arrival.delay + 3);
+    schedule(subtract_, arrival.delay + 4);
+    schedule(abroad_, arrival.delay + 14);
+  }
+
+  /// Tests the day of the week, the month, the year and the hour as numbers.
+  void propose_tests(const Subject& subject) override {
+    // Writing a part of a date out and reading it back is one thought, not three.
+    constexpr Bits discount = 11;
+    if (!subject.whole_cell) return;
+    for (const char* field : {"e", "M", "yyyy", "H"}) {
+      const StepPtr part = on_moment("format", *Layout::parse(field));
+      for (const DateOrder order : {DateOrder::month_first, DateOrder::day_first}) {
+        propose_thresholds(subject, {on_text("date", order), part, on_text("number")}, discount);
+      }
+    }
+  }
+
+ private:
+  /// Every column's own date is subtracted from every other, and so many other moments.
+  static constexpr size_t most_other_operands = 8;
+  static constexpr size_t most_changes = 40;
+
+  void read(NodeId node, const Language& language) {
+    const Bits bits = graph_[node].bits;
+    const bool whole_cell = bits <= a_cell;
+    if (!whole_cell && (!lesson_.computes || bits > 2 * simple_piece)) return;
+    using enum DateOrder;
+    for (const DateOrder order : {month_first, day_first, year_first}) {
+      const StepPtr reader = on_text("date", order, InLanguage{&language});
+      enumerator_.derive(node, Steps{reader});
+      if (whole_cell) enumerator_.derive(node, Steps{reader.with(ToUtc{true})});
+    }
+    if (&language != &english() || bits > simple_piece + 1) return;
+    for (const Move& move : number_readers_) enumerator_.derive(node, move);
+  }
+
+  void write(NodeId node, const Language& language) {
+    std::vector<Steps> found;
+    for (const Layout& layout : written_layouts(lesson_, enumerator_.values_of(node), language)) {
+      const bool named = has_field(layout, [](const Field& one) { return one.name != nullptr; });
+      if (!named && &language != &english()) continue;
+      found.push_back({on_moment("format", layout, InLanguage{&language})});
+    }
+    enumerator_.derive_all(node, std::move(found));
+  }
+
+  void try_other_languages(NodeId node) {
+    if (!languages_) languages_ = languages_of(lesson_);
+    for (const Language* language : *languages_) {
+      graph_[node].sort == Sort::moment ? write(node, *language) : read(node, *language);
+    }
+  }
+
+  /// Rounds or shifts the moments before they are written, or writes them as ranges.
+  void adjust(NodeId node) {
+    // A moment that was made from a number would only turn back into it.
+    if (graph_.shortest_piece(node).steps.back()->op->from != Type::number) {
+      enumerator_.derive(node, Steps{on_moment("unix_time")});
+    }
+    const std::vector<std::optional<Value>> moments = enumerator_.values_of(node);
+    std::vector<Steps> changes;
+    for (size_t seed = 0; seed < std::min(moments.size(), most_seeds); ++seed) {
+      if (!moments[seed] || !Calendar::of({moments[seed]->number})) continue;
+      const string_view output = lesson_.goals[seed].output;
+      if (moments[seed]->known & known::time) {
+        add_distinct(changes, clock_changes(moments[seed]->number, output));
+      }
+      add_distinct(changes, day_changes(*moments[seed], output));
+    }
+    std::ranges::stable_sort(changes, {}, [](const Steps& steps) { return bits(steps); });
+    changes.resize(std::min(changes.size(), most_changes));
+
+    std::vector<Steps> found;
+    for (const Steps& steps : changes) {
+      const auto* amount = steps[0]->find<Amount>();
+      const bool of_days = amount == nullptr || amount->value.magnitude() >= Decimal{seconds_a_day};
+      const auto tells = [&](const Field& field) {
+        return (field.needs == known::time) != of_days;
+      };
+      for (const Layout& layout : written_layouts(lesson_, after(steps, moments), english())) {
+        if (has_field(layout, tells))
+          found.emplace_back(steps).push_back(on_moment("format", layout));
+      }
+    }
+    enumerator_.derive_all(node, std::move(found));
+  }
+
+  /// Takes the time between this moment and each of those before it.
+  void subtract(NodeId node) {
+    const Steps steps = graph_.shortest_piece(node).steps;
+    const bool own = steps.size() == 1 && steps[0]->find<DateOrder>() != nullptr;
+    if (!own && ++others_ > most_other_operands) return;
+    for (const NodeId other : met_) {
+      for (const auto& [left, right] : {std::pair{node, other}, {other, node}}) {
+        const Operand earlier = enumerator_.operand(right);
+        for (const char* name : {"days_since", "years_since", "seconds_since"}) {
+          enumerator_.derive(left, Steps{on_moment(name, earlier)});
+        }
+        enumerator_.derive(
+            left, Steps{on_moment("seconds_since", earlier), on_number("seconds_to_time")});
+      }
+    }
+    met_.push_back(node);
+  }
+
+  std::vector<Move> number_readers_ = ways_to_read_numbers();
+  std::optional<std::vector<const Language*>> languages_;
+  std::vector<NodeId> met_;
+  size_t others_ = 0;
+
+  using Job = Enumerator::Job;
+  Job read_ = enumerator_.define([this](NodeId node) { read(node, english()); });
+  Job abroad_ = enumerator_.define([this](NodeId node) { try_other_languages(node); });
+  Job write_ = enumerator_.define([this](NodeId node) { write(node, english()); });
+  Job adjust_ = enumerator_.define([this](NodeId node) { adjust(node); });
+  Job subtract_ = enumerator_.define([this](NodeId node) { subtract(node); });
+};
+
+}  // namespace
+
+const Family dates{table, make<Proposals>};
+
+}  // namespace ostend::text::families

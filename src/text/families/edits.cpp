@@ -1,0 +1,208 @@
+// Edits: removing, replacing, padding and rearranging parts of a text.
+
+#include <algorithm>
+
+#include "text/families/family.hpp"
+#include "text/language/limits.hpp"
+#include "text/learning/changes.hpp"
+#include "text/learning/deduction.hpp"
+
+namespace ostend::text::families {
+namespace {
+
+using std::size_t;
+using std::string;
+using std::string_view;
+
+void squeeze(const Step&, string_view text, string& out) {
+  for (size_t at = 0; (at = skip(text, at, kind::space)) < text.size();) {
+    if (!out.empty()) out += ' ';
+    const size_t end = skip_to(text, at, kind::space);
+    out += text.substr(at, end - at);
+    at = end;
+  }
+}
+
+void keep(const Step& step, string_view text, string& out) {
+  step.get<Pattern>().each_match(text, [&](Span match) { out += match.of(text); });
+}
+
+void remove(const Step& step, string_view text, string& out) {
+  step.get<Pattern>().each_field(text, [&](Span field) { out += field.of(text); });
+}
+
+void replace(const Step& step, string_view text, string& out) {
+  step.get<Pattern>().each_field(text, [&](Span field) {
+    if (out.size() > limits::made_text) return;
+    if (field.begin > 0) out += step.get<Text>().value;
+    out += field.of(text);
+  });
+}
+
+template <bool Left>
+void pad(const Step& step, string_view text, string& out) {
+  if (!Left) out += text;
+  for (size_t size = count_characters(text); size < size_t(step.get<Count>().value); ++size)
+    out += step.get<Text>().value;
+  if (Left) out += text;
+}
+
+void shorten(const Step& step, string_view text, string& out) {
+  const size_t end = std::min(after_characters(text, step.get<Count>().value), text.size());
+  out += text.substr(0, end);
+  if (end < text.size()) out += step.get<Text>().value;
+}
+
+void reverse(const Step&, string_view text, string& out) {
+  out.resize(text.size());
+  for (size_t at = 0, end = 0; at < text.size(); at = end) {
+    end = character_end(text, at);
+    text.copy(&out[text.size() - end], end - at, at);
+  }
+}
+
+/// Puts the characters in the places of the "#" signs. There must be one for each.
+bool arrange(const Step& step, Value& value, Interpreter& interpreter) {
+  string& out = interpreter.buffer();
+  string_view rest = value.text;
+  for (const char c : step.get<Form>().value) {
+    if (c != '#') {
+      out += c;
+      continue;
+    }
+    if (rest.empty()) return false;
+    const size_t size = character_end(rest, 0);
+    out += rest.substr(0, size);
+    rest.remove_prefix(size);
+  }
+  return rest.empty() && interpreter.made(out, value);
+}
+
+constexpr auto table = std::to_array<Operator>({
+    {"squeeze", R::rewrite, 4, takes<>, rewrite<squeeze>},
+    {"keep", R::rewrite, 4.5, takes<Pattern>, rewrite<keep>},
+    {"remove", R::rewrite, 4.5, takes<Pattern>, rewrite<remove>, P::edits_matches},
+    {"replace", R::rewrite, 4, takes<Pattern, Text>, rewrite<replace>, P::edits_matches},
+    {"pad_left", R::rewrite, 3, takes<Count, Text>, rewrite<pad<true>>},
+    {"pad_right", R::rewrite, 5, takes<Count, Text>, rewrite<pad<false>>},
+    {"shorten", R::rewrite, 4, takes<Count, Text>, rewrite<shorten>},
+    {"reverse", R::rewrite, 9, takes<>, rewrite<reverse>},
+    {"arrange", R::rewrite, 7, takes<Form>, arrange},
+});
+
+/// A form such as "###-####", if the output has the code's characters with only punctuation
+/// between.
+std::optional<std::string> arrangement(const Goal& goal, string_view code) {
+  if (code.size() < 5 || has_kind(code.substr(1), kind::space | kind::symbol) || !is_ascii(code)) {
+    return {};
+  }
+  const std::string plain = folded(code);
+  const string_view output = goal.folded_output;
+  for (size_t begin = 0; (begin = output.find(plain[0], begin)) != npos; ++begin) {
+    std::string form = begin > 0 && output[begin - 1] == '(' ? "(" : "";
+    size_t placed = 0;
+    for (size_t at = begin; at < output.size() && placed < plain.size() && output[at] != '#';
+         ++at) {
+      const bool next = output[at] == plain[placed];
+      if (!next && (!is_ascii(output[at]) || (kind_at(output, at) & kind::alphanumeric))) break;
+      form += next ? '#' : output[at];
+      placed += next ? 1 : 0;
+    }
+    if (placed == plain.size() && form.size() > placed) return form;
+  }
+  return {};
+}
+
+class Proposals final : public Proposer {
+ public:
+  explicit Proposals(Enumerator& enumerator) : Proposer(enumerator) {
+    for (const Landmark& landmark : catalogue_.landmarks()) {
+      if (landmark.pattern == Pattern::named("character")) continue;
+      catalogue_.add(Section::rewrites, on_text("remove", landmark.pattern), &landmark);
+      if (landmark.is_literal()) continue;
+      catalogue_.add(Section::rewrites, on_text("keep", landmark.pattern), &landmark);
+    }
+    for (const char* name : {"squeeze", "reverse"})
+      catalogue_.add(Section::rewrites, on_text(name));
+    for (const auto& [from, to] : likely_changes(lesson_)) generalise(from, to);
+    for (const Goal& goal : lesson_.goals) suggest_widths(goal.output);
+  }
+
+  /// Codes of one length may be written in a form.
+  void meet(const Arrival& arrival) override {
+    if (!arrival.is_open) return;
+    const std::span<const Id> values = graph_.values(arrival.node);
+    const string_view first = store_[values[0]].text;
+    const auto as_long = [&](Id id) { return store_[id].text.size() == first.size(); };
+    const auto near = [&](Id id) { return store_[id].near; };
+    if (std::ranges::all_of(values, near) || !std::ranges::all_of(values, as_long)) return;
+    if (const auto form = arrangement(lesson_.goals[0], first)) {
+      enumerator_.derive(arrival.node, Steps{on_text("arrange", Form{*form})});
+    }
+  }
+
+ private:
+  static constexpr size_t most_deduced = 48;
+
+  void add(Steps steps) {
+    if (deduced_.size() == most_deduced || std::ranges::count(deduced_, steps) > 0) return;
+    deduced_.push_back(steps);
+    catalogue_.add(Section::rewrites, std::move(steps));
+  }
+
+  void add_for_each_number(Steps steps) {
+    steps.insert(steps.begin(), on_text("all", Pattern::named("digits")));
+    steps.push_back(on_text("put_back"));
+    add(std::move(steps));
+  }
+
+  void generalise(const string& from, const string& to) {
+    const auto replace = [&](const Pattern& pattern, const string& text) {
+      add({text.empty() ? on_text("remove", pattern) : on_text("replace", pattern, Text{text})});
+    };
+    replace(Pattern::literal(from), to);
+    if (!to.empty() && !has_kind(from, kind::alphanumeric)) {
+      replace(Pattern::named("gap"), to);
+      replace(Pattern::named(is_blank(from) ? "spaces" : "punctuation"), to);
+    } else if (!to.empty() && to.find_first_not_of(to[0]) == npos && is_ascii(to)) {
+      // A run of one character masks what it replaces.
+      for (const char* name : {"digit", "small_letter", "character"}) {
+        replace(Pattern::named(name), to.substr(0, 1));
+      }
+      replace(Pattern::named("digits"), to);
+    }
+    if (from[0] == '0' && from.ends_with(to)) {
+      add({on_text("drop_leading", Pattern::literal("0"))});
+      add_for_each_number({on_text("number"), on_number("format")});
+    }
+  }
+
+  void suggest_widths(string_view output) {
+    if (output.empty()) return;
+    const auto pad = [&](string_view name, size_t width, char filler) {
+      const StepPtr step = on_text(name, Count{static_cast<int>(width)}, Text{{filler}});
+      add({step});
+      if (filler == '0') add_for_each_number({step});
+    };
+    const size_t width = count_characters(output);
+    for (const string ending : {"...", "…"}) {
+      const Count kept{static_cast<int>(width - count_characters(ending))};
+      if (output.ends_with(ending)) add({on_text("shorten", kept, Text{ending})});
+    }
+    constexpr string_view fillers = "0 *._-#xX";
+    if (fillers.find(output.front()) != npos) pad("pad_left", width, output.front());
+    if (fillers.find(output.back()) != npos) pad("pad_right", width, output.back());
+    if (output[0] == '0') pad("pad_left", Pattern::named("digit").count(output), '0');
+    for (const string_view token : tokens_of(output)) {
+      if (token.size() > 1 && token[0] == '0') pad("pad_left", token.size(), '0');
+    }
+  }
+
+  std::vector<Steps> deduced_;
+};
+
+}  // namespace
+
+const Family edits{table, make<Proposals>};
+
+}  // namespace ostend::text::families

@@ -1,0 +1,200 @@
+// Picks: steps that give a part of their text.
+
+#include <algorithm>
+#include <set>
+
+#include "text/families/family.hpp"
+
+namespace ostend::text::families {
+namespace {
+
+using std::size_t;
+using std::string_view;
+
+bool narrow(Value& value, Span span) {
+  if (span) value.text = span.of(value.text);
+  return static_cast<bool>(span);
+}
+
+Span itself(Span match, size_t) { return match; }
+Span after(Span match, size_t size) { return {match.end, size}; }
+Span before(Span match, size_t) { return {0, match.begin}; }
+Span starting_at(Span match, size_t size) { return {match.begin, size}; }
+Span ending_at(Span match, size_t) { return {0, match.end}; }
+
+template <Span (*Side)(Span, size_t)>
+bool cut(const Step& step, Value& value, Interpreter&) {
+  const auto& [n, pattern] = step.get<Occurrence>();
+  const Span match = pattern.nth(value.text, n);
+  return match && narrow(value, Side(match, value.text.size()));
+}
+
+template <Span (*Side)(Span, size_t)>
+Span cut_at(const Step& step, std::span<const Span> matches, size_t size) {
+  const int n = step.get<Occurrence>().n;
+  const size_t at = n > 0 ? n - 1 : matches.size() + n;
+  return at < matches.size() ? Side(matches[at], size) : Span{};
+}
+
+bool field(const Step& step, Value& value, Interpreter&) {
+  return narrow(value, step.get<Pattern>().field(value.text, step.get<Position>().value));
+}
+
+Span field_at(const Step& step, std::span<const Span> matches, size_t size) {
+  const int n = step.get<Position>().value;
+  const size_t at = n > 0 ? n - 1 : matches.size() + 1 + n;
+  if (at > matches.size()) return {};
+  return {at == 0 ? 0 : matches[at - 1].end, at == matches.size() ? size : matches[at].begin};
+}
+
+/// The place `n` characters from the start or the end, or the other end if there are too few.
+size_t from_start(string_view text, int n) {
+  return std::min(after_characters(text, n), text.size());
+}
+size_t from_end(string_view text, int n) {
+  return from_start(text, std::max(static_cast<int>(count_characters(text)) - n, 0));
+}
+
+template <auto Place, auto Side>
+bool by_position(const Step& step, Value& value, Interpreter&) {
+  const size_t at = Place(value.text, step.get<Count>().value);
+  return narrow(value, Side({at, at}, value.text.size()));
+}
+
+template <Kinds Unwanted>
+bool trim(const Step&, Value& value, Interpreter&) {
+  value.text = trimmed(value.text, Unwanted);
+  return true;
+}
+
+bool drop_leading(const Step& step, Value& value, Interpreter&) {
+  size_t at = 0;
+  for (Span match; (match = step.get<Pattern>().find(value.text, at)).begin == at;) at = match.end;
+  return narrow(value, {at, value.text.size()});
+}
+
+bool drop_trailing(const Step& step, Value& value, Interpreter&) {
+  Span run{0, 0};
+  step.get<Pattern>().each_match(value.text, [&](Span match) {
+    run = {match.begin == run.end ? run.begin : match.begin, match.end};
+  });
+  return run.end != value.text.size() || narrow(value, {0, run.begin});
+}
+
+bool or_empty(const Step&, Value&, Interpreter&) { return true; }
+
+/// Taking a literal is a roundabout way to write a constant.
+void roundabout(const Step& step, Bill& bill) {
+  const std::vector<Atom>& atoms = step.pattern()->atoms;
+  if (atoms.size() == 1 && atoms[0].type == nullptr) bill.add({"pick", "a literal"}, 4);
+}
+
+template <Span (*Side)(Span, size_t)>
+constexpr Operator cutter(string_view name, Bits bits, decltype(Operator::surcharge) more = {}) {
+  return {name, R::pick, bits, takes<Occurrence>, cut<Side>, 0, T, T, more, cut_at<Side>};
+}
+
+constexpr auto table = std::to_array<Operator>({
+    cutter<itself>("take", 2, roundabout),
+    {"field", R::pick, 2, takes<Position, Pattern>, field, 0, T, T, nullptr, field_at},
+    cutter<after>("after", 2.5),
+    cutter<before>("before", 2.5),
+    cutter<starting_at>("starting_at", 3.5),
+    cutter<ending_at>("ending_at", 3.5),
+    {"left", R::pick, 3, takes<Count>, by_position<from_start, before>},
+    {"right", R::pick, 4.5, takes<Count>, by_position<from_end, after>},
+    {"drop_left", R::pick, 5, takes<Count>, by_position<from_start, after>},
+    {"drop_right", R::pick, 5.5, takes<Count>, by_position<from_end, before>},
+    {"drop_leading", R::pick, 4.5, takes<Pattern>, drop_leading, P::edits_matches},
+    {"drop_trailing", R::pick, 4.5, takes<Pattern>, drop_trailing, P::edits_matches},
+    {"trim", R::pick, 2, takes<>, trim<kind::space>},
+    {"trim_punctuation", R::pick, 5, takes<>, trim<kind::space | kind::symbol>},
+    {"or_empty", R::rescue, 6, takes<>, or_empty},
+});
+
+/// Small counts, and those that the outputs' lengths suggest.
+std::set<int> telling_counts(const Lesson& lesson) {
+  std::set<int> counts{1, 2, 3, 4, 5, 6, 7, 8};
+  const Goal& goal = lesson.goals.front();
+  const auto size = static_cast<int>(count_characters(goal.output));
+  const auto note = [&](int count) {
+    if (count > 0 && counts.size() < 16) counts.insert(count);
+  };
+
+  for (const char* name : {"digit", "character"}) {
+    note(static_cast<int>(Pattern::named(name).count(goal.output)));
+  }
+  for (const std::string& segment : goal.segments) {
+    note(static_cast<int>(count_characters(segment)));
+  }
+  for (const string_view cell : goal.inputs) {
+    note(static_cast<int>(count_characters(cell)) - size);
+    if (const size_t at = cell.find(goal.output); at != npos) {
+      note(static_cast<int>(count_characters(cell.substr(0, at))));
+    }
+  }
+  return counts;
+}
+
+class Proposals final : public Proposer {
+ public:
+  explicit Proposals(Enumerator& enumerator) : Proposer(enumerator) {
+    for (const Landmark& landmark : catalogue_.landmarks()) stock(landmark);
+    for (const int count : telling_counts(lesson_)) {
+      for (const char* name : {"left", "right", "drop_left", "drop_right"}) {
+        catalogue_.add(Section::picks, on_text(name, Count{count}));
+      }
+    }
+    for (const char* name : {"trim", "trim_punctuation"}) {
+      catalogue_.add(Section::picks, on_text(name));
+    }
+  }
+
+  /// A piece that fits wherever it has a result may be meant to vanish elsewhere.
+  void meet(const Arrival& arrival) override {
+    if (arrival.sort != Sort::text) return;
+    bool shows = false;
+    bool missing = false;
+    for (const Id id : graph_.values(arrival.node)) {
+      if (id != failed && !store_[id].fits) return;
+      shows |= !store_[id].text.empty();
+      missing |= id == failed;
+    }
+    if (shows && missing) enumerator_.derive_rescued(arrival.node, on_text("or_empty"));
+  }
+
+ private:
+  void stock(const Landmark& landmark) {
+    const Pattern& pattern = landmark.pattern;
+    const auto each_position = [](int from_start, int from_end, int most, const auto& visit) {
+      for (int n = -std::min(from_end, most); n <= std::min(from_start, most); ++n) {
+        if (n != 0) visit(n);
+      }
+    };
+    const auto cuts = [&](string_view name, int from_start, int from_end) {
+      each_position(from_start, from_end, landmark.matches, [&](int n) {
+        catalogue_.add(Section::picks, on_text(name, Occurrence{n, pattern}), &landmark);
+      });
+    };
+    if (pattern == Pattern::named("character")) return cuts("take", 8, 3);
+
+    const bool single = landmark.is_single();
+    const bool parts = landmark.parts();
+    landmark.is_literal() ? cuts("take", 1, 0) : cuts("take", 12, 5);
+    each_position(parts ? 24 : 2, parts ? 5 : 1, landmark.matches + 1, [&](int n) {
+      catalogue_.add(Section::picks, on_text("field", Position{n}, pattern), &landmark);
+    });
+    for (const char* name : {"after", "before"}) cuts(name, single ? 4 : 2, single ? 3 : 1);
+    for (const char* name : {"starting_at", "ending_at"})
+      cuts(name, single ? 3 : 1, single ? 2 : 1);
+    for (const char* name : {"drop_leading", "drop_trailing"}) {
+      if (single) catalogue_.add(Section::rewrites, on_text(name, pattern), &landmark);
+    }
+  }
+};
+
+}  // namespace
+
+const Family picks{table, make<Proposals>};
+
+}  // namespace ostend::text::families

@@ -1,0 +1,99 @@
+// What numbers and moments share, as both are points on a scale: shifts, roundings and ranges.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "text/families/family.hpp"
+
+namespace ostend::text::families {
+
+template <std::optional<Decimal> (*Combine)(Decimal, Decimal)>
+bool with_amount(const Step& step, Value& value, Interpreter&) {
+  return set(value.number, Combine(value.number, step.get<Amount>().value));
+}
+
+/// Two moments must have the same parts.
+template <std::optional<Decimal> (*Combine)(Decimal, Decimal)>
+bool with_operand(const Step& step, Value& value, Interpreter& interpreter) {
+  Value other;
+  return interpreter.evaluate(*step.get<Operand>().piece, other) &&
+         (step.op->from == Type::number || other.known == value.known) &&
+         set(value.number, Combine(value.number, other.number));
+}
+
+template <Rounding Way>
+bool round(const Step& step, Value& value, Interpreter&) {
+  return set(value.number,
+             rounded(value.number, Way, step.get<Amount>().value, step.get<Origin>().value));
+}
+
+inline bool range(const Step& step, Value& value, Interpreter&) {
+  value.range = &step;
+  return true;
+}
+
+/// Turns the value into text by `write(number, out)`; and the end of its range too, if it has one.
+bool write_with_range(Value& value, Interpreter& interpreter, const auto& write) {
+  std::string& out = interpreter.buffer();
+  if (!write(value.number, out)) return false;
+  if (value.range != nullptr) {
+    out += value.range->get<Text>().value;
+    const std::optional<Decimal> end = sum(value.number, value.range->get<Extent>().value);
+    if (!end || !write(*end, out)) return false;
+  }
+  value = {};
+  return interpreter.made(out, value);
+}
+
+/// Steps that round `from` to `to`, each to one of the multiples.
+template <Type Of>
+std::vector<Steps> roundings(Decimal from, Decimal to, std::span<const Decimal> multiples) {
+  std::vector<Steps> found;
+  const double distance = std::abs(from.approximate() - to.approximate());
+  for (const Decimal multiple : multiples) {
+    if (distance > multiple.approximate()) continue;
+    for (const auto& [way, name] : {std::pair{Rounding::nearest, "round"},
+                                    {Rounding::down, "round_down"},
+                                    {Rounding::up, "round_up"},
+                                    {Rounding::toward_zero, "truncate"}}) {
+      if (rounded(from, way, multiple) != to || find_operator(name, Of) == nullptr) continue;
+      found.push_back({step_on<Of>(name, Amount{multiple})});
+    }
+  }
+  return found;
+}
+
+/// Steps that put `from` in the range from `low` to `high`. If the end is meant inclusively, the
+/// next range begins one `unit` later.
+template <Type Of>
+std::vector<Steps> ranges(Decimal from, Decimal low, Decimal high, Decimal unit,
+                          std::string_view separator) {
+  constexpr std::size_t longest_separator = 6;
+  std::vector<Steps> found;
+  const std::optional<Decimal> extent = sum(high, -low);
+  if (!extent || extent->units <= 0 || from < low || separator.empty() ||
+      separator.size() > longest_separator) {
+    return found;
+  }
+  const StepPtr span = step_on<Of>("range", Text{std::string(separator)}, Extent{*extent});
+  for (const std::optional<Decimal>& width : {extent, sum(*extent, unit)}) {
+    const auto start = width ? rounded(low, Rounding::down, *width) : width;
+    if (!start) continue;
+    const Origin origin{*sum(low, -*start)};
+    if (rounded(from, Rounding::down, *width, origin.value) == low) {
+      found.push_back({step_on<Of>("round_down", Amount{*width}, origin), span});
+    } else if (from == high) {
+      found.push_back({step_on<Of>("round_up", Amount{*width}, origin),
+                       step_on<Of>("plus", Amount{-*width}), span});
+    }
+  }
+  return found;
+}
+
+/// Tries thresholds between the numbers that the steps read in the subject's texts.
+void propose_thresholds(const Subject& subject, Steps reading, Bits discount = 0);
+
+}  // namespace ostend::text::families

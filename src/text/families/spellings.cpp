@@ -1,0 +1,119 @@
+// Spellings: the same text in another case, or without accents and special forms.
+
+#include <algorithm>
+
+#include "text/families/family.hpp"
+
+namespace ostend::text::families {
+namespace {
+
+using std::size_t;
+using std::string;
+using std::string_view;
+
+const char* case_rules(const Step& step) {
+  const Language* language = step.get<InLanguage>().language;
+  return language == &english() ? "" : language->code.data();
+}
+
+void upper(const Step& step, string_view text, string& out) {
+  append_upper(text, out, case_rules(step));
+}
+void lower(const Step& step, string_view text, string& out) {
+  append_lower(text, out, case_rules(step));
+}
+
+/// A capital for the first letter after each character of `Breaks`, and small letters elsewhere.
+template <Kinds Breaks>
+void capitalize(const Step& step, string_view text, string& out) {
+  for (size_t at = 0; at < text.size();) {
+    const size_t first = skip_to(text, at, kind::alphanumeric);
+    out += text.substr(at, first - at);
+    if (first == text.size()) break;
+    const size_t rest = character_end(text, first);
+    at = skip_to(text, rest, Breaks);
+    upper(step, text.substr(first, rest - first), out);
+    lower(step, text.substr(rest, at - rest), out);
+  }
+}
+
+/// As `title`, but for the small words that titles and names leave small after their first word.
+void headline(const Step& step, string_view text, string& out) {
+  constexpr string_view small_words =
+      " a an and as at but by for in of on or the to with da de del den der di do du la le van von "
+      "y ";
+  for (size_t at = 0, end = 0; at < text.size(); at = end) {
+    end = skip(text, skip_to(text, at, kind::space), kind::space);
+    const string_view word = text.substr(at, end - at);
+    const size_t start = out.size();
+    lower(step, word, out);
+    if (at > 0 && small_words.find(string_view(out).substr(start - 1)) != npos &&
+        out.back() == ' ') {
+      continue;
+    }
+    out.resize(start);
+    capitalize<kind::space | kind::symbol>(step, word, out);
+  }
+}
+
+template <void (*Change)(const Step&, string_view, string&)>
+void first_only(const Step& step, string_view text, string& out) {
+  const size_t rest = text.empty() ? 0 : character_end(text, 0);
+  Change(step, text.substr(0, rest), out);
+  out += text.substr(rest);
+}
+
+template <void (*Write)(const Step&, string_view, string&)>
+constexpr Operator change_of_case(string_view name, Bits bits) {
+  return {name, R::rewrite, bits, takes<InLanguage>, rewrite<Write>, P::commutes_with_picks};
+}
+
+constexpr auto table = std::to_array<Operator>({
+    change_of_case<upper>("upper", 3),
+    change_of_case<lower>("lower", 3),
+    change_of_case<capitalize<kind::space | kind::symbol>>("title", 3.25),
+    change_of_case<capitalize<kind::space>>("title_words", 4.5),
+    change_of_case<headline>("headline", 4.75),
+    change_of_case<capitalize<0>>("sentence", 5),
+    change_of_case<first_only<upper>>("upper_first", 5.5),
+    change_of_case<first_only<lower>>("lower_first", 5.5),
+    {"strip_accents", R::rewrite, 3, takes<>, rewrite_plainly<append_unaccented>},
+    {"compose_accents", R::rewrite, 3, takes<>, rewrite_plainly<append_composed>},
+    {"ascii_digits", R::rewrite, 3, takes<>, rewrite_plainly<append_ascii_digits>},
+    {"plain_forms", R::rewrite, 3.5, takes<>, rewrite_plainly<append_plain_forms>},
+});
+
+class Proposals final : public Proposer {
+ public:
+  explicit Proposals(Enumerator& enumerator) : Proposer(enumerator) {
+    const auto anywhere = [&](const auto& test) {
+      return lesson_.any_cell(test) || std::ranges::any_of(lesson_.goals, test, &Goal::output);
+    };
+    const auto is_wide = [](string_view text) { return !is_ascii(text); };
+    const bool accents = anywhere(is_wide);
+    const bool dotted =
+        anywhere([](string_view text) { return text.find("ı") != npos || text.find("İ") != npos; });
+
+    std::vector<Move>& finishes = catalogue_.finishes;
+    for (const Operator& op : table) {
+      const StepPtr change = on_text(op.name);
+      const bool of_case = change->find<InLanguage>() != nullptr;
+      if (of_case || accents) finishes.emplace_back(change);
+      if (of_case && accents) finishes.emplace_back(Steps{on_text("strip_accents"), change});
+      if (of_case && dotted) finishes.emplace_back(change.with(InLanguage{find_language("tr")}));
+    }
+
+    // Later steps may depend on these.
+    catalogue_.add(Section::rewrites, on_text("title"));
+    if (!lesson_.any_cell(is_wide)) return;
+    for (const char* name : {"ascii_digits", "plain_forms"}) {
+      catalogue_.add(Section::rewrites, on_text(name));
+    }
+  }
+};
+
+}  // namespace
+
+const Family spellings{table, make<Proposals>};
+
+}  // namespace ostend::text::families

@@ -1,0 +1,402 @@
+// Each kind of argument has three functions: `spell` prints it, `read` parses it and `price` adds
+// its bits to a bill.
+#include "text/language/arguments.hpp"
+
+#include <absl/strings/str_join.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstdlib>
+
+#include "core/messages.hpp"
+#include "text/language/cost.hpp"
+#include "text/language/limits.hpp"
+#include "text/language/notation.hpp"
+#include "text/language/parser.hpp"
+
+namespace ostend::text {
+namespace {
+
+using std::string;
+using std::string_view;
+
+struct Printing {
+  Type subject;
+  ColumnNames columns;
+};
+struct Reading {
+  Type subject;
+  Parser& parser;
+};
+struct Pricing {
+  Type subject;
+  Bill& bill;
+};
+
+string spell(std::monostate, Printing) { return ""; }
+bool read(std::monostate, Reading) { return false; }
+void price(std::monostate, Pricing) {}
+
+// Positions and counts
+
+string spell(Position position, Printing) {
+  if (position.value == -1) return "last";
+  const int rank = std::abs(position.value);
+  return fmt::format("{}{}{}", rank, ordinal_ending(rank), position.value < 0 ? " last" : "");
+}
+
+void read(Position& position, Reading in) {
+  position.value = -1;
+  if (in.parser.accept("last")) return;
+  const int n = in.parser.count(/*ordinal=*/true);
+  position.value = in.parser.accept("last") ? -n : n;
+}
+
+void price(Position position, Pricing on) {
+  const int n = position.value;
+  if (n > 0) return on.bill.add({"position", "from the start"}, 1.5, choice_bits(n));
+  on.bill.add({"position", n == -1 ? "last" : "not quite last"}, n == -1 ? 0.625 : 1.25);
+  on.bill.add({"position", "from the end"}, 1.75, choice_bits(-n));
+}
+
+string spell(Count count, Printing) { return std::to_string(count.value); }
+void read(Count& count, Reading in) { count.value = in.parser.count(/*ordinal=*/false); }
+
+void price(Count count, Pricing on) {
+  if (count.value <= 1) return;
+  on.bill.add({"count", "several"}, 1.5);
+  on.bill.add_fixed(choice_bits(count.value));
+}
+
+// Patterns
+
+string spell(const Pattern& pattern, Printing) {
+  return absl::StrJoin(pattern.atoms, " ", [](string* out, const Atom& atom) {
+    *out += atom.type != nullptr ? string(atom.type->name) : quoted(atom.literal);
+  });
+}
+
+void read(Pattern& pattern, Reading in) {
+  Parser& parser = in.parser;
+  do {
+    parser.count_step();
+    if (parser.peek() == "\"") {
+      pattern.atoms.push_back({nullptr, parser.quoted()});
+      if (pattern.atoms.back().literal.empty()) parser.fail("there is no looking for empty text");
+    } else if (const TokenClass* type = find_class(parser.peek())) {
+      pattern.atoms.push_back({type});
+      parser.expect(type->name);
+    } else {
+      parser.fail(fmt::format("expected text in double quotes or a class, not {}{}",
+                              quote(parser.peek()), parser.suggestion(token_classes())));
+    }
+  } while (parser.peek() != "," && parser.peek() != ")");
+}
+
+void price(const Pattern& pattern, Pricing on) { charge(pattern, on.bill); }
+
+string spell(const Occurrence& occurrence, Printing as) {
+  return spell(Position{occurrence.n}, as) + " " + spell(occurrence.pattern, as);
+}
+
+void read(Occurrence& occurrence, Reading in) {
+  Position position;
+  read(position, in);
+  occurrence.n = position.value;
+  read(occurrence.pattern, in);
+}
+
+void price(const Occurrence& occurrence, Pricing on) {
+  price(Position{occurrence.n}, on);
+  price(occurrence.pattern, on);
+}
+
+// Text
+
+template <class Kind>
+string spell(const Tagged<string, Kind>& text, Printing) {
+  return quoted(text.value);
+}
+
+template <class Kind>
+void read(Tagged<string, Kind>& text, Reading in) {
+  text.value = in.parser.quoted();
+  if (text.value.size() > limits::count) {
+    in.parser.fail(past_limit("this argument", limits::count, "byte"));
+  }
+}
+
+void price(const Text& text, Pricing on) {
+  const string& value = text.value;
+  const bool separator =
+      value.size() <= 3 && (value == "0" || !has_kind(value, kind::alphanumeric));
+  on.bill.add_fixed(separator ? std::min<Bits>(value.size(), 1.5) : literal_bits(value));
+}
+
+void price(const Form&, Pricing on) { on.bill.add({"form"}, 1); }
+
+// Amounts
+
+constexpr auto time_units = std::to_array<std::pair<string_view, int>>(
+    {{"day", seconds_a_day}, {"hour", 3600}, {"minute", 60}, {"second", 1}});
+
+template <class Kind>
+string spell(const Tagged<Decimal, Kind>& amount, Printing as) {
+  if (as.subject != Type::moment) return plain(amount.value);
+  for (const auto& [unit, seconds] : time_units) {
+    if (seconds > 1 && rounded(amount.value, Rounding::down, {seconds}) != amount.value) continue;
+    const Decimal count = seconds == 1 ? amount.value : Decimal{amount.value.floor() / seconds};
+    return fmt::format("{} {}{}", plain(count), unit, count == Decimal{1} ? "" : "s");
+  }
+  return {};
+}
+
+template <class Kind>
+void read(Tagged<Decimal, Kind>& amount, Reading in) {
+  amount.value = in.parser.number();
+  if (in.subject != Type::moment) return;
+  for (const auto& [unit, seconds] : time_units) {
+    if (!in.parser.accept(unit) && !in.parser.accept(string(unit) + "s")) continue;
+    const std::optional<Decimal> scaled = product(amount.value, {seconds});
+    if (!scaled) in.parser.fail(past_limit("this number", Decimal::most_digits, "digit"));
+    amount.value = *scaled;
+    return;
+  }
+  in.parser.expected("days, hours, minutes or seconds");
+}
+
+void price_time(Decimal::Units seconds, Bill& bill) {
+  constexpr auto usual = std::to_array({1800, 3600, 900, 7200, 600, 300, 60, seconds_a_day});
+  if (std::ranges::count(usual, seconds) > 0) return bill.add({"time", "usual"}, 2);
+  if (seconds % seconds_a_day == 0) {
+    bill.add_fixed(choice_bits(seconds / seconds_a_day));
+    return bill.add({"time", "days"}, 2);
+  }
+  if (seconds % 3600 == 0) return bill.add({"time", "hours"}, 3.5);
+  if (seconds % 900 == 0) return bill.add({"time", "quarter hours"}, 5);
+  seconds % 60 == 0 ? bill.add({"time", "minutes"}, 7) : bill.add({"time", "seconds"}, 10);
+}
+
+/// Round numbers are short, whatever their size.
+void price(const Amount& amount, Pricing on) {
+  const Decimal value = amount.value.reduced();
+  Decimal::Units digits = value.magnitude().units;
+  if (value.units < 0) on.bill.add({"amount", "negative"}, 1);
+  if (on.subject == Type::moment) return price_time(digits, on.bill);
+  if (digits == 60 || digits == 3600 || digits == 1024 || digits == 1024 * 1024) {
+    return on.bill.add({"amount", "of time or bytes"}, 4);
+  }
+  int zeros = value.scale;
+  for (; digits != 0 && digits % 10 == 0; digits /= 10) ++zeros;
+  on.bill.add({"amount", "any"}, 1);
+  on.bill.add({"amount", "zeros"}, 0.5, choice_bits(1 + zeros));
+  if (digits <= 1) return;
+  if (digits == 5) return on.bill.add({"amount", "half"}, 1);
+  if (digits == 25 || digits == 2) return on.bill.add({"amount", "quarter or fifth"}, 2);
+  on.bill.add({"amount", "uneven"}, 2);
+  on.bill.add({"amount", "digits"}, 1.5, std::log2(static_cast<float>(digits)));
+}
+
+void price(const Extent&, Pricing on) { on.bill.add({"extent"}, 1); }
+
+string spell(const Months& months, Printing) { return plain(months.value); }
+void read(Months& months, Reading in) { months.value = in.parser.number(); }
+
+void price(const Months& months, Pricing on) {
+  const bool usual = months.value.floor() % 3 == 0 || months.value == Decimal{1};
+  usual ? on.bill.add({"months", "usual"}, 2) : on.bill.add({"months", "other"}, 4);
+}
+
+string spell(const Origin& origin, Printing as) {
+  return origin.value.units == 0 ? "" : "from " + spell(Amount{origin.value}, as);
+}
+
+bool read(Origin& origin, Reading in) {
+  if (!in.parser.accept("from")) return false;
+  read<OriginKind>(origin, in);
+  return true;
+}
+
+void price(const Origin& origin, Pricing on) {
+  if (origin.value.units == 0) return;
+  origin.value == Decimal{1} ? on.bill.add({"origin", "one"}, 2) : on.bill.add({"origin"}, 4);
+}
+
+// Conventions
+
+string spell(DecimalComma comma, Printing) { return comma.value ? "decimal comma" : ""; }
+
+bool read(DecimalComma& comma, Reading in) {
+  comma.value = in.parser.accept("decimal");
+  if (comma.value) in.parser.expect("comma");
+  return comma.value;
+}
+
+void price(DecimalComma comma, Pricing on) {
+  if (comma.value) on.bill.add({"reading", "decimal comma"}, 1);
+}
+
+constexpr auto order_words = std::to_array<string_view>({"month", "day", "year"});
+
+string spell(DateOrder order, Printing) {
+  return fmt::format("{} first", order_words[static_cast<int>(order)]);
+}
+
+void read(DateOrder& order, Reading in) {
+  const auto* word = std::ranges::find(order_words, in.parser.peek());
+  if (word == order_words.end()) in.parser.expected("day first, month first or year first");
+  in.parser.expect(*word);
+  in.parser.expect("first");
+  order = static_cast<DateOrder>(word - order_words.begin());
+}
+
+void price(DateOrder order, Pricing on) {
+  // The table's rows choose between month and day; this only breaks a tie.
+  if (order == DateOrder::day_first) on.bill.add_fixed(0.25);
+  if (order == DateOrder::year_first) on.bill.add({"reading", "year first"}, 3);
+}
+
+string spell(InLanguage in, Printing) {
+  return in.language == &english() ? "" : "in " + quoted(in.language->code);
+}
+
+bool read(InLanguage& argument, Reading in) {
+  if (!in.parser.accept("in")) return false;
+  argument.language = find_language(in.parser.quoted());
+  if (argument.language == nullptr) {
+    in.parser.fail("the language must be " + alternatives(language_codes()));
+  }
+  return true;
+}
+
+void price(InLanguage in, Pricing on) {
+  if (in.language != &english()) on.bill.add({"reading", "another language"}, 4);
+}
+
+string spell(ToUtc utc, Printing) { return utc.value ? "to utc" : ""; }
+
+bool read(ToUtc& utc, Reading in) {
+  utc.value = in.parser.accept("to");
+  if (utc.value) in.parser.expect("utc");
+  return utc.value;
+}
+
+void price(ToUtc utc, Pricing on) {
+  if (utc.value) on.bill.add({"reading", "to utc"}, 4);
+}
+
+// Formats
+
+template <class Format>
+void read_format(Format& format, string_view model, Parser& parser) {
+  const string notation = parser.quoted();
+  const std::optional<Format> parsed = Format::parse(notation);
+  if (!parsed) parser.fail(fmt::format("{} is not a format like \"{}\"", quote(notation), model));
+  format = *parsed;
+}
+
+string spell(const NumberFormat& format, Printing) { return quoted(format.notation()); }
+void read(NumberFormat& format, Reading in) { read_format(format, "#,##0.00", in.parser); }
+
+void price(const NumberFormat& format, Pricing on) {
+  const auto add = [&](string_view name, Bits guess) { on.bill.add({"format", name}, guess); };
+  const int least = format.least_decimals;
+  if (format.most_decimals == NumberFormat::all_decimals) {
+    least > 0 ? add("some decimals or more", 4) : add("all decimals", 0.5);
+  } else if (least == format.most_decimals) {
+    least > 0 ? add("fixed decimals", 1.5) : add("no decimals", 1);
+  } else {
+    least == 0 ? add("up to some decimals", 3) : add("a span of decimals", 5);
+  }
+  if (format.least_digits > 1) add("leading zeros", 3);
+  if (format.whole_width > 0) add("leading spaces", 5);
+  if (format.spaced_decimals) add("trailing spaces", 3);
+  if (!format.group.empty()) format.lakhs ? add("lakhs", 5) : add("thousands", 2.5);
+  if (format.mark == ',' && format.group == ".") add("comma after points", 0.5);
+  if (format.mark == ',' && format.group != ".") {
+    format.most_decimals == 3 ? add("comma before three digits", 5) : add("comma", 2);
+  }
+  if (format.sign != NumberFormat::Sign::minus) add("another sign", 3);
+}
+
+string spell(const Layout& layout, Printing) { return quoted(layout.notation()); }
+void read(Layout& layout, Reading in) { read_format(layout, "d MMM yyyy 'at' HH:mm", in.parser); }
+void price(const Layout& layout, Pricing on) { charge(layout, on.bill); }
+
+// Rules within rules
+
+string spell(const Operand& operand, Printing as) { return print(*operand.piece, as.columns); }
+void read(Operand& operand, Reading in) { operand.piece = in.parser.operand(in.subject); }
+
+/// It mostly mirrors the other side.
+void price(const Operand& operand, Pricing on) {
+  on.bill.scaled(0.5, [&] { charge(operand.piece->steps, on.bill); });
+}
+
+string spell(const Body& body, Printing) {
+  return print(*body.program, std::array{string(item_name)});
+}
+void read(Body& body, Reading in) { body.program = in.parser.body(); }
+
+/// Whoever learned it knows its bits.
+void price(const Body&, Pricing) {}
+
+string spell(const Table& table, Printing) {
+  return absl::StrJoin(table, ", ", [](string* out, const auto& entry) {
+    *out += quoted(entry.first) + ": " + quoted(entry.second);
+  });
+}
+
+void read(Table& table, Reading in) {
+  do {
+    string key = in.parser.quoted();
+    in.parser.expect(":");
+    table.insert_or_assign(std::move(key), in.parser.quoted());
+    if (table.size() > limits::lookup_keys) {
+      in.parser.fail(past_limit("this lookup", limits::lookup_keys, "key"));
+    }
+  } while (in.parser.accept(","));
+}
+
+void price(const Table& table, Pricing on) {
+  on.bill.add({"table", "key"}, 3, static_cast<float>(table.size()));
+  for (const auto& [key, value] : table) on.bill.add_fixed(literal_bits(value));
+}
+
+/// A `read` that may find nothing says so.
+template <class Kind>
+constexpr bool may_be_absent = requires(Kind& argument, Reading in) {
+  { read(argument, in) } -> std::same_as<bool>;
+};
+
+}  // namespace
+
+bool Operand::operator==(const Operand& other) const { return *piece == *other.piece; }
+bool Body::operator==(const Body& other) const { return *program == *other.program; }
+
+string print(const Argument& argument, Type subject, ColumnNames columns) {
+  return std::visit([&](const auto& held) { return spell(held, {subject, columns}); }, argument);
+}
+
+bool is_optional(const Argument& argument) {
+  return std::visit([]<class Kind>(const Kind&) { return may_be_absent<Kind>; }, argument);
+}
+
+bool parse(Argument& argument, Type subject, Parser& parser) {
+  const auto read_kind = [&]<class Kind>(Kind& held) {
+    if constexpr (may_be_absent<Kind>) {
+      return read(held, {subject, parser});
+    } else {
+      read(held, {subject, parser});
+      return true;
+    }
+  };
+  return std::visit(read_kind, argument);
+}
+
+void charge(const Argument& argument, Type subject, Bill& bill) {
+  std::visit([&](const auto& held) { price(held, {subject, bill}); }, argument);
+}
+
+}  // namespace ostend::text

@@ -1,0 +1,38 @@
+#include "text/learning/catalogue.hpp"
+
+#include <algorithm>
+
+#include "text/learning/landmarks.hpp"
+
+namespace ostend::text {
+
+bool Landmark::parts() const {
+  return is_literal() || pattern == Pattern::named("spaces") || pattern == Pattern::named("gap") ||
+         pattern == Pattern::named("punctuation");
+}
+
+Catalogue::Catalogue(const Lesson& lesson) : lesson_(lesson) {
+  for (Pattern& pattern : find_landmarks(lesson)) {
+    std::size_t most = 0;
+    for (const Goal& goal : lesson.goals) {
+      for (const std::string_view cell : goal.inputs) {
+        most = std::max(most, pattern.count(cell));
+        lesson.effort.tick(cell.size() / 32);
+      }
+    }
+    if (most == 0) continue;
+    const Bits bits = rarity(pattern, lesson);
+    landmarks_.push_back({std::move(pattern), static_cast<int>(most), bits});
+  }
+}
+
+void Catalogue::add(Section section, Move move, const Landmark* landmark) {
+  if (landmark != nullptr) {
+    move.bits += landmark->rarity;
+  } else if (const Pattern* pattern = move.steps[0]->pattern()) {
+    move.bits += rarity(*pattern, lesson_);
+  }
+  sections_[static_cast<std::size_t>(section)].push_back({std::move(move), landmark});
+}
+
+}  // namespace ostend::text
