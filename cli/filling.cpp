@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
 #include <nlohmann/json.hpp>
 
 #include "core/messages.hpp"
@@ -13,6 +14,9 @@ namespace ostend::cli {
 namespace {
 
 Json or_null(const std::optional<std::string>& text) { return text ? Json(*text) : Json(); }
+
+/// Downwards, so that no doubtful row shows the confidence of a sure one.
+double rounded(float confidence) { return std::floor(confidence * 1e4) / 1e4; }
 
 std::string quoted_list(const std::vector<std::string>& texts, std::string_view separator) {
   std::string list;
@@ -28,7 +32,8 @@ class JsonAnswer {
     for (const FilledRow& row : rows) {
       if (row.mismatch) continue;
       text += std::exchange(started_, true) ? "," : R"({"rows":[)";
-      text += fmt::format(R"({{"row":{},"value":{},)", row.row, compact(or_null(row.value)));
+      text += fmt::format(R"({{"row":{},"value":{},"confidence":{},)", row.row,
+                          compact(or_null(row.value)), rounded(row.confidence));
       text += row.doubt == Doubt::none
                   ? R"("sure":true})"
                   : fmt::format(R"("sure":false,"doubt":"{}"}})", name(row.doubt));
@@ -44,8 +49,9 @@ class JsonAnswer {
     json["obstacle"] = report.obstacle.empty() ? Json() : Json(report.obstacle);
     json["counts"] = {{"examples", report.examples},           {"sure", report.sure},
                       {"doubtful", report.doubtful},           {"guessed", report.guessed},
-                      {"mismatched", report.mismatches.count}, {"ragged", report.ragged.count}};
-    json["doubts"] = json["mismatches"] = json["ragged"] = Json::array();
+                      {"mismatched", report.mismatches.count}, {"ragged", report.ragged.count},
+                      {"odd_examples", report.odd_examples}};
+    json["doubts"] = json["mismatches"] = json["ragged"] = json["unusual"] = Json::array();
     for (const DoubtGroup& group : report.doubts.first) {
       json["doubts"].push_back({{"doubt", name(group.doubt)},
                                 {"count", group.count},
@@ -56,6 +62,12 @@ class JsonAnswer {
     for (const Mismatch& cell : report.mismatches.first) {
       json["mismatches"].push_back(
           {{"row", cell.place.row}, {"found", cell.found}, {"implied", or_null(cell.implied)}});
+    }
+    for (const UnusualRow& row : report.unusual) {
+      json["unusual"].push_back({{"row", row.place.row},
+                                 {"value", row.value},
+                                 {"confidence", rounded(row.confidence)},
+                                 {"reason", row.oddity}});
     }
     for (const RowPlace& place : report.ragged.first) {
       json["ragged"].push_back({{"row", place.row}, {"line", place.line}});
@@ -81,18 +93,57 @@ void remark_on(const Listing<Item>& listing, const std::string& heading, const D
   }
 }
 
+std::string describe(RowPlace place, const NamedCells& cells) {
+  std::string text = row_name(place);
+  for (const auto& [column, cell] : cells) {
+    text += fmt::format(", {} {}", printable(column), quote(cell));
+  }
+  return text;
+}
+
+void remark_on_mismatches(const FillReport& report) {
+  remark_on(
+      report.mismatches,
+      "Filled cells that disagree with the rule, left as they are:", [](const Mismatch& cell) {
+        return fmt::format("{} has {}; the rule gives {}", row_name(cell.place), quote(cell.found),
+                           cell.implied ? quote(*cell.implied) : "nothing");
+      });
+}
+
+std::string where_to_answer(const FillSettings& settings) {
+  return fmt::format(
+      "Type answers into {} and run this again; (empty) is an empty answer, and (all) accepts the "
+      "guesses of a row's whole group.",
+      printable(settings.review));
+}
+
+void remark_on_failure(const FillReport& report, const FillSettings& settings) {
+  constexpr std::size_t most_suggested = 3;
+  const Stop stop = report.outcome.stop;
+  if (stop == Stop::interrupted) return remark("Interrupted; no file was written.");
+  remark(fmt::format("No rule {}; the table was not written.",
+                     stop == Stop::time ? "was found within --time"
+                     : report.rule      ? "fits all the examples"
+                                        : "was found"));
+  if (!report.obstacle.empty()) remark(report.obstacle);
+  remark_on_mismatches(report);
+  if (report.questions.empty()) return;
+  remark("Examples for these rows would help most:");
+  for (std::size_t at = 0; at < std::min(report.questions.size(), most_suggested); ++at) {
+    remark("  " + describe(report.questions[at].place, report.questions[at].cells));
+  }
+  remark(settings.review.empty()
+             ? "Type them into the table, or answer with --review FILE or --ask."
+             : where_to_answer(settings));
+}
+
 void remark_on(const FillReport& report, const std::optional<std::string>& program,
                const FillSettings& settings) {
-  const Outcome& outcome = report.outcome;
-  const bool solved = outcome.status == Status::solved;
+  const bool solved = report.outcome.status == Status::solved;
+  if (report.answered_all) return remark("No rule was found, but every row has its answer.");
   if (program) remark(fmt::format("{}: {}", solved ? "Rule" : "Best so far", *program));
-  if (!solved) {
-    remark(outcome.stop == Stop::interrupted ? "Interrupted; no file was written."
-           : outcome.stop == Stop::time ? "No rule was found within --time; nothing was written."
-                                        : "No rule fits all the examples; nothing was written.");
-    if (!report.obstacle.empty()) remark(report.obstacle);
-    return;
-  }
+  if (!solved) return remark_on_failure(report, settings);
+
   std::string counts = fmt::format("{} done", counted(report.sure, "row"));
   if (report.guessed > 0) counts += fmt::format(", {} guessed", report.guessed);
   if (report.doubtful > report.guessed) {
@@ -104,30 +155,28 @@ void remark_on(const FillReport& report, const std::optional<std::string>& progr
   }
   remark(counts + ".");
 
-  remark_on(report.doubts, "Not sure:", describe);
-  remark_on(
-      report.mismatches,
-      "Filled cells that disagree with the rule, left as they are:", [](const Mismatch& cell) {
-        return fmt::format("{} has {}; the rule gives {}", row_name(cell.place), quote(cell.found),
-                           cell.implied ? quote(*cell.implied) : "nothing");
-      });
+  if (!report.unusual.empty()) remark("Filled, and least like the examples:");
+  for (const UnusualRow& row : report.unusual) {
+    remark(fmt::format("  {} -> {}", describe(row.place, row.cells), quote(row.value)));
+  }
+  remark_on(report.doubts,
+            "Not sure:", [](const DoubtGroup& group) { return cli::describe(group); });
+  remark_on_mismatches(report);
   remark_on(report.ragged,
             "Rows with too many or too few fields, passed through unfilled:", row_name);
-  if (report.doubtful == report.guessed) return;
-  remark(settings.review.empty()
+  if (report.doubtful == report.guessed && report.odd_examples == 0) return;
+  remark(!settings.review.empty() ? where_to_answer(settings)
+         : report.doubtful > report.guessed
              ? "Answer these with --review FILE, or fill them anyway with --guess."
-             : fmt::format("Type answers into {} and run this again; (empty) is an empty answer.",
-                           printable(settings.review)));
+             : "Answer these with --review FILE, or correct the table.");
 }
 
 }  // namespace
 
 std::string describe(const DoubtGroup& group) {
-  std::string text = fmt::format("{}: {}\n    {}", counted(group.count, "row"),
-                                 group.explanation.reason, row_name(group.place));
-  for (const auto& [column, cell] : group.cells) {
-    text += fmt::format(", {} {}", printable(column), quote(cell));
-  }
+  const std::string text =
+      fmt::format("{}: {}\n    {}", counted(group.count, "row"), group.explanation.reason,
+                  describe(group.place, group.cells));
   const std::vector<std::string>& candidates = group.explanation.candidates;
   return candidates.empty() ? text : text + " -> " + quoted_list(candidates, " or ");
 }

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <array>
+#include <charconv>
 
 #include "core/messages.hpp"
 #include "core/utf8.hpp"
@@ -14,6 +15,21 @@
 #include "terminal.hpp"
 
 namespace ostend::cli {
+namespace {
+
+/// The answer in "row 12: TEXT".
+std::optional<Reply> correction(std::string_view line) {
+  constexpr std::string_view opening = "row ";
+  if (!line.starts_with(opening)) return {};
+  std::size_t row = 0;
+  const char* end = std::from_chars(line.begin() + opening.size(), line.end(), row).ptr;
+  std::string_view rest(end, line.end());
+  if (row == 0 || !rest.starts_with(':')) return {};
+  rest.remove_prefix(rest.starts_with(": ") ? 2 : 1);
+  return Reply{Reply::Kind::answer, std::string(rest == "empty" ? "" : rest), row};
+}
+
+}  // namespace
 
 Questions::Questions() : terminal_(open("/dev/tty", O_RDWR | O_CLOEXEC), "the terminal") {
   if (terminal_.descriptor() < 0) throw Error("--ask needs a terminal; use --review FILE instead");
@@ -22,7 +38,8 @@ Questions::Questions() : terminal_(open("/dev/tty", O_RDWR | O_CLOEXEC), "the te
 Reply Questions::ask(const DoubtGroup& group) {
   if (!std::exchange(introduced_, true)) {
     terminal_.write(
-        "Type the result for each row shown. 'empty' leaves it empty, 'skip' or Enter passes,\n"
+        "Type the result for each row shown. 'empty' leaves it empty, 'all' accepts #1 and the\n"
+        "guesses of its whole group, 'row 12: TEXT' corrects any row, 'skip' or Enter passes,\n"
         "and Ctrl-D ends the questions. Start with \\ to mean one of those words itself.\n");
   }
   const std::vector<std::string>& candidates = group.explanation.candidates;
@@ -42,12 +59,19 @@ Reply Questions::ask(const DoubtGroup& group) {
   }
   if (line->empty() || line == "skip") return {Reply::Kind::skip};
   if (line == "empty") return {Reply::Kind::answer, ""};
+  if (line == "all" && !candidates.empty()) return {Reply::Kind::accept};
+  if (line == "all") {
+    terminal_.write("There are no guesses to accept.\n");
+    return ask(group);
+  }
+  if (const std::optional<Reply> other = correction(*line)) return *other;
   for (std::size_t i = 0; i < candidates.size(); ++i) {
     if (line == fmt::format("#{}", i + 1) && line != candidates[i]) {
       return {Reply::Kind::answer, candidates[i]};
     }
   }
-  const bool escaped = line == "\\skip" || line == "\\empty" || line->starts_with("\\#");
+  const bool escaped = line == "\\skip" || line == "\\empty" || line == "\\all" ||
+                       line->starts_with("\\#") || line->starts_with("\\row ");
   return {Reply::Kind::answer, line->substr(escaped ? 1 : 0)};
 }
 

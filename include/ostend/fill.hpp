@@ -30,15 +30,28 @@ struct FilledRow {
   std::optional<std::string> value;  ///< The best guess, even when it is not sure.
   Doubt doubt = Doubt::none;
   bool mismatch = false;  ///< The cell was filled already, and is left as it is.
+  float confidence = 1;   ///< The chance that the value is right.
 };
 
-/// Rows that are in doubt for one reason, and the first of them.
+/// Cells by the names of their columns.
+using NamedCells = std::vector<std::pair<std::string, std::string>>;
+
+/// Rows that are in doubt for one reason, and the one whose answer would help most.
 struct DoubtGroup {
   Doubt doubt = Doubt::none;
   std::size_t count = 0;
   RowPlace place;
-  std::vector<std::pair<std::string, std::string>> cells;  ///< That the rule reads, by name.
+  NamedCells cells;  ///< Those that the rule reads.
   Explanation explanation;
+};
+
+/// A row that was filled as sure, but is less like the examples than the others.
+struct UnusualRow {
+  RowPlace place;
+  NamedCells cells;
+  std::string value;
+  float confidence = 1;
+  std::string oddity;
 };
 
 /// A filled cell that the rule would have filled otherwise. It is left as it is.
@@ -59,10 +72,16 @@ struct Listing {
 
 /// The answer to a question about a group's row.
 struct Reply {
-  enum class Kind { answer, skip, stop };
+  enum class Kind {
+    answer,
+    skip,
+    stop,
+    accept,  ///< The best guess is right for every row of the group.
+  };
 
   Kind kind = Kind::stop;
   std::string value;
+  std::size_t row = 0;  ///< If the answer is for another row of the table, sure or not.
 };
 
 struct FillSettings {
@@ -97,7 +116,8 @@ struct FillSettings {
 };
 
 struct FillReport {
-  /// Solved if a rule fits. Otherwise nothing was written, and `obstacle` may say why.
+  /// Solved if a rule fits. Otherwise `obstacle` may say why, and the table was written only if
+  /// answers had settled every row.
   Outcome outcome;
   std::optional<Rule> rule;
   std::string obstacle;
@@ -106,16 +126,23 @@ struct FillReport {
   std::vector<std::string> reads;
   std::size_t examples = 0;
 
-  std::size_t sure = 0;      ///< Rows that are done, those with nothing to fill in included.
-  std::size_t doubtful = 0;  ///< Rows that are not sure.
-  std::size_t guessed = 0;   ///< Those of them that were filled all the same.
+  std::size_t sure = 0;          ///< Rows that are done, those with nothing to fill in included.
+  std::size_t doubtful = 0;      ///< Rows that are not sure.
+  std::size_t guessed = 0;       ///< Those of them that were filled all the same.
+  std::size_t odd_examples = 0;  ///< That the rule does not meet, and that are no mere slips.
 
-  Listing<DoubtGroup> doubts;  ///< The largest groups first.
+  Listing<DoubtGroup> doubts;         ///< The one with the most useful question first.
+  std::vector<DoubtGroup> questions;  ///< The first few, whatever their groups.
+  std::vector<UnusualRow> unusual;    ///< The most unusual first.
   Listing<Mismatch> mismatches;
   Listing<RowPlace> ragged;  ///< Rows with too many or too few fields, passed through unfilled.
 
+  /// There is no rule, and none is needed.
+  bool answered_all = false;
+
   bool complete() const {
-    return outcome.status == Status::solved && doubtful == guessed && ragged.count == 0;
+    return (outcome.status == Status::solved || answered_all) && doubtful == guessed &&
+           odd_examples == 0 && ragged.count == 0;
   }
 };
 

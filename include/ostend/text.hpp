@@ -25,6 +25,11 @@ struct Model;
 /// The input cells of one row.
 using Cells = std::span<const std::string_view>;
 
+/// Stands for the cell of a column that a table lacks, which is not the same as an empty one.
+inline constexpr std::string_view absent_cell;
+
+inline bool is_absent(std::string_view cell) { return cell.data() == nullptr; }
+
 /// What the rows to fill say about their columns, in flat memory: every row counts towards
 /// day-month order and decimal marks, and a bounded, varied sample serves the ranking.
 /// Give each thread a survey of its own and merge them; the result does not depend on the split.
@@ -60,7 +65,7 @@ class Rule {
   std::string notation() const;
 
   /// The columns whose cells a `RuleRunner` and `settled` take, in that order. Beside those in the
-  /// notation, there may be some that only the rule's rivals read.
+  /// notation, there may be some that only cast doubt; those may be given as `absent_cell`.
   std::span<const std::string> columns() const;
 
   /// The columns that the notation names.
@@ -86,7 +91,7 @@ class Rule {
 enum class Doubt : std::uint8_t {
   none,
   cut_short,     ///< Learning was stopped by the clock or an interrupt.
-  unfit,         ///< The rule does not fit all the examples.
+  unfit,         ///< No rule fits all the examples.
   no_result,     ///< The rule finds nothing to work on in this row.
   blank,         ///< A cell is blank in a column where no example had a blank.
   unseen_key,    ///< The rule looks up a value that no example had.
@@ -94,8 +99,10 @@ enum class Doubt : std::uint8_t {
   decimal_mark,  ///< A comma or a point could mark decimals or thousands.
   unit,          ///< A number has a unit that no example had, and the rule converts or names it.
   rivals,        ///< Another rule that fits the examples gives something else.
-  unfamiliar,    ///< The row is unlike every example in a way that the rule relies on.
+  unfamiliar,    ///< The row is unlike every example, or the examples are too few.
   formula,       ///< A spreadsheet would run the result as a formula.
+  odd_example,   ///< Not of a row to fill, but of an example that the rule does not meet.
+  spot_check,    ///< The least confident row of a table that has no other doubt.
 };
 
 /// A word for scripts, such as "date_order".
@@ -110,13 +117,27 @@ struct Guess {
   /// them all. Zero when sure. It depends on nothing but the rule and the row.
   std::uint32_t cause = 0;
 
+  /// The chance that the value is right, from 0 to 1. A row is sure above a threshold.
+  float confidence = 1;
+
+  /// The same for rows that are unusual in just the same ways, sure or not.
+  std::uint32_t signature = 0;
+
   bool sure() const { return doubt == Doubt::none; }
+};
+
+/// One thing that speaks against a result. An answer for any row with the same `id` tests it.
+struct Ground {
+  std::uint64_t id = 0;
+  float odds = 0;
 };
 
 /// A doubt, for people.
 struct Explanation {
   std::string reason;                   ///< Printable; empty if the row is sure.
   std::vector<std::string> candidates;  ///< Distinct answers, the best guess first.
+  std::string oddity;                   ///< What is most unusual about the row, sure or not.
+  std::vector<Ground> grounds;
 };
 
 /// Applies a rule to row after row without allocating. One for each thread.
@@ -159,27 +180,39 @@ struct TextTask {
 struct Disagreement {
   std::size_t example = 0;             ///< Its index in the task.
   std::optional<std::string> implied;  ///< What the rule gives in its place.
-  bool typo = false;                   ///< Taken for a mistake, so the task still counts as solved.
+  bool typo = false;                   ///< Set aside, so the task still counts as solved.
+  bool slip = false;  ///< Within a keystroke or so of what the rule gives. Others are questions.
 };
 
 /// Why no rule fits.
 struct Obstacle {
+  enum class Kind : std::uint8_t {
+    contradiction,  ///< Two examples have the same inputs and different outputs.
+    unexplained,    ///< No known rule makes a part of an output.
+    too_few,        ///< Whatever fits the examples may do so by chance.
+  };
+
   std::size_t example = 0;  ///< The index of the example that is in the way.
   std::size_t begin = 0;    ///< The bytes of its output that nothing accounts for.
   std::size_t end = 0;
   std::optional<std::size_t> contradicts;  ///< An example with the same inputs and another output.
   std::string reason;  ///< Printable. It quotes the part, and leaves naming the row to the caller.
+  Kind kind = Kind::unexplained;
 };
 
 struct LearnedRule {
-  Outcome outcome;           ///< Solved if the rule meets every example but those taken for typos.
-  std::optional<Rule> rule;  ///< The best so far, settled against the survey.
-  double cost = 0;           ///< The rule's description length, in bits.
-  Score train;               ///< Examples that a limit left no time to check count as wrong.
+  Outcome outcome;  ///< Solved if the rule meets every example but those taken for typos.
+
+  /// The best so far, settled against the survey. None if all that was found is no shorter than
+  /// the examples, or is likelier to be wrong than right by far.
+  std::optional<Rule> rule;
+
+  double cost = 0;  ///< The rule's description length, in bits.
+  Score train;      ///< Examples that a limit left no time to check count as wrong.
   std::vector<Disagreement> disagreements;  ///< In the examples' order.
   std::optional<Obstacle> obstacle;
 
-  /// A line for each example that was taken for a typo, and last for the one that is in the way.
+  /// A line for each example that the rule does not meet, and last for the one that is in the way.
   std::vector<std::string> notes;
 };
 

@@ -2,6 +2,7 @@
 // object.
 #include <nanobind/ndarray.h>
 
+#include <cmath>
 #include <cstdint>
 
 #include "ostend/fill.hpp"
@@ -91,18 +92,20 @@ class ColumnBuilder {
 
 /// Learns a rule first unless one is given. Without `apply` it only learns.
 nb::dict fill_frame(const ArrowFrame& frame, const BoundRule* rule, const std::string& column,
-                    bool apply, bool guess, bool settled, const Settings& options,
+                    bool apply, bool guess, bool settled, bool confidence, const Settings& options,
                     nb::callable progress) {
   Call call(options, std::move(progress));
   ColumnBuilder values(frame.rows());
   ColumnBuilder guesses(frame.rows());
   ColumnBuilder doubts(frame.rows());
+  std::vector<double> confidences(confidence ? frame.rows() : 0, NAN);
   FillSettings settings{.frame = &frame, .column = column, .settled = settled, .guess = guess};
   settings.on_pass = [&](std::string_view pass, double share) {
     call.tick(std::string(pass), share);
   };
   const auto collect = [&](std::span<const FilledRow> rows) {
-    for (const auto& [number, value, doubt, mismatch] : rows) {
+    for (const auto& [number, value, doubt, mismatch, chance] : rows) {
+      if (confidence && !mismatch) confidences[number - 1] = chance;
       const bool sure = doubt == Doubt::none && !mismatch;
       if (!sure) doubts.set(number - 1, mismatch ? "mismatch" : name(doubt));
       if (!value || value->empty()) continue;
@@ -122,6 +125,7 @@ nb::dict fill_frame(const ArrowFrame& frame, const BoundRule* rule, const std::s
   answer["obstacle"] = report.obstacle;
   answer["column"] = report.column;
   answer["columns"] = nb::make_tuple(values.finish(), guesses.finish(), doubts.finish());
+  answer["confidences"] = confidence ? give(std::move(confidences)) : nb::none();
   return answer;
 }
 
@@ -156,8 +160,8 @@ void bind_frames(nb::module_& module) {
         return BoundRule(bound.rule.settled(self.survey));
       });
   module.def("fill_frame", fill_frame, nb::arg("frame"), nb::arg("rule").none(), nb::arg("column"),
-             nb::arg("apply"), nb::arg("guess"), nb::arg("settled"), nb::arg("options"),
-             nb::arg("progress"));
+             nb::arg("apply"), nb::arg("guess"), nb::arg("settled"), nb::arg("confidence"),
+             nb::arg("options"), nb::arg("progress"));
 }
 
 }  // namespace ostend::python

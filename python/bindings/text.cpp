@@ -3,6 +3,19 @@
 #include "ostend/error.hpp"
 
 namespace ostend::python {
+namespace {
+
+/// None stands for a column that was not given.
+using MaybeCells = std::vector<std::optional<std::string_view>>;
+
+std::vector<std::string_view> present(const MaybeCells& given) {
+  std::vector<std::string_view> cells;
+  cells.reserve(given.size());
+  for (const auto& cell : given) cells.push_back(cell.value_or(absent_cell));
+  return cells;
+}
+
+}  // namespace
 
 void bind_text(nb::module_& module) {
   nb::class_<BoundRule>(module, "Rule")
@@ -19,12 +32,12 @@ void bind_text(nb::module_& module) {
              return std::vector(self.rule.columns().begin(), self.rule.columns().end());
            })
       .def("apply",
-           [](BoundRule& self, const std::vector<std::string_view>& cells) {
-             const Guess guess = self.runner.apply(self.checked(cells));
-             return nb::make_tuple(guess.value, guess.sure());
+           [](BoundRule& self, const MaybeCells& cells) {
+             const Guess guess = self.runner.apply(present(cells));
+             return nb::make_tuple(guess.value, guess.sure(), guess.confidence);
            })
-      .def("explain", [](BoundRule& self, const std::vector<std::string_view>& cells) {
-        const Explanation explanation = self.runner.explain(self.checked(cells));
+      .def("explain", [](BoundRule& self, const MaybeCells& cells) {
+        const Explanation explanation = self.runner.explain(present(cells));
         return nb::make_tuple(explanation.reason, explanation.candidates);
       });
 

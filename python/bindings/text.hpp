@@ -9,11 +9,6 @@ namespace ostend::python {
 struct BoundRule {
   explicit BoundRule(Rule learned) : rule(std::move(learned)), runner(rule) {}
 
-  Cells checked(Cells cells) const {
-    if (cells.size() != rule.columns().size()) throw Error("the rule takes a cell for each column");
-    return cells;
-  }
-
   Rule rule;
   RuleRunner runner;
 };

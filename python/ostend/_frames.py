@@ -89,6 +89,8 @@ def _with_columns(frame: nw.DataFrame[Any], arrays: dict[str, Any]) -> Any:
     for name, array in arrays.items():
         if array.type == _TEXT:
             native[name] = strings.__from_arrow__(array)
+        elif name not in native.columns:
+            native[name] = array.to_numpy(zero_copy_only=False)
         else:
             # By way of NumPy, integers beside a null would turn into floats and lose digits.
             column = array.to_pandas(types_mapper=pandas.ArrowDtype)
@@ -103,7 +105,9 @@ class Table:
         self.frame = frame
         if inputs is None:
             schema = frame.schema
-            notes = [f"{name}_{note}" for name in schema for note in ("guess", "doubt")]
+            notes = [
+                f"{name}_{note}" for name in schema for note in ("guess", "doubt", "confidence")
+            ]
             inputs = [n for n, dtype in schema.items() if n not in notes and not dtype.is_nested()]
         self.names = [name for name in frame.columns if name in inputs or name == column]
         self.texts = [_as_text(_to_arrow(self.frame.get_column(name))) for name in self.names]
@@ -118,10 +122,11 @@ class Table:
         apply: bool = True,
         guess: bool = False,
         settled: bool = False,
+        confidence: bool = False,
     ) -> dict[str, Any]:
         with Progress() as progress:
             return _core.fill_frame(
-                self.engine, rule, str(column), apply, guess, settled, options, progress
+                self.engine, rule, str(column), apply, guess, settled, confidence, options, progress
             )
 
     def filled(self, answer: dict[str, Any]) -> Any:
@@ -135,8 +140,15 @@ class Table:
         if written:
             values = pc.coalesce(values, self.texts[self.names.index(column)])
             values = _in_type_of(values, self.frame.get_column(column))
-        arrays = zip([column, *notes], [values, *others], strict=True)
-        return _with_columns(self.frame, dict(arrays))
+        arrays = dict(zip([column, *notes], [values, *others], strict=True))
+        if answer["confidences"] is not None:
+            name = f"{column}_confidence"
+            if name in self.frame.columns and notes[0] not in self.frame.columns:
+                raise _core.Error(f"the frame has a column of its own named {name}")
+            buffers = [None, pa.py_buffer(answer["confidences"])]
+            chances = pa.Array.from_buffers(pa.float64(), len(self.frame), buffers)
+            arrays[name] = pc.if_else(pc.is_nan(chances), None, chances)
+        return _with_columns(self.frame, arrays)
 
 
 def require_fit(answer: dict[str, Any], best: object) -> None:

@@ -96,17 +96,21 @@ def fill(
     *,
     inputs: Sequence[str] | None = None,
     guess: bool = False,
+    confidence: bool = False,
     **options: Value,
 ) -> Frame:
     """Learns a rule from the filled cells of a column, and returns a frame with the rest filled.
 
     A row that is not sure stays empty, unless `guess` is set. Two more columns hold the doubts as
     data: `COLUMN_guess` has the best guess and `COLUMN_doubt` the cause, which is "mismatch" for a
-    filled cell that disagrees with the rule. Both are null where all is well.
+    filled cell that disagrees with the rule. Both are null where all is well. With
+    `confidence`, `COLUMN_confidence` has the chance that each result or guess is right.
 
     It takes pandas and Polars frames, and raises `NoFitError` if no rule fits.
     """
-    filled: Frame = _on_frame(frame, column, inputs, options, apply=True, guess=guess)[1]
+    filled: Frame = _on_frame(
+        frame, column, inputs, options, apply=True, guess=guess, confidence=confidence
+    )[1]
     return filled
 
 
@@ -128,6 +132,7 @@ def _on_frame(
     *,
     apply: bool,
     guess: bool = False,
+    confidence: bool = False,
 ) -> tuple[Rule, Any]:
     from . import _frames
 
@@ -140,7 +145,9 @@ def _on_frame(
             raise _core.Error(f"there is no column {name!r}")
     target = "" if column is None else column
     table = _frames.Table(frame, target, inputs)
-    answer = table.call(None, target, settings(options), apply=apply, guess=guess)
+    answer = table.call(
+        None, target, settings(options), apply=apply, guess=guess, confidence=confidence
+    )
     rule: Rule = answer["rule"] and Rule(answer["rule"], Outcome(**answer["outcome"]))
     _frames.require_fit(answer, rule)
     return rule, table.filled(answer) if apply else None

@@ -49,16 +49,27 @@ class Rule(Saved[_core.Rule]):
 
         The cells go in the order of the examples' inputs, or by the names of their columns.
         """
-        value, sure = self._native.apply(self._cells(cells, named))
+        value, sure, _ = self._native.apply(self._cells(cells, named))
         if sure:
             return value or ""
         return value if guess else None
+
+    def confidence(self, /, *cells: object, **named: object) -> float:
+        """The chance that the best guess for the row is right, from 0 to 1."""
+        return self._native.apply(self._cells(cells, named))[2]
 
     def explain(self, /, *cells: object, **named: object) -> Explanation:
         """The reason for a doubt, and the candidate answers with the best first."""
         return Explanation(*self._native.explain(self._cells(cells, named)))
 
-    def fill(self, frame: Frame, column: str | None = None, *, guess: bool = False) -> Frame:
+    def fill(
+        self,
+        frame: Frame,
+        column: str | None = None,
+        *,
+        guess: bool = False,
+        confidence: bool = False,
+    ) -> Frame:
         """As `ostend.fill`, with this rule. It also takes a Dask frame, and stays lazy.
 
         `column` is the one that the rule was learned on unless given, and is added if missing.
@@ -67,27 +78,31 @@ class Rule(Saved[_core.Rule]):
 
         target = column or self._native.target() or "output"
         if not _frames.is_dask(frame):
-            return self._fill(frame, target, guess, False)  # type: ignore[no-any-return]
+            return self._fill(frame, target, guess, confidence, False)  # type: ignore[no-any-return]
         lazy: Any = frame
         rule = Rule(_frames.settle(self._native, lazy)) if self._native.needs_survey() else self
-        meta = rule._fill(lazy._meta, target, guess, True)
-        return lazy.map_partitions(rule._fill, target, guess, True, meta=meta)  # type: ignore[no-any-return]
+        meta = rule._fill(lazy._meta, target, guess, confidence, True)
+        return lazy.map_partitions(rule._fill, target, guess, confidence, True, meta=meta)  # type: ignore[no-any-return]
 
-    def _fill(self, frame: Any, column: str, guess: bool, settled: bool) -> Any:
+    def _fill(self, frame: Any, column: str, guess: bool, confidence: bool, settled: bool) -> Any:
         from . import _frames
 
         frame = _frames.wrap(frame)
         wanted = {name.casefold() for name in self._all_columns}
         inputs = [name for name in frame.columns if str(name).strip().casefold() in wanted]
-        lacks_some = len(inputs) < len(self.columns)
+        found = {str(name).strip().casefold() for name in inputs}
+        lacks_some = any(name.casefold() not in found for name in self.columns)
         table = _frames.Table(frame, column, None if lacks_some else inputs)
-        return table.filled(table.call(self._native, column, {}, guess=guess, settled=settled))
+        answer = table.call(
+            self._native, column, {}, guess=guess, settled=settled, confidence=confidence
+        )
+        return table.filled(answer)
 
-    def _cells(self, cells: Sequence[object], named: dict[str, object]) -> list[str]:
+    def _cells(self, cells: Sequence[object], named: dict[str, object]) -> list[str | None]:
         given = dict(zip(self._positions(len(cells)), cells, strict=False)) | named
         if missing := [name for name in self.columns if name not in given]:
             raise TypeError(f"the rule needs a value for {', '.join(missing)}")
-        return [as_cell(given.get(name)) for name in self._all_columns]
+        return [as_cell(given[name]) if name in given else None for name in self._all_columns]
 
     def _positions(self, count: int) -> list[str]:
         unnamed = positional_names(count)

@@ -24,6 +24,13 @@ void Answers::add(Answer answer) {
   }
 }
 
+void Answers::correct(Answer answer) {
+  std::string buffer;
+  const auto known = by_inputs_.find(joined(answer.inputs, buffer));
+  if (known == by_inputs_.end()) return add(std::move(answer));
+  all_[known->second] = std::move(answer);
+}
+
 const Answer* Answers::find(table::Cells inputs, std::string& key) const {
   if (all_.empty()) return nullptr;
   const auto entry = by_inputs_.find(joined(inputs, key));

@@ -24,6 +24,9 @@ class Answers {
   /// Throws an Error if these inputs already have another answer.
   void add(Answer answer);
 
+  /// Takes the place of any answer for the same inputs.
+  void correct(Answer answer);
+
   const std::vector<Answer>& all() const { return all_; }
 
   /// `key` is the caller's buffer.

@@ -15,6 +15,7 @@
 #include "ostend/error.hpp"
 #include "ostend/task.hpp"
 #include "table/reader.hpp"
+#include "text/doubt/model.hpp"
 
 namespace ostend {
 namespace filling {
@@ -36,10 +37,10 @@ class ProgramMaker final : public CellMaker {
 
   Guess apply(Cells cells) override {
     replay_ = replay_string(program_, cells[0]);
-    if (!replay_.failure.empty()) return {std::nullopt, Doubt::no_result, 1};
+    if (!replay_.failure.empty()) return {std::nullopt, Doubt::no_result, 1, 0};
     // Dropping characters can uncover a formula that the input hid.
     if (starts_formula(replay_.result) && !starts_formula(cells[0])) {
-      return {replay_.result, Doubt::formula, 2};
+      return {replay_.result, Doubt::formula, 2, 0.5};
     }
     return {replay_.result};
   }
@@ -61,6 +62,10 @@ Method method_of(const Rule& rule, std::vector<std::size_t> inputs) {
     method.reads.push_back(
         method.inputs[std::ranges::find(rule.columns(), name) - rule.columns().begin()]);
   }
+  method.check_below = rule.model().check_below;
+  method.passes_blanks = std::ranges::none_of(rule.model().program, [](const text::Branch& branch) {
+    return branch.pieces.size() == 1 && !branch.pieces[0].constant.empty();
+  });
   return method;
 }
 
@@ -117,12 +122,15 @@ class Session {
 
   void run() {
     report_.column = columns_.target_name;
-    lesson_.learn(answers_, options_, report_);
-    if (!report_.rule || report_.outcome.stop == Stop::interrupted) return;
-    adopt_rule();
-    if (settings_.ask && report_.outcome.status == Status::solved) converse();
-    // Without a rule that fits there is nothing to write, but a caller may want the best guesses.
-    if (report_.outcome.status == Status::solved || settings_.on_rows) pass(/*final=*/true);
+    if (!learn()) return;
+    if (settings_.ask) converse();
+    const bool solved = report_.outcome.status == Status::solved;
+    // Without a rule there is only something to write if the answers have settled every row.
+    if (!solved && !answers_.all().empty()) {
+      pass({});
+      report_.answered_all = report_.doubtful == 0;
+    }
+    pass({.rows = true, .table = solved || report_.answered_all});
   }
 
  private:
@@ -132,13 +140,27 @@ class Session {
     return names;
   }
 
-  void adopt_rule() {
-    method_ = method_of(*report_.rule, rule_inputs(*report_.rule, columns_));
+  /// False if it was interrupted, and then the last rule stays.
+  bool learn() {
+    FillReport next = report_;
+    const std::vector<Lesson::Odd> odd = lesson_.learn(answers_, options_, next);
+    const bool interrupted = next.outcome.stop == Stop::interrupted;
+    if (!interrupted || !method_.make) report_ = std::move(next);
+    if (interrupted) return false;
+
+    const Rule rule = report_.rule ? *report_.rule : lesson_.no_rule(answers_);
+    method_ = method_of(rule, rule_inputs(rule, columns_));
+    method_.learns = true;
     name_columns(sheet_, columns_, method_, report_);
+    odd_examples_.clear();
+    for (const auto& [place, row, implied] : odd) {
+      odd_examples_.push_back(question_example(place, row, implied, knowledge_, sheet_.header()));
+    }
+    return true;
   }
 
-  std::vector<Question> pass(bool final) {
-    return apply(sheet_, columns_, method_, answers_, settings_, final, report_);
+  std::vector<Question> pass(Outlets outlets) {
+    return apply(sheet_, knowledge_, settings_, odd_examples_, outlets, report_);
   }
 
   /// Once there is an answer, Ctrl-C only ends the questions: the table is still written.
@@ -154,32 +176,40 @@ class Session {
   }
 
   bool ask_once() {
-    for (const Question& question : pass(/*final=*/false)) {
-      if (skipped_.contains(question.group.place.row)) continue;
+    for (const Question& question : pass({})) {
+      // Skipping a row passes over its whole group.
+      const std::pair key(question.cause, question.cause == 0 ? question.group.place.row : 0);
+      if (skipped_.contains(key)) continue;
       const Reply reply = settings_.ask(question.group);
       if (reply.kind == Reply::Kind::stop) return false;
       if (reply.kind == Reply::Kind::skip) {
-        skipped_.insert(question.group.place.row);
+        skipped_.insert(key);
         continue;
       }
-      Answer answer{{},
-                    reply.value,
-                    "the answer for " + sheet_.name_of(question.group.place),
-                    question.group.place.row};
-      for (const std::size_t column : columns_.inputs)
-        answer.inputs.push_back(question.row[column]);
-      answers_.add(std::move(answer));
-
-      // If no rule fits the answer too, it stands for its own rows and the rule stays as it was.
-      FillReport next = report_;
-      lesson_.learn(answers_, options_, next);
-      if (next.outcome.status == Status::solved && next.outcome.stop != Stop::interrupted) {
-        report_ = std::move(next);
-        adopt_rule();
-      }
-      return true;
+      take(reply, question);
+      return learn();
     }
     return false;
+  }
+
+  void take(const Reply& reply, const Question& question) {
+    if (reply.kind == Reply::Kind::accept && question.group.count > 1) {
+      for (Answer& answer : accept_group(question.cause, sheet_, knowledge_, settings_)) {
+        answers_.correct(std::move(answer));
+      }
+      return;
+    }
+    const RowPlace place = reply.row == 0 ? question.group.place : RowPlace{reply.row};
+    const auto row = reply.row == 0 ? question.row : sheet_.fetch(reply.row);
+    if (!row) return;
+    const std::vector<std::string_view> cells(row->begin(), row->end());
+    Picker pick(columns_.inputs);
+    const table::Cells inputs = pick(cells);
+    const bool accepts = reply.kind == Reply::Kind::accept;
+    answers_.correct({{inputs.begin(), inputs.end()},
+                      accepts ? question.group.explanation.candidates[0] : reply.value,
+                      "the answer for " + sheet_.name_of(place),
+                      place.row});
   }
 
   const FillSettings& settings_;
@@ -189,8 +219,11 @@ class Session {
   Columns columns_;
   Answers answers_;
   Lesson lesson_;
+  Answers typed_ = lesson_.typed();
   Method method_;
-  absl::flat_hash_set<std::size_t> skipped_;
+  Knowledge knowledge_{columns_, method_, answers_, typed_};
+  std::vector<Question> odd_examples_;
+  absl::flat_hash_set<std::pair<std::uint32_t, std::size_t>> skipped_;
 };
 
 /// Runs the work on a report. Ctrl-C leaves the report as far as it has come.
@@ -209,7 +242,8 @@ void run_method(Sheet& sheet, const Columns& columns, const Method& method,
                 const FillSettings& settings, FillReport& report) {
   report.outcome.status = Status::solved;
   name_columns(sheet, columns, method, report);
-  apply(sheet, columns, method, gather_answers(sheet, columns, settings), settings, true, report);
+  const Answers answers = gather_answers(sheet, columns, settings);
+  apply(sheet, {columns, method, answers, {}}, settings, {}, {.rows = true, .table = true}, report);
 }
 
 }  // namespace

@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <atomic>
+#include <map>
 
 #include "core/messages.hpp"
 #include "core/parameters.hpp"
 #include "fill/repeats.hpp"
 #include "ostend/error.hpp"
+#include "text/assessment/assessment.hpp"
 
 namespace ostend::filling {
 namespace {
@@ -156,9 +158,12 @@ Lesson::Held Lesson::hold(const table::Record& record, table::Cells cells) const
   return held;
 }
 
-void Lesson::learn(const Answers& answers, Options options, FillReport& report) {
+std::vector<Lesson::Odd> Lesson::learn(const Answers& answers, Options options,
+                                       FillReport& report) {
   options.suggest("time", seconds_to_learn);
-  LearnedRule learned = learn_rule(task(answers), survey_, options);
+  std::vector<std::size_t> rows;
+  TextTask posed = task(answers, rows);
+  LearnedRule learned = learn_rule(posed, survey_, options);
   for (int check = 0; check < most_checks && held_.size() < examples_; ++check) {
     if (learned.outcome.status != Status::solved) break;
     const std::vector<std::size_t> inputs = rule_inputs(*learned.rule, columns_);
@@ -169,24 +174,61 @@ void Lesson::learn(const Answers& answers, Options options, FillReport& report) 
     last_held_row_ = missed.back().row;
     std::ranges::move(missed, std::back_inserter(held_));
     options.set("time", std::max(0.0, options.number("time") - learned.outcome.seconds));
-    learned = learn_rule(task(answers), survey_, options);
+    posed = task(answers, rows);
+    learned = learn_rule(posed, survey_, options);
   }
   report.outcome = learned.outcome;
   report.rule = learned.rule;
   report.obstacle = learned.obstacle ? learned.notes.back() : "";
   report.examples = examples_ + answers.all().size();
+
+  std::vector<Odd> odd;
+  for (const auto& [index, implied, set_aside, slip] : learned.disagreements) {
+    if (slip || rows[index] == 0 || odd.size() == most_added) continue;
+    const TextExample& example = posed.examples[index];
+    std::vector<std::string> row(columns_.width + 1);
+    for (std::size_t at = 0; at < columns_.inputs.size(); ++at) {
+      row[columns_.inputs[at]] = example.inputs[at];
+    }
+    row[columns_.target] = example.output;
+    odd.push_back({{rows[index], example.line}, std::move(row), implied});
+  }
+  return odd;
 }
 
-TextTask Lesson::task(const Answers& answers) const {
+Rule Lesson::no_rule(const Answers& answers) const {
+  std::vector<std::size_t> rows;
+  return text::no_rule(task(answers, rows), survey_);
+}
+
+Answers Lesson::typed() const {
+  constexpr std::size_t most_typed = 1000;
+  std::map<std::vector<std::string>, std::optional<std::string>> outputs;
+  for (const auto& [row, example] : std::span(held_).first(std::min(held_.size(), most_typed))) {
+    std::optional<std::string>& output =
+        outputs.emplace(example.inputs, example.output).first->second;
+    if (output != example.output) output.reset();
+  }
+  Answers found;
+  for (const auto& [inputs, output] : outputs) {
+    if (output) found.add({inputs, *output});
+  }
+  return found;
+}
+
+TextTask Lesson::task(const Answers& answers, std::vector<std::size_t>& rows) const {
   TextTask task{columns_.input_names, columns_.target_name, {}, sheet_.header().file};
   for (const Answer& answer : answers.all()) {
     task.examples.push_back({answer.inputs, answer.output, /*trusted=*/true, 0, answer.origin});
   }
+  rows.assign(task.examples.size(), 0);
   std::string key;
   for (const auto& [row, example] : held_) {
     // An answer overrules a cell with the same inputs.
     const std::vector<std::string_view> inputs(example.inputs.begin(), example.inputs.end());
-    if (answers.find(inputs, key) == nullptr) task.examples.push_back(example);
+    if (answers.find(inputs, key) != nullptr) continue;
+    task.examples.push_back(example);
+    rows.push_back(row);
   }
   if (task.examples.empty()) {
     throw Error({task.file}, "there are no examples: fill in two or three cells of " +

@@ -17,8 +17,21 @@ class Lesson {
   /// Takes one pass over the table.
   Lesson(Sheet& sheet, const Columns& columns, const FillSettings& settings);
 
+  /// An example that the rule does not meet, and that is no mere slip.
+  struct Odd {
+    RowPlace place;
+    std::vector<std::string> row;  ///< Only its inputs and its output are set.
+    std::optional<std::string> implied;
+  };
+
   /// Sets the report's outcome, rule, obstacle and number of examples.
-  void learn(const Answers& answers, Options options, FillReport& report);
+  std::vector<Odd> learn(const Answers& answers, Options options, FillReport& report);
+
+  /// For when `learn` gives no rule: one that doubts every row, the least familiar the most.
+  Rule no_rule(const Answers& answers) const;
+
+  /// The first examples, but for those that another with the same inputs contradicts.
+  Answers typed() const;
 
  private:
   class Collector;
@@ -31,7 +44,9 @@ class Lesson {
 
   bool is_example(const table::Record& record, table::Cells cells) const;
   Held hold(const table::Record& record, table::Cells cells) const;
-  TextTask task(const Answers& answers) const;
+
+  /// `rows` gets the table's row of each example, or 0 for an answer.
+  TextTask task(const Answers& answers, std::vector<std::size_t>& rows) const;
 
   Sheet& sheet_;
   const Columns& columns_;

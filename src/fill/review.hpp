@@ -6,17 +6,17 @@
 
 #include <string>
 
-#include "fill/answers.hpp"
+#include "core/files.hpp"
+#include "fill/questions.hpp"
 
 namespace ostend::filling {
 
 /// The answers that were typed into the file, if it exists.
 std::vector<Answer> read_review(const std::string& path, Sheet& sheet, const Columns& columns);
 
-/// The header, then the answers so far, which the next run needs again.
-std::string review_head(const Columns& columns, const Answers& answers);
-
-void append_review_line(std::string& text, std::size_t row, table::Cells inputs,
-                        const Explanation& explanation, std::string_view answer = "");
+/// Writes the answers so far, which the next run needs again, then the questions, and then the
+/// other doubtful rows of the sheet if one is given. That takes a pass.
+void write_review(OutputFile& file, const std::vector<Question>& questions, Sheet* sheet,
+                  const Knowledge& knowledge, const FillSettings& settings);
 
 }  // namespace ostend::filling

@@ -81,6 +81,25 @@ class Pass {
   std::exception_ptr failure_;
 };
 
+class RowFetcher final : public Visitor {
+ public:
+  RowFetcher(std::size_t row, std::optional<std::vector<std::string>>& cells)
+      : row_(row), cells_(cells) {}
+
+  void visit(const table::Batch& batch) override {
+    for (const table::Record& record : batch.records) {
+      if (record.row == row_)
+        cells_.emplace(batch.cells(record).begin(), batch.cells(record).end());
+    }
+  }
+
+  void commit() override {}
+
+ private:
+  std::size_t row_;
+  std::optional<std::vector<std::string>>& cells_;
+};
+
 }  // namespace
 
 Sheet::Sheet(const FillSettings& settings, const Options& options,
@@ -101,6 +120,12 @@ Sheet::Sheet(const FillSettings& settings, const Options& options,
 std::string Sheet::name_of(RowPlace place) const {
   return place.line > 0 ? Place{header().file, place.line}.text()
                         : fmt::format("row {}", place.row);
+}
+
+std::optional<std::vector<std::string>> Sheet::fetch(std::size_t row) {
+  std::optional<std::vector<std::string>> cells;
+  scan("reading", [&] { return std::make_unique<RowFetcher>(row, cells); });
+  return cells;
 }
 
 void Sheet::scan(std::string_view pass_name,

@@ -47,6 +47,9 @@ class Sheet {
   /// Reads the whole table on every thread, with a visitor for each.
   void scan(std::string_view pass, const std::function<std::unique_ptr<Visitor>()>& make_visitor);
 
+  /// The cells of one row, if the table has it. Takes a pass.
+  std::optional<std::vector<std::string>> fetch(std::size_t row);
+
   /// From now on, passes run to their end.
   void ignore_interrupts() { interrupt_ = nullptr; }
 

@@ -1,4 +1,6 @@
 // The outer loop of learning: learn from a few examples, check all, and add those that fail.
+#include "text/learn.hpp"
+
 #include <absl/container/flat_hash_set.h>
 
 #include <algorithm>
@@ -7,12 +9,11 @@
 
 #include "core/parameters.hpp"
 #include "ostend/error.hpp"
-#include "ostend/text.hpp"
 #include "search/search.hpp"
+#include "text/assessment/assessment.hpp"
 #include "text/doubt/shape.hpp"
 #include "text/language/limits.hpp"
 #include "text/language/operators.hpp"
-#include "text/learning/modelling.hpp"
 #include "text/learning/obstacle.hpp"
 #include "text/learning/round.hpp"
 #include "text/task.hpp"
@@ -37,10 +38,13 @@ constexpr size_t modelled_examples = 1000;
 
 constexpr size_t most_overrides = 200;
 
+/// Rows that resemble so many of the examples that the rule misses are doubted for it.
+constexpr size_t most_exceptions = 20;
+
 class Learner {
  public:
-  Learner(const TextTask& task, const Statistics& statistics, const Options& options)
-      : task_(task), statistics_(statistics), budget_(options, seconds_to_learn) {}
+  Learner(const TextTask& task, const Statistics& statistics, const Options& options, Audit* audit)
+      : task_(task), statistics_(statistics), audit_(audit), budget_(options, seconds_to_learn) {}
 
   LearnedRule learn() {
     Stop stop = Stop::finished;
@@ -61,7 +65,7 @@ class Learner {
         check_all();
       }
       override_trusted();
-      if (!fits() || wariness(best_[0], met_) >= 1) fall_back_on_lookup();
+      if (!fits() || !is_credible(best_[0], evidence(), nullptr)) fall_back_on_lookup();
     } catch (const Halt& halt) {
       stop = halt.stop;
     }
@@ -103,6 +107,8 @@ class Learner {
     const std::optional<std::string_view> result = interpreter_.run(best_[0].program);
     if (result != example.output) {
       failures_.push_back({index, std::optional<std::string>(result)});
+    } else if (interpreter_.branch() < best_[0].overrides) {
+      overridden_.push_back(index);
     } else if (met_.size() < modelled_examples ||
                (met_.size() < 2 * modelled_examples &&
                 shapes_met_.insert(shape_of_read_cells()).second)) {
@@ -118,6 +124,7 @@ class Learner {
 
   void start_checking() {
     failures_.clear();
+    overridden_.clear();
     met_.clear();
     shapes_met_.clear();
     read_ = columns_of(best_[0].program);
@@ -178,29 +185,30 @@ class Learner {
 
   /// The condition that a row has just the example's cells in the columns that the rule reads.
   std::optional<Condition> same_cells(size_t index) {
-    Condition condition{{read_.empty() ? std::vector<size_t>{0} : read_}};
-    Steps& steps = condition.test.steps;
+    Clause clause{{read_.empty() ? std::vector<size_t>{0} : read_}};
+    Steps& steps = clause.test.steps;
     if (read_.size() > 1) steps.push_back(on_text("join", Text{"\t"}));
     interpreter_.load(cells_of(index));
     Value cells;
-    if (!interpreter_.evaluate(condition.test, cells) || cells.text.size() > limits::example_cell) {
+    if (!interpreter_.evaluate(clause.test, cells) || cells.text.size() > limits::example_cell) {
       return {};
     }
-    condition.negated = cells.text.empty();
-    steps.push_back(condition.negated ? on_text("filled")
-                                      : on_text("is", Pattern::literal(cells.text)));
-    return condition;
+    clause.negated = cells.text.empty();
+    steps.push_back(clause.negated ? on_text("filled")
+                                   : on_text("is", Pattern::literal(cells.text)));
+    return Condition{{clause}};
   }
 
   /// Trusted examples that follow no rule get a branch each, as long as the other examples bear
   /// out the rest.
   void override_trusted() {
+    const size_t room = std::min(most_overrides, (task_.examples.size() + 2) / 5);
     Program overrides;
     for (const Disagreement& failure : failures_) {
       const TextExample& example = task_.examples[failure.example];
       if (!example.trusted) continue;
       const std::optional<Condition> condition = same_cells(failure.example);
-      if (!condition || overrides.size() >= std::min(most_overrides, task_.examples.size() / 3)) {
+      if (!condition || overrides.size() >= room) {
         return;
       }
       overrides.push_back({condition, {{.constant = example.output}}});
@@ -221,7 +229,7 @@ class Learner {
 
   bool fits() const { return failures_are_typos() && !memorises(); }
 
-  /// The shortest account may be one that is then refused, or that makes no row sure. A lookup that
+  /// The shortest account may be one that is then refused, or is not credible. A lookup that
   /// is borne out is longer, but sure of the keys that it knows.
   void fall_back_on_lookup() {
     std::optional<Candidate> lookup = learn_lookup(task_, lesson_, statistics_, effort_);
@@ -233,28 +241,55 @@ class Learner {
     check_all();
   }
 
+  Evidence evidence() const {
+    Evidence found = gather_evidence(met_, statistics_, task_.columns.size());
+    const auto except = [&](size_t example, bool slip) {
+      const std::vector<std::string>& inputs = task_.examples[example].inputs;
+      if (found.exceptions.size() == most_exceptions) return;
+      found.exceptions.push_back({{inputs.begin(), inputs.end()}, slip});
+    };
+    for (const size_t example : overridden_) except(example, false);
+    for (const Disagreement& failure : failures_) except(failure.example, is_slip(failure));
+    return found;
+  }
+
   LearnedRule conclude(Stop stop) {
-    if (best_.empty())
-      return {.outcome = budget_.outcome(stop), .train = {0, task_.examples.size()}};
+    LearnedRule learned{.train = {0, task_.examples.size()}};
+    if (best_.empty()) {
+      learned.outcome = budget_.outcome(stop);
+      return learned;
+    }
     if (!checked_) {
       // There is no time for more than the lesson.
       start_checking();
       for (const size_t index : std::set(lesson_.begin(), lesson_.end())) check_one(index);
     }
+    const Evidence shown = evidence();
     const bool finished = stop == Stop::finished;
-    const bool solved = finished && fits();
-
-    Model model =
-        make_model(task_, met_, std::span(best_).first(finished ? best_.size() : 1), statistics_);
-    if (!solved) model.blanket = finished ? Doubt::unfit : Doubt::cut_short;
-    LearnedRule learned;
-    learned.rule = Rule(std::make_shared<const Model>(std::move(model)));
-    learned.cost = best_[0].bits - best_[0].mistake_bits;
+    // A constant that misses some examples is only the commonest output.
+    const bool vacuous = memorises() || (read_.empty() && !fits());
+    const bool credible = !vacuous && is_credible(best_[0], shown, audit_);
+    const bool solved = finished && credible && fits();
     if (finished && !solved) learned.obstacle = obstacle();
-    for (Disagreement& failure : failures_) failure.typo = solved;
-    const size_t checked = checked_ ? task_.examples.size() : lesson_.size();
-    learned.train = {checked - failures_.size(), task_.examples.size()};
-    learned.disagreements = std::move(failures_);
+    if (audit_ != nullptr) {
+      audit_->gave_up = !credible;
+      audit_->candidates = best_;
+    }
+
+    if (credible || (audit_ != nullptr && !audit_->made_up.empty())) {
+      Model model = assess(task_, std::span(best_).first(finished ? best_.size() : 1), shown,
+                           statistics_, budget_.options(), audit_);
+      if (!finished || !fits()) model.every_row = finished ? Doubt::unfit : Doubt::cut_short;
+      learned.rule = Rule(std::make_shared<const Model>(std::move(model)));
+      learned.cost = best_[0].bits - best_[0].mistake_bits;
+      learned.train.correct =
+          (checked_ ? task_.examples.size() : lesson_.size()) - failures_.size();
+      for (Disagreement& failure : failures_) {
+        failure.typo = solved;
+        failure.slip = is_slip(failure);
+      }
+      learned.disagreements = std::move(failures_);
+    }
     learned.notes = notes_on(learned, task_);
     learned.outcome = solved ? budget_.outcome(stop, Status::solved)
                              : budget_.outcome(finished ? Stop::exhausted : stop);
@@ -262,21 +297,24 @@ class Learner {
   }
 
   Obstacle obstacle() const {
-    if (failures_.empty() || (memorises() && failures_are_typos())) {
+    if (memorises() && failures_are_typos()) {
       return find_obstacle(task_, {lesson_[std::bit_width(best_[0].memorised) - 1]});
     }
+    if (failures_are_typos()) return obstacle_to_belief(task_, lesson_);
     const auto trusted = std::ranges::find_if(failures_, [&](const Disagreement& failure) {
       return task_.examples[failure.example].trusted;
     });
     Disagreement failure = trusted != failures_.end() ? *trusted : failures_[0];
-    if (met_.size() < 2 && read_.empty()) failure.implied.reset();
+    // What a rule that is not worth showing gives is not worth quoting either.
+    if (!is_credible(best_[0], evidence(), nullptr)) failure.implied.reset();
     return find_obstacle(task_, failure);
   }
 
   const TextTask& task_;
   const Statistics& statistics_;
+  Audit* audit_;
   Budget budget_;
-  Effort effort_{budget_};
+  Effort effort_{budget_, audit_ != nullptr};
   Interpreter interpreter_;
   Row cells_;
 
@@ -287,20 +325,26 @@ class Learner {
   bool checked_ = false;
   std::vector<size_t> read_;
   std::vector<Disagreement> failures_;
+  std::vector<size_t> overridden_;
   std::vector<const TextExample*> met_;
   absl::flat_hash_set<std::uint64_t> shapes_met_;
 };
 
 }  // namespace
+
+LearnedRule learn(const TextTask& task, const Survey& rows, const Options& options, Audit* audit) {
+  search::require_search(options.word("search"), search::search_names());
+  if (options.given("cost")) throw Error("a cost is for token domains; give the domain 'string'");
+  check(task, rows);
+  return Learner(task, rows.statistics(), options, audit).learn();
+}
+
 }  // namespace ostend::text
 
 namespace ostend {
 
 LearnedRule learn_rule(const TextTask& task, const Survey& rows, const Options& options) {
-  search::require_search(options.word("search"), search::search_names());
-  if (options.given("cost")) throw Error("a cost is for token domains; give the domain 'string'");
-  text::check(task, rows);
-  return text::Learner(task, rows.statistics(), options).learn();
+  return text::learn(task, rows, options, nullptr);
 }
 
 }  // namespace ostend

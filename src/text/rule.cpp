@@ -4,7 +4,7 @@
 
 #include "ostend/text.hpp"
 #include "text/doubt/judge.hpp"
-#include "text/doubt/model.hpp"
+#include "text/doubt/saved_model.hpp"
 #include "text/doubt/statistics.hpp"
 #include "text/language/notation.hpp"
 
@@ -57,8 +57,9 @@ Rule Rule::settled(const Survey& survey) const {
 }
 
 std::string_view name(Doubt doubt) {
-  return std::array{"none",       "cut_short",    "unfit", "no_result", "blank",      "unseen_key",
-                    "date_order", "decimal_mark", "unit",  "rivals",    "unfamiliar", "formula"}
+  return std::array{"none",       "cut_short",  "unfit",        "no_result", "blank",
+                    "unseen_key", "date_order", "decimal_mark", "unit",      "rivals",
+                    "unfamiliar", "formula",    "odd_example",  "spot_check"}
       .at(static_cast<std::size_t>(doubt));
 }
 

@@ -50,14 +50,16 @@ void text::check(const TextTask& task, const Survey& rows) {
 
 std::vector<std::string> text::notes_on(const LearnedRule& learned, const TextTask& task) {
   std::vector<std::string> notes;
-  for (const auto& [example, implied, typo] : learned.disagreements) {
-    if (!typo) continue;
-    notes.push_back(fmt::format("{}: {} looks mistyped; the others imply {}", task.name_of(example),
+  for (const auto& [example, implied, typo, slip] : learned.disagreements) {
+    notes.push_back(fmt::format("{}: {} {} {}", task.name_of(example),
                                 quote(task.examples[example].output),
+                                slip && typo ? "looks mistyped; the others imply"
+                                             : "is a mistake or a case of its own; the rule gives",
                                 implied ? quote(*implied) : "no result"));
   }
   if (const auto& obstacle = learned.obstacle) {
-    notes.push_back(fmt::format("{}: {}", task.name_of(obstacle->example), obstacle->reason));
+    const bool of_all = obstacle->kind == Obstacle::Kind::too_few;
+    notes.push_back((of_all ? "" : task.name_of(obstacle->example) + ": ") + obstacle->reason);
     if (obstacle->contradicts) {
       notes.back() += fmt::format(" (see {})", task.name_of(*obstacle->contradicts));
     }

@@ -34,7 +34,12 @@ class Drawer {
     Program drawn(random_.between(1, 2));
     for (Branch& branch : drawn) {
       if (random_.chance(0.3)) {
-        branch.condition = {piece(Type::text, columns, depth), random_.chance(0.5)};
+        Condition& condition = branch.condition.emplace();
+        for (std::size_t count = random_.between(1, 2); count > 0; --count) {
+          condition.clauses.push_back(
+              {piece(Type(random_.below(2)), columns, depth), random_.chance(0.5)});
+        }
+        condition.any = condition.clauses.size() > 1 && random_.chance(0.5);
       }
       for (std::size_t count = random_.between(1, 2); count > 0; --count) {
         append(branch.pieces,

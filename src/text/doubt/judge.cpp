@@ -1,11 +1,14 @@
 #include "text/doubt/judge.hpp"
 
+#include <absl/cleanup/cleanup.h>
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 #include "core/messages.hpp"
+#include "core/random.hpp"
 #include "ostend/error.hpp"
 #include "text/doubt/shape.hpp"
 #include "text/language/notation.hpp"
@@ -13,14 +16,20 @@
 namespace ostend::text {
 namespace {
 
+using std::size_t;
+using Source = Finding::Source;
+
 constexpr Notes about_order = note::either_order | note::other_order;
 constexpr Notes about_mark = note::either_mark | note::other_mark;
 constexpr Notes contrary = note::other_order | note::other_mark;
 
-// Objections beside a profile's. A rival without a result has missed something that the examples
-// had, and an empty result is what a pick gives by accident as well as by design.
-constexpr float failing_rival = 0.7;
-constexpr float empty_result = 0.5;
+/// Of what is simply open, such as the order of day and month.
+constexpr Odds even_odds = 1;
+
+/// Lesser findings, as a share of the odds that a sure row may have, do not set rows apart.
+constexpr Odds telling_share = 0.1;
+
+constexpr size_t most_shapes = 50'000;
 
 /// Those of later rivals are seldom what anyone wants.
 constexpr std::size_t most_candidates = 3;
@@ -41,103 +50,255 @@ std::string convention_reason(const Assumption& assumption, bool outright) {
                      other);
 }
 
+/// Whether one of the piece's first picks looks for certain letters or digits.
+bool picks_by_words(const Piece& piece) {
+  for (const StepPtr& step : piece.steps) {
+    if (names_words(*step)) return true;
+    if (step->op->role != Role::pick) break;
+  }
+  return false;
+}
+
 }  // namespace
 
-Judge::Judge(Rule rule) : rule_(std::move(rule)) {
-  for (const std::string& shape : model_->shapes) shapes_.insert(hash_of_shape(shape));
-  for (const std::vector<Profile>& profiles : model_->profiles) {
-    for (const Profile& profile : profiles) unusual_ &= ~profile.seen_notes();
+std::uint32_t Finding::cause() const {
+  const Source kind = source == Source::rare_watch ? Source::watch : source;
+  return index << 8 | static_cast<unsigned>(kind) << 4 | static_cast<unsigned>(doubt);
+}
+
+Judge::Judge(Rule rule) : rule_(std::move(rule)), posts_(model_->branches.size()) {
+  for (size_t branch = 0; branch < posts_.size(); ++branch) {
+    Posts& posts = posts_[branch];
+    for (const Watched& watched : model_->branches[branch].watched) {
+      for (const Watch& watch : watched.watches) {
+        const Post post{&watched, &watch, static_cast<std::uint32_t>(all_posts_.size())};
+        (follows_shape(watch.trait) ? posts.by_shape : posts.by_text).push_back(post);
+        all_posts_.emplace_back(branch, post);
+      }
+      if (watched.focus == focus::cell) shaped_ = std::max(shaped_, watched.index + 1);
+      if (watched.focus == focus::piece &&
+          picks_by_words(model_->program[branch].pieces[watched.index])) {
+        posts.wordy_pieces.push_back(watched.index);
+      }
+    }
   }
-  for (const Assumption& assumption : model_->assumptions) {
+  for (const std::string& shape : model_->agreed_shapes)
+    agreed_shapes_.insert(hash_of_shape(shape));
+  for (std::uint32_t index = 0; index < model_->rivals.size(); ++index) {
+    if (model_->rivals[index].always) wakeful_rivals_.push_back(index);
+  }
+  for (std::uint32_t index = 0; index < model_->assumptions.size(); ++index) {
+    const Assumption& assumption = model_->assumptions[index];
     const Notes about = is_date_order(assumption.convention) ? about_order : about_mark;
     if (!assumption.mixed) doubted_ |= about & contrary;
     if (assumption.holds()) continue;
     doubted_ |= about & ~contrary;
-    open_.emplace_back(&assumption, with_opposite(model_->program, assumption));
+    open_.emplace_back(index, with_opposite(model_->program, assumption));
   }
 }
 
 Guess Judge::apply(Cells cells) {
+  Tally tally;
+  return judge(cells, tally);
+}
+
+Guess Judge::judge(Cells cells, Tally& tally) {
   if (cells.size() != model_->columns.size()) {
     throw Error(fmt::format("the rule takes {}, not {}", counted(model_->columns.size(), "cell"),
                             cells.size()));
   }
   interpreter_.load(cells);
-  const std::optional<std::string_view> value = interpreter_.run(model_->program);
-  const auto [doubt, subject] = examine(cells, value);
-  return {value, doubt, static_cast<std::uint32_t>(subject << 8 | static_cast<unsigned>(doubt))};
-}
+  Row row{cells, interpreter_.run(model_->program)};
+  row.branch = std::min(interpreter_.branch(), std::max<size_t>(model_->program.size(), 1) - 1);
+  row.notes = interpreter_.notes;
+  row.joints = interpreter_.joints();
 
-Judge::Finding Judge::examine(Cells cells, const std::optional<std::string_view>& value) {
-  const Notes notes = interpreter_.notes;
-  if (model_->blanket != Doubt::none) return {model_->blanket};
-  for (const std::size_t column : model_->never_blank) {
-    if (is_blank(cells[column])) return {Doubt::blank, column};
+  if (!posts_.empty()) {
+    const Shape shape = shape_of(row);
+    tally = shape.tally;
+    examine_text(row, tally);
+    if (row.value) compare_rivals(row, shape.rivals_agreed, tally);
   }
-  if (notes & note::unseen_key) return {Doubt::unseen_key};
-  if (!value) return {Doubt::no_result};
-  const std::size_t taken = interpreter_.branch();
-  if (const Finding found = notes & doubted_ ? question_conventions(notes, *value) : Finding{};
-      found.doubt != Doubt::none) {
-    return found;
-  }
-  for (const Units& units : model_->units) {
-    if (units.branch == taken && !units.suit(model_->program, interpreter_)) return {Doubt::unit};
-  }
-  if (is_formula(*value) && model_->formula_starts.find(value->front()) == npos) {
-    return {Doubt::formula};
-  }
-  return model_->profiles.empty() ? Finding{} : compare(cells, *value, taken);
-}
+  if (row.value && (row.notes & doubted_) != 0) question_conventions(row, tally);
 
-/// The subject is twice the index of the assumption, plus one if the row goes against it outright.
-Judge::Finding Judge::question_conventions(Notes notes, std::string_view value) {
-  const auto finding = [&](const Assumption& assumption, bool outright) {
-    const std::size_t index = &assumption - model_->assumptions.data();
-    return Finding{is_date_order(assumption.convention) ? Doubt::date_order : Doubt::decimal_mark,
-                   2 * index + (outright ? 1 : 0)};
+  // These doubts explain a row better than any other, whatever their odds.
+  const auto overrule = [&](Doubt doubt, Odds odds) {
+    const Finding finding{Source::certain, doubt, 0, odds};
+    note(tally, finding);
+    tally.gravest = finding;
   };
-  for (const Assumption& assumption : model_->assumptions) {
+  if (model_->every_row != Doubt::none) {
+    overrule(model_->every_row, std::max(even_odds, 2 * most_odds_));
+  } else if (!row.value) {
+    if (tally.gravest.doubt != Doubt::blank)
+      overrule(row.notes & note::unseen_key ? Doubt::unseen_key : Doubt::no_result, even_odds);
+  } else if (is_formula(*row.value) && model_->formula_starts.find(row.value->front()) == npos) {
+    overrule(Doubt::formula, 2 * most_odds_);
+  }
+
+  const bool sure = row.value && tally.odds < most_odds_;
+  return {row.value, sure ? Doubt::none : tally.gravest.doubt, sure ? 0 : tally.gravest.cause(),
+          row.value ? 1 / (1 + tally.odds) : 0, tally.signature};
+}
+
+void Judge::note(Tally& tally, const Finding& finding) {
+  tally.odds += finding.odds;
+  if (finding.odds >= telling_share * most_odds_) {
+    tally.signature += mix(finding.cause() + 1, 2 * finding.novelty + 0x9e3779b97f4a7c15);
+  }
+  // A blank cell is new in every trait, and explains them all.
+  const auto gravity = [&](const Finding& one) {
+    return std::pair(one.doubt == Doubt::blank && one.odds >= most_odds_, one.odds);
+  };
+  if (gravity(finding) > gravity(tally.gravest)) tally.gravest = finding;
+  if (listed_ != nullptr) listed_->push_back(finding);
+}
+
+/// Most of the work on a row depends on nothing but shapes, and a column has few of them.
+Judge::Shape Judge::shape_of(const Row& row) {
+  if (listed_ != nullptr) return examine_shape(row);
+  std::uint64_t key = row.joints + 2 * row.branch + (row.value ? 1 : 0);
+  for (const std::string_view cell : row.cells.first(shaped_)) {
+    key = exact_shape_hash(cell, key + (is_absent(cell) ? 1 : 0));
+  }
+  if (row.value) key = exact_shape_hash(*row.value, key);
+  for (const size_t piece : posts_[row.branch].wordy_pieces) {
+    const Trace trace = interpreter_.locate(model_->program[row.branch].pieces[piece]);
+    const Span span = trace.span();
+    key = mix(key + (span.begin << 40) + (span.end << 16) + trace.landmarks, 0xe7037ed1a0b428db);
+  }
+  if (const auto known = shapes_.find(key); known != shapes_.end()) return known->second;
+  if (shapes_.size() == most_shapes) shapes_.clear();
+  return shapes_[key] = examine_shape(row);
+}
+
+Judge::Shape Judge::examine_shape(const Row& row) {
+  Shape shape{.rivals_agreed = agreed_shapes_.contains(shape_hash(row.cells.first(read_)))};
+  note(shape.tally, {Source::branch, Doubt::unfamiliar, static_cast<std::uint32_t>(row.branch),
+                     model_->branches[row.branch].odds});
+  const Watched* current = nullptr;
+  std::optional<ShapeTraits> values;
+  for (const Post& post : posts_[row.branch].by_shape) {
+    if (std::exchange(current, post.watched) != post.watched) {
+      const std::optional<Trace> trace = look_at(*current, row, /*picks_only=*/false);
+      values = trace ? std::optional(shape_traits_of(*trace)) : std::nullopt;
+    }
+    if (values) check(post, (*values)[static_cast<size_t>(post.watch->trait)], shape.tally);
+  }
+  return shape;
+}
+
+void Judge::examine_text(const Row& row, Tally& tally) {
+  const Watched* current = nullptr;
+  std::optional<Trace> trace;
+  for (const Post& post : posts_[row.branch].by_text) {
+    if (std::exchange(current, post.watched) != post.watched) {
+      trace = look_at(*current, row, /*picks_only=*/true);
+    }
+    if (trace) check(post, text_trait_of(post.watch->trait, *trace, current->deciles), tally);
+  }
+}
+
+std::optional<Trace> Judge::look_at(const Watched& watched, const Row& row, bool picks_only) {
+  if (watched.is_cell()) {
+    const std::string_view cell = row.cells[watched.index];
+    return watched.index >= read_ && is_absent(cell) ? std::nullopt : std::optional(whole(cell));
+  }
+  if (!row.value) return {};
+  if (watched.focus == focus::result) return whole(*row.value, row.notes);
+  const Piece& piece = model_->program[row.branch].pieces[watched.index];
+  return picks_only ? interpreter_.locate(piece) : interpreter_.trace(piece);
+}
+
+void Judge::check(const Post& post, std::uint64_t value, Tally& tally) {
+  const Watch& watch = *post.watch;
+  const std::uint64_t novelty = watch.seen.novelty(watch.trait, value);
+  if (novelty == 0) return;
+  const bool rare = watch.common.novelty(watch.trait, value) != 0;
+  const bool blank_cell = post.watched->focus == focus::cell && value == 1;
+  const Doubt doubt = info(watch.trait).doubt;
+  note(tally, {rare ? Source::rare_watch : Source::watch,
+               doubt == Doubt::blank && !blank_cell ? Doubt::unfamiliar : doubt, post.index,
+               rare ? watch.rare_odds : watch.odds, novelty});
+}
+
+void Judge::compare_rivals(const Row& row, bool agreed, Tally& tally) {
+  Finding failing;
+  const auto compare = [&](std::uint32_t index) {
+    const Rival& rival = model_->rivals[index];
+    const std::optional<std::string_view> other = interpreter_.run(rival.program);
+    if (other == row.value) return;
+    const auto lacks = [&](size_t column) { return is_absent(row.cells[column]); };
+    if (std::ranges::any_of(row.cells, is_absent) &&
+        std::ranges::any_of(columns_of(rival.program), lacks)) {
+      return;
+    }
+    if (other) return note(tally, {Source::rival, Doubt::rivals, index, rival.odds});
+    // Rivals that fail mostly miss the same thing, so the likeliest speaks for all.
+    if (rival.failing_odds > failing.odds) {
+      failing = {Source::failing_rival, Doubt::unfamiliar, index, rival.failing_odds};
+    }
+  };
+  if (agreed && (row.notes & note::unusual) == 0) {
+    std::ranges::for_each(wakeful_rivals_, compare);
+  } else {
+    for (std::uint32_t index = 0; index < model_->rivals.size(); ++index) compare(index);
+  }
+  if (failing.odds > 0) note(tally, failing);
+}
+
+void Judge::question_conventions(const Row& row, Tally& tally) {
+  const auto question = [&](Source source, std::uint32_t index) {
+    const bool dates = is_date_order(model_->assumptions[index].convention);
+    const Finding finding{source, dates ? Doubt::date_order : Doubt::decimal_mark, index,
+                          std::max(even_odds, 2 * most_odds_)};
+    note(tally, finding);
+    tally.gravest = finding;
+  };
+  for (std::uint32_t index = 0; index < model_->assumptions.size(); ++index) {
+    const Assumption& assumption = model_->assumptions[index];
     const Notes against =
         is_date_order(assumption.convention) ? note::other_order : note::other_mark;
-    if (!assumption.mixed && (notes & against) != 0) return finding(assumption, true);
+    if (!assumption.mixed && (row.notes & against) != 0) {
+      return question(Source::broken_convention, index);
+    }
   }
-  for (const auto& [assumption, other] : open_) {
-    if (interpreter_.run(other) != value) return finding(*assumption, false);
+  for (const auto& [index, other] : open_) {
+    if (interpreter_.run(other) != row.value) return question(Source::open_convention, index);
   }
-  return {};
 }
 
-/// Holds the result against the rivals' and the examples'.
-Judge::Finding Judge::compare(Cells cells, std::string_view value, std::size_t taken) {
-  // A shape does not tell how its digits were read.
-  const bool known_shape =
-      (interpreter_.notes & unusual_) == 0 && shapes_.contains(shape_hash(cells));
-  bool rival_fails = false;
-  for (std::size_t index = 0; index < model_->rivals.size(); ++index) {
-    const Rival& rival = model_->rivals[index];
-    if (known_shape && !rival.always) continue;
-    const std::optional<std::string_view> other = interpreter_.run(rival.program);
-    if (other && *other != value) return {Doubt::rivals, index};
-    rival_fails |= !other;
-  }
-  if (known_shape) return {};
-
-  std::uint32_t novelties = 0;
-  for (std::size_t piece = 0; piece < model_->profiles[taken].size(); ++piece) {
-    const std::optional<Trace> trace = watch(interpreter_, model_->program, taken, piece, cells);
-    if (trace) novelties |= model_->profiles[taken][piece].novelties(*trace);
-  }
-  const auto [weight, trait] = Profile::objection(novelties);
-  const float besides =
-      model_->wariness + (rival_fails ? failing_rival : 0) + (value.empty() ? empty_result : 0);
-  if (weight + besides < 1) return {};
-  return {Doubt::unfamiliar, model_->wariness < 1 ? trait : Profile::trait_count};
+std::vector<Finding> Judge::findings(Cells cells) {
+  std::vector<Finding> found;
+  const absl::Cleanup done = [&] { listed_ = nullptr; };
+  listed_ = &found;
+  apply(cells);
+  return found;
 }
 
 Explanation Judge::explain(Cells cells) {
-  const Guess guess = apply(cells);
-  Explanation explanation{reason({guess.doubt, guess.cause >> 8})};
+  Tally tally;
+  const bool sure = judge(cells, tally).sure();
+  Explanation explanation;
+  std::vector<Finding> found = findings(cells);
+  std::ranges::stable_sort(found, std::greater(), &Finding::odds);
+  for (const Finding& finding : found) {
+    const bool of_the_row = finding.source != Source::branch;
+    if (of_the_row && explanation.oddity.empty()) explanation.oddity = reason(finding);
+    const bool flags =
+        finding.novelty != 0 &&
+        info(all_posts_[finding.index].second.watch->trait).values != TraitInfo::Values::labels;
+    const auto add = [&](std::uint64_t part, Odds odds) {
+      explanation.grounds.push_back(
+          {mix(finding.cause() + 1, 2 * part + 0x9e3779b97f4a7c15), odds});
+    };
+    if (!flags) add(finding.novelty, finding.odds);
+    for (std::uint64_t rest = flags ? finding.novelty : 0; rest != 0; rest &= rest - 1) {
+      add(std::countr_zero(rest), finding.odds / std::popcount(finding.novelty));
+    }
+  }
+  if (!sure) explanation.reason = reason(tally.gravest);
+
   const auto consider = [&](const Program& program) {
     interpreter_.load(cells);
     const std::optional<std::string_view> value = interpreter_.run(program);
@@ -147,38 +308,59 @@ Explanation Judge::explain(Cells cells) {
     }
   };
   consider(model_->program);
-  if (guess.sure()) return explanation;
-  for (const auto& [assumption, other] : open_) consider(other);
+  if (sure) return explanation;
+  for (const auto& [index, other] : open_) consider(other);
   for (const Rival& rival : model_->rivals) consider(rival.program);
   return explanation;
 }
 
-std::string Judge::reason(const Finding& finding) const {
-  switch (finding.doubt) {
-    case Doubt::none: break;
-    case Doubt::cut_short: return "learning was cut short, and a better rule may have been missed";
-    case Doubt::unfit: return "the rule does not fit all the examples";
-    case Doubt::no_result: return "the rule does not find what it needs in this row";
-    case Doubt::blank:
-      return fmt::format("{} is blank, as it is in no example",
-                         quote(model_->columns[finding.subject]));
-    case Doubt::unseen_key: return "the rule looks up a value that is in no example";
-    case Doubt::date_order:
-    case Doubt::decimal_mark:
-      return convention_reason(model_->assumptions[finding.subject / 2], finding.subject % 2 == 1);
-    case Doubt::unit: return "the number has a unit that it has in no example";
-    case Doubt::rivals:
-      return "another rule fits the examples too, and gives something else: " +
-             print(model_->rivals[finding.subject].program, model_->columns);
-    case Doubt::unfamiliar:
-      if (finding.subject == Profile::trait_count) {
-        return "the examples are too few to bear out the rule for this row";
-      }
-      return fmt::format("the part of the row that the rule uses {}",
-                         Profile::describe(finding.subject));
-    case Doubt::formula: return "a spreadsheet would run the result as a formula";
+std::string Judge::subject_of(const Post& post) const {
+  const Watched& watched = *post.watched;
+  if (watched.focus == focus::result) return "the result";
+  if (watched.focus == focus::piece) {
+    const Piece& piece = model_->program[all_posts_[post.index].first].pieces[watched.index];
+    return fmt::format("what the rule takes from {}", quote(model_->columns[piece.columns[0]]));
   }
-  return {};
+  const std::string name = quote(model_->columns[watched.index]);
+  return watched.focus == focus::cell ? name : name + ", which the rule does not read,";
+}
+
+std::string Judge::reason(const Finding& finding) const {
+  switch (finding.source) {
+    case Source::certain: break;
+    case Source::branch:
+      return model_->program.size() == 1
+                 ? "the examples are too few to bear out the rule"
+                 : fmt::format("the examples are too few to bear out branch {} of the rule",
+                               finding.index + 1);
+    case Source::watch:
+    case Source::rare_watch: {
+      const Post& post = all_posts_[finding.index].second;
+      const Trait trait = post.watch->trait;
+      const bool filled = trait == Trait::blank && finding.novelty != 1;
+      return fmt::format("{} {}", subject_of(post),
+                         filled ? "is filled, as it is in no example" : info(trait).novelty);
+    }
+    case Source::rival:
+      return "another rule fits the examples too, and gives something else: " +
+             print(model_->rivals[finding.index].program, model_->columns);
+    case Source::failing_rival:
+      return "another rule fits the examples too, and finds nothing here: " +
+             print(model_->rivals[finding.index].program, model_->columns);
+    case Source::open_convention:
+    case Source::broken_convention:
+      return convention_reason(model_->assumptions[finding.index],
+                               finding.source == Source::broken_convention);
+  }
+  switch (finding.doubt) {
+    case Doubt::cut_short: return "learning was cut short, and a better rule may have been missed";
+    case Doubt::unfit:
+      return model_->program.empty() ? "no rule has been found yet"
+                                     : "the rule does not fit all the examples";
+    case Doubt::unseen_key: return "the rule looks up a value that is in no example";
+    case Doubt::formula: return "a spreadsheet would run the result as a formula";
+    default: return "the rule does not find what it needs in this row";
+  }
 }
 
 }  // namespace ostend::text

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <absl/container/flat_hash_map.h>
 #include <absl/container/flat_hash_set.h>
 
 #include <cstddef>
 #include <cstdint>
 #include <string>
+#include <vector>
 
 #include "ostend/text.hpp"
 #include "text/doubt/model.hpp"
@@ -12,7 +14,30 @@
 
 namespace ostend::text {
 
-/// What lies behind a `RuleRunner`: runs a model's program, and decides whether to trust it.
+/// One thing that speaks against a row's result.
+struct Finding {
+  enum class Source : std::uint8_t {
+    certain,  ///< Nothing fitted; the doubt says it all.
+    branch,   ///< `index` is the branch.
+    watch,    ///< `index` counts through all the model's watches.
+    rare_watch,
+    rival,  ///< `index` is the rival.
+    failing_rival,
+    open_convention,  ///< `index` is the assumption.
+    broken_convention,
+  };
+
+  Source source = Source::certain;
+  Doubt doubt = Doubt::none;
+  std::uint32_t index = 0;
+  Odds odds = 0;
+  std::uint64_t novelty = 0;  ///< For a watch.
+
+  /// The same for findings that one reason describes.
+  std::uint32_t cause() const;
+};
+
+/// What lies behind a `RuleRunner`: runs a model's program, and weighs the odds against its result.
 class Judge {
  public:
   explicit Judge(Rule rule);
@@ -20,27 +45,73 @@ class Judge {
   Guess apply(Cells cells);
   Explanation explain(Cells cells);
 
+  /// All that `apply` weighs, found the plain way.
+  std::vector<Finding> findings(Cells cells);
+
  private:
-  /// A doubt, and which column, rival or trait it is about.
-  struct Finding {
-    Doubt doubt = Doubt::none;
-    std::size_t subject = 0;
+  /// The sum of some findings.
+  struct Tally {
+    Odds odds = 0;
+    std::uint32_t signature = 0;
+    Finding gravest;
   };
 
-  Finding examine(Cells cells, const std::optional<std::string_view>& value);
-  Finding question_conventions(Notes notes, std::string_view value);
-  Finding compare(Cells cells, std::string_view value, std::size_t taken);
+  /// What is known of all rows with the same shapes in their cells and results.
+  struct Shape {
+    Tally tally;
+    bool rivals_agreed = false;
+  };
+
+  /// A watch with all that it takes to run it.
+  struct Post {
+    const Watched* watched;
+    const Watch* watch;
+    std::uint32_t index;
+  };
+
+  struct Posts {
+    std::vector<Post> by_shape;
+    std::vector<Post> by_text;
+    std::vector<std::size_t> wordy_pieces;  ///< Whose picks depend on more than the shape.
+  };
+
+  struct Row {
+    Cells cells;
+    std::optional<std::string_view> value;
+    std::size_t branch;
+    Notes notes;
+    std::uint64_t joints;
+  };
+
+  Guess judge(Cells cells, Tally& tally);
+  void note(Tally& tally, const Finding& finding);
+  void question_conventions(const Row& row, Tally& tally);
+  Shape shape_of(const Row& row);
+  Shape examine_shape(const Row& row);
+  void examine_text(const Row& row, Tally& tally);
+  void compare_rivals(const Row& row, bool agreed, Tally& tally);
+  std::optional<Trace> look_at(const Watched& watched, const Row& row, bool picks_only);
+  void check(const Post& post, std::uint64_t value, Tally& tally);
   std::string reason(const Finding& finding) const;
+  std::string subject_of(const Post& post) const;
 
   Rule rule_;
   const Model* model_ = &rule_.model();
+  std::size_t read_ = columns_of(model_->program).size();  ///< The first so many columns.
+  std::size_t shaped_ = read_;  ///< The same for those whose shapes are watched.
+  Odds most_odds_ = model_->most_odds();
   Interpreter interpreter_;
-  absl::flat_hash_set<std::uint64_t> shapes_;
-  Notes unusual_ = Profile::telling_notes;  ///< Those that no example had.
-  Notes doubted_ = 0;                       ///< Those that may make a row's reading doubtful.
+  std::vector<Posts> posts_;  ///< By branch.
+  std::vector<std::pair<std::size_t, Post>> all_posts_;
+  absl::flat_hash_set<std::uint64_t> agreed_shapes_;
+  absl::flat_hash_map<std::uint64_t, Shape> shapes_;
+  std::vector<std::uint32_t> wakeful_rivals_;
+  Notes doubted_ = 0;  ///< Those that may make a row's reading doubtful.
 
   /// The assumptions that do not hold, each with the program that assumes the opposite.
-  std::vector<std::pair<const Assumption*, Program>> open_;
+  std::vector<std::pair<std::uint32_t, Program>> open_;
+
+  std::vector<Finding>* listed_ = nullptr;
 };
 
 }  // namespace ostend::text

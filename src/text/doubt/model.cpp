@@ -7,6 +7,20 @@
 
 namespace ostend::text {
 
+std::uint64_t TraitValues::novelty(Trait trait, std::uint64_t value) const {
+  if (info(trait).values != TraitInfo::Values::labels) return value & ~flags;
+  return std::ranges::binary_search(labels, value) ? 0 : value + 1;
+}
+
+void TraitValues::add(Trait trait, std::uint64_t value) {
+  if (info(trait).values != TraitInfo::Values::labels) {
+    flags |= value;
+  } else if (const auto at = std::ranges::lower_bound(labels, value);
+             at == labels.end() || *at != value) {
+    labels.insert(at, value);
+  }
+}
+
 void Model::settle(const Statistics& statistics,
                    const std::function<std::size_t(std::size_t)>& surveyed) {
   for (Assumption& assumption : assumptions) {
@@ -58,7 +72,14 @@ Program with_opposite(const Program& program, const Assumption& assumption) {
 
 bool is_formula(std::string_view text) {
   if (!text.starts_with('-')) return starts_formula(text);
-  return kind_at(text, 1) != kind::digit || scan_numeral(text, 1, true).end < text.size();
+  // What a spreadsheet itself reads as a number: "-9%", "-$1,200.50", "-.5", "-3 €".
+  const auto is_amount_sign = [](char c) {
+    return !is_ascii(c) || std::string_view("$%. ").find(c) != npos;
+  };
+  const std::size_t digits = text.find_first_of("0123456789");
+  if (digits == npos) return true;
+  return !std::ranges::all_of(text.substr(1, digits - 1), is_amount_sign) ||
+         !std::ranges::all_of(text.substr(scan_numeral(text, digits, true).end), is_amount_sign);
 }
 
 }  // namespace ostend::text

@@ -1,70 +1,101 @@
+#include "text/doubt/saved_model.hpp"
+
+#include <absl/strings/numbers.h>
+#include <absl/strings/str_join.h>
+#include <absl/strings/str_split.h>
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <array>
-#include <charconv>
+#include <cmath>
 #include <nlohmann/json.hpp>
 
 #include "core/messages.hpp"
 #include "core/saved.hpp"
 #include "ostend/error.hpp"
-#include "text/doubt/model.hpp"
 #include "text/language/limits.hpp"
 #include "text/language/notation.hpp"
 
 namespace ostend::text {
 namespace {
 
+constexpr int version = 2;
+
 constexpr auto convention_names =
     std::to_array<std::string_view>({"month first", "day first", "decimal point", "decimal comma"});
 
-/// A profile is one line of the file, as nobody is meant to edit it.
-std::string hexadecimal(const Profile& profile) {
-  std::string text;
-  for (const std::uint32_t set : profile.seen()) text += fmt::format("{:x} ", set);
-  text.pop_back();
-  return text;
+/// The shortest decimal that reads back as the same odds.
+double shortest(Odds odds) { return std::stod(fmt::format("{}", odds)); }
+
+std::string hexadecimal(Trait trait, const TraitValues& values) {
+  if (info(trait).values != TraitInfo::Values::labels) return fmt::format("{:x}", values.flags);
+  return absl::StrJoin(values.labels, ",", [](std::string* out, std::uint64_t label) {
+    *out += fmt::format("{:x}", label);
+  });
+}
+
+/// A watch is one line of the file: its odds, its rare odds, the values seen and those common.
+Json to_json(const Watched& watched, const Model& model) {
+  Json saved = Json::object();
+  if (watched.focus == focus::piece) saved["piece"] = watched.index;
+  if (watched.is_cell()) {
+    saved[watched.focus == focus::cell ? "cell" : "other_cell"] = model.columns[watched.index];
+  }
+  if (!watched.deciles.empty()) saved["deciles"] = watched.deciles;
+  Json& lines = saved["traits"] = Json::object();
+  for (const auto& [trait, seen, common, odds, rare_odds] : watched.watches) {
+    lines[std::string(info(trait).name)] = fmt::format(
+        "{} {} {} {}", odds, rare_odds, hexadecimal(trait, seen), hexadecimal(trait, common));
+  }
+  return saved;
 }
 
 class Loader {
  public:
-  Loader(const Fields& saved, const std::string& file) : saved_(saved), file_(file) {}
+  explicit Loader(const std::string& file) : file_(file) {}
 
-  Model model() {
-    model_.columns = saved_.at("columns").get<std::vector<std::string>>();
+  Model model(const Fields& saved) {
+    model_.columns = saved.at("columns").get<std::vector<std::string>>();
     require(model_.columns.size() <= limits::columns, "it has too many columns");
-    model_.target = saved_.at("target");
-    model_.program = program(saved_.at("rule"));
-
-    const Fields& doubt = saved_.at("doubt");
-    require(doubt.at("rivals").size() <= limits::rivals, "it has too many rivals");
-    for (const Fields& rival : doubt.at("rivals")) {
-      model_.rivals.push_back({program(rival.at("rule")), rival.at("always")});
-    }
-    for (const Fields& assumption : doubt.at("assumptions")) assume(assumption);
-    for (const Fields& name : doubt.at("never_blank")) model_.never_blank.push_back(column(name));
-    model_.shapes = doubt.at("shapes").get<std::vector<std::string>>();
-    model_.formula_starts = doubt.at("formula_starts");
-    model_.wariness = doubt.at("wariness");
-    read_profiles(doubt.at("profiles"));
-    for (const Fields& units : doubt.at("units")) {
-      const auto& [branch, piece, seen] =
-          model_.units.emplace_back(Units{units.at("branch"), units.at("piece"), units.at("seen")});
-      require(branch < model_.program.size() && piece < model_.program[branch].pieces.size(),
-              "its units are not those of its rule");
-    }
-
-    const std::string blanket = doubt.at("every_row");
-    for (const Doubt known : {Doubt::none, Doubt::cut_short, Doubt::unfit}) {
-      if (name(known) == blanket) model_.blanket = known;
-    }
-    require(name(model_.blanket) == blanket, "there is no doubt " + quote(blanket));
+    model_.target = saved.at("target");
+    model_.program = program(saved.at("rule"));
+    const Fields& doubt = saved.at("doubt");
+    read_doubt(saved.at("version") == 1 ? migrate_doubt(doubt, model_) : doubt);
     return std::move(model_);
   }
 
  private:
   void require(bool condition, std::string_view cause) const {
     if (!condition) throw Error({file_}, fmt::format("the saved rule is damaged: {}", cause));
+  }
+
+  void read_doubt(const Fields& doubt) {
+    model_.least_confidence = doubt.at("least_confidence");
+    require(model_.least_confidence > 0 && model_.least_confidence < 1,
+            "its least confidence is not between 0 and 1");
+    model_.check_below = doubt.at("check_below");
+    require(doubt.at("rivals").size() <= limits::rivals, "it has too many rivals");
+    for (const Fields& rival : doubt.at("rivals")) {
+      model_.rivals.push_back({program(rival.at("rule")), odds(rival.at("odds")),
+                               odds(rival.at("failing_odds")), rival.at("always")});
+    }
+    for (const Fields& assumption : doubt.at("assumptions")) assume(assumption);
+    model_.agreed_shapes = doubt.at("agreed_shapes").get<std::vector<std::string>>();
+    model_.formula_starts = doubt.at("formula_starts");
+
+    const Fields& branches = doubt.at("branches");
+    require(branches.empty() || branches.size() == model_.program.size(), misfit);
+    for (const Fields& branch : branches) {
+      const Concatenation& pieces = model_.program[model_.branches.size()].pieces;
+      BranchDoubt& own = model_.branches.emplace_back(BranchDoubt{odds(branch.at("odds"))});
+      for (const Fields& one : branch.at("watched")) own.watched.push_back(watched(one, pieces));
+    }
+
+    const std::string every_row = doubt.at("every_row");
+    for (const Doubt known : {Doubt::none, Doubt::cut_short, Doubt::unfit}) {
+      if (name(known) == every_row) model_.every_row = known;
+    }
+    require(name(model_.every_row) == every_row, "there is no doubt " + quote(every_row));
   }
 
   Program program(const std::string& notation) {
@@ -87,7 +118,7 @@ class Loader {
 
   void assume(const Fields& saved) {
     const auto* convention =
-        std::ranges::find(convention_names, saved.at("custom").get<std::string>());
+        std::ranges::find(convention_names, saved.at("convention").get<std::string>());
     require(convention != convention_names.end(), "it assumes an unknown convention");
     model_.assumptions.push_back({.column = column(saved.at("column")),
                                   .convention = Convention(convention - convention_names.begin()),
@@ -96,24 +127,56 @@ class Loader {
                                   .mixed = saved.at("mixed")});
   }
 
-  void read_profiles(const Fields& branches) {
-    const std::string_view misfit = "its profiles are not those of its rule";
-    require(branches.empty() || branches.size() == model_.program.size(), misfit);
-    for (const Fields& pieces : branches) {
-      require(pieces.size() == model_.program[model_.profiles.size()].pieces.size(), misfit);
-      std::vector<Profile>& profiles = model_.profiles.emplace_back();
-      for (const std::string text : pieces) {
-        Profile::Traits seen{};
-        const char* at = text.data();
-        for (std::uint32_t& set : seen) {
-          at = std::from_chars(at + (*at == ' ' ? 1 : 0), text.data() + text.size(), set, 16).ptr;
-        }
-        require(hexadecimal(profiles.emplace_back(seen)) == text, misfit);
-      }
-    }
+  Odds odds(Odds saved) const {
+    require(saved >= 0 && std::isfinite(saved), "it has odds that are negative or infinite");
+    return saved;
   }
 
-  const Fields& saved_;
+  Watched watched(const Fields& saved, const Concatenation& pieces) const {
+    Watched found{.deciles = saved.value("deciles", std::vector<double>())};
+    require(found.deciles.size() < 10, misfit);
+    if (saved.contains("piece")) {
+      found.focus = focus::piece;
+      found.index = saved["piece"];
+      require(found.index < pieces.size() && !pieces[found.index].is_constant(), misfit);
+    } else if (saved.contains("cell") || saved.contains("other_cell")) {
+      found.focus = saved.contains("cell") ? focus::cell : focus::other;
+      found.index = column(saved[found.focus == focus::cell ? "cell" : "other_cell"]);
+    }
+    for (const auto& [trait, line] : saved.at("traits").items()) {
+      found.watches.push_back(watch(trait, line));
+    }
+    std::ranges::sort(found.watches, {}, &Watch::trait);
+    return found;
+  }
+
+  Watch watch(const std::string& name, const std::string& line) const {
+    const std::optional<Trait> trait = find_trait(name);
+    if (!trait) {
+      throw Error({file_},
+                  fmt::format("the trait {} is damaged or needs a newer ostend", quote(name)));
+    }
+    Watch found{*trait};
+    const std::vector<std::string> parts = absl::StrSplit(line, ' ');
+    require(parts.size() == 4 && absl::SimpleAtof(parts[0], &found.odds) &&
+                absl::SimpleAtof(parts[1], &found.rare_odds),
+            misfit);
+    odds(std::min(found.odds, found.rare_odds));
+    odds(found.odds + found.rare_odds);
+    for (const auto& [values, text] :
+         {std::pair{&found.seen, parts[2]}, {&found.common, parts[3]}}) {
+      for (const absl::string_view digits : absl::StrSplit(text, ',', absl::SkipEmpty())) {
+        std::uint64_t value = 0;
+        require(absl::SimpleHexAtoi(digits, &value) && values->labels.size() < limits::lookup_keys,
+                misfit);
+        values->add(*trait, value);
+      }
+    }
+    return found;
+  }
+
+  static constexpr std::string_view misfit = "its doubts are not those of its rule";
+
   const std::string& file_;
   Model model_;
 };
@@ -121,42 +184,44 @@ class Loader {
 }  // namespace
 
 std::string save_model(const Model& model) {
-  Json doubt = {{"every_row", name(model.blanket)}, {"rivals", Json::array()},
-                {"assumptions", Json::array()},     {"units", Json::array()},
-                {"never_blank", Json::array()},     {"formula_starts", model.formula_starts},
-                {"wariness", model.wariness},       {"shapes", model.shapes},
-                {"profiles", Json::array()}};
-  for (const auto& [program, always] : model.rivals) {
-    doubt["rivals"].push_back({{"rule", print(program, model.columns)}, {"always", always}});
-  }
+  Json doubt = {{"least_confidence", model.least_confidence},
+                {"check_below", model.check_below},
+                {"every_row", name(model.every_row)},
+                {"formula_starts", model.formula_starts},
+                {"assumptions", Json::array()},
+                {"rivals", Json::array()},
+                {"agreed_shapes", model.agreed_shapes},
+                {"branches", Json::array()}};
   for (const Assumption& assumption : model.assumptions) {
     Json saved = {{"column", model.columns[assumption.column]},
-                  {"custom", convention_names[static_cast<int>(assumption.convention)]},
+                  {"convention", convention_names[static_cast<int>(assumption.convention)]},
                   {"shown", assumption.shown},
                   {"mixed", assumption.mixed}};
     if (assumption.contrary != no_row) saved["contrary_row"] = assumption.contrary;
     doubt["assumptions"].push_back(saved);
   }
-  for (const auto& [branch, piece, seen] : model.units) {
-    doubt["units"].push_back({{"branch", branch}, {"piece", piece}, {"seen", seen}});
+  for (const auto& [program, odds, failing_odds, always] : model.rivals) {
+    doubt["rivals"].push_back({{"rule", print(program, model.columns)},
+                               {"odds", shortest(odds)},
+                               {"failing_odds", shortest(failing_odds)},
+                               {"always", always}});
   }
-  for (const std::size_t column : model.never_blank) {
-    doubt["never_blank"].push_back(model.columns[column]);
+  for (const BranchDoubt& branch : model.branches) {
+    Json watched = Json::array();
+    for (const Watched& one : branch.watched) watched.push_back(to_json(one, model));
+    doubt["branches"].push_back({{"odds", shortest(branch.odds)}, {"watched", watched}});
   }
-  for (const std::vector<Profile>& profiles : model.profiles) {
-    Json& saved = doubt["profiles"].emplace_back(Json::array());
-    for (const Profile& profile : profiles) saved.push_back(hexadecimal(profile));
-  }
-  return saved_program("text", {{"rule", print(model.program, model.columns)},
-                                {"columns", model.columns},
-                                {"target", model.target},
-                                {"doubt", doubt}});
+  const Json body = {{"rule", print(model.program, model.columns)},
+                     {"columns", model.columns},
+                     {"target", model.target},
+                     {"doubt", doubt}};
+  return saved_program("text", body, version);
 }
 
 Model load_model(std::string_view saved, const std::string& file) {
   Model model;
   read_saved_program(saved, file, "text",
-                     [&](const Fields& fields) { model = Loader(fields, file).model(); });
+                     [&](const Fields& fields) { model = Loader(file).model(fields); });
   return model;
 }
 

@@ -1,6 +1,7 @@
 #include "text/doubt/shape.hpp"
 
 #include <array>
+#include <cstring>
 
 #include "core/random.hpp"
 #include "text/values/unicode.hpp"
@@ -43,7 +44,57 @@ void walk(Cells cells, auto add) {
 std::uint64_t extend(std::uint64_t hash, char next) { return (hash + next) * 0x9e3779b97f4a7c15; }
 std::uint64_t finish(std::uint64_t hash) { return mix(hash, 0xe7037ed1a0b428db); }
 
+constexpr std::uint64_t each_byte = 0x0101010101010101;
+
+/// Eight bytes of ASCII, with every digit a "0" and every letter an "@" or a "`" by its case.
+std::uint64_t classed(std::uint64_t bytes) {
+  const auto within = [](std::uint64_t all, int low, int high) {
+    return ((all + (128 - low) * each_byte) & ~(all + (127 - high) * each_byte)) >> 7 & each_byte;
+  };
+  const std::uint64_t letters = within(bytes | 0x20 * each_byte, 'a', 'z');
+  // The high bit tells a letter from the signs that stand for it.
+  return (bytes & ~(letters * 0x1f | within(bytes, '0', '9') * 0x0f)) | letters << 7;
+}
+
+std::uint64_t wide_shape_hash(std::string_view text, std::uint64_t hash) {
+  for (std::size_t at = 0; at < text.size();) {
+    const auto [kind, size] = code_point_at(text, at);
+    // Where a letter without case ends a token or a character depends on the letter.
+    const bool alike = (kind & (kind::upper | kind::lower | kind::digit)) != 0;
+    std::uint64_t next = kind << 8 | size;
+    for (const unsigned char byte : text.substr(at, alike ? 0 : size)) next = next << 8 | byte;
+    hash = finish(hash + next);
+    at += size;
+  }
+  return hash;
+}
+
 }  // namespace
+
+std::uint64_t exact_shape_hash(std::string_view text, std::uint64_t seed) {
+  const auto load = [&]<class Word>(Word word, std::size_t at) {
+    std::memcpy(&word, text.data() + at, sizeof word);
+    return std::uint64_t{word};
+  };
+  std::uint64_t hash = seed + (text.size() << 48);
+  std::uint64_t all = 0;
+  const auto add = [&](std::uint64_t bytes) {
+    all |= bytes;
+    hash = finish(hash ^ classed(bytes) ^ 0x9e3779b97f4a7c15);
+  };
+  // The last load overlaps the one before it, so that no byte is taken alone.
+  const std::size_t size = text.size();
+  if (size >= 8) {
+    for (std::size_t at = 0; at + 8 < size; at += 8) add(load(std::uint64_t{}, at));
+    add(load(std::uint64_t{}, size - 8));
+  } else if (size >= 4) {
+    add(load(std::uint32_t{}, 0) << 32 | load(std::uint32_t{}, size - 4));
+  } else {
+    const std::uint8_t byte = 0;
+    add(size == 0 ? 0 : load(byte, 0) << 16 | load(byte, size / 2) << 8 | load(byte, size - 1));
+  }
+  return (all & 0x80 * each_byte) == 0 ? hash : wide_shape_hash(text, seed);
+}
 
 std::string shape_of(Cells cells) {
   std::string shape;

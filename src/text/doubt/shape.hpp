@@ -17,4 +17,7 @@ std::string shape_of(Cells cells);
 std::uint64_t shape_hash(Cells cells);
 std::uint64_t hash_of_shape(std::string_view shape);
 
+/// Of a shape that keeps the length of every word and every sign as it is, mixed into `seed`.
+std::uint64_t exact_shape_hash(std::string_view text, std::uint64_t seed);
+
 }  // namespace ostend::text

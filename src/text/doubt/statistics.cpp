@@ -71,6 +71,7 @@ Statistics::Statistics(std::size_t columns)
 
 void Statistics::add(std::uint64_t row, Cells cells) {
   require_columns(cells.size(), columns());
+  ++rows_;
   std::size_t bytes = 0;
   for (std::size_t column = 0; column < cells.size(); ++column) {
     bytes += cells[column].size();
@@ -90,6 +91,7 @@ void Statistics::merge(const Statistics& other) {
     std::ranges::transform(witnesses_[column], other.witnesses_[column], witnesses_[column].begin(),
                            std::ranges::min);
   }
+  rows_ += other.rows_;
   typical_.merge(other.typical_);
   varied_.merge(other.varied_);
 }

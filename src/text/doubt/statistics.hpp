@@ -38,6 +38,8 @@ class Statistics {
 
   std::size_t columns() const { return witnesses_.size(); }
 
+  std::uint64_t rows() const { return rows_; }
+
   /// The first row whose cell makes sense only by that convention, or `no_row`.
   std::uint64_t witness(std::size_t column, Convention convention) const {
     return column < columns() ? witnesses_[column][static_cast<int>(convention)] : no_row;
@@ -64,6 +66,7 @@ class Statistics {
   };
 
   std::vector<std::array<std::uint64_t, 4>> witnesses_;
+  std::uint64_t rows_ = 0;
   Draw typical_{64};
   Draw varied_{96};
 };

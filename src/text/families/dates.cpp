@@ -314,6 +314,8 @@ class Proposals final : public Proposer {
   /// Takes the time between this moment and each of those before it.
   void subtract(NodeId node) {
     const Steps steps = graph_.shortest_piece(node).steps;
+    // Numbers are subtracted as numbers.
+    if (steps.back()->op->from == Type::number) return;
     const bool own = steps.size() == 1 && steps[0]->find<DateOrder>() != nullptr;
     if (!own && ++others_ > most_other_operands) return;
     for (const NodeId other : met_) {

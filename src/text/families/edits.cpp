@@ -190,7 +190,10 @@ class Proposals final : public Proposer {
       if (output.ends_with(ending)) add({on_text("shorten", kept, Text{ending})});
     }
     constexpr string_view fillers = "0 *._-#xX";
-    if (fillers.find(output.front()) != npos) pad("pad_left", width, output.front());
+    // A minus or a point before a digit belongs to a number, and is no padding.
+    const bool numeric =
+        (output[0] == '-' || output[0] == '.') && kind_at(output, 1) == kind::digit;
+    if (!numeric && fillers.find(output.front()) != npos) pad("pad_left", width, output.front());
     if (fillers.find(output.back()) != npos) pad("pad_right", width, output.back());
     if (output[0] == '0') pad("pad_left", Pattern::named("digit").count(output), '0');
     for (const string_view token : tokens_of(output)) {

@@ -11,9 +11,20 @@
 #include "text/learning/enumerator.hpp"
 
 // Where two pieces cost the same, that of the earlier family is preferred.
-#define OSTEND_FAMILIES(each)                                                                 \
-  each(picks) each(spellings) each(edits) each(escapes) each(tests) each(lists) each(numbers) \
-      each(arithmetic) each(dates) each(lookups)
+// clang-format off
+#define OSTEND_FAMILIES(each) \
+  each(picks) \
+  each(spellings) \
+  each(edits) \
+  each(escapes) \
+  each(tests) \
+  each(comparisons) \
+  each(lists) \
+  each(numbers) \
+  each(formulas) \
+  each(dates) \
+  each(lookups)
+// clang-format on
 
 namespace ostend::text::families {
 

@@ -106,12 +106,17 @@ bool fold(const Step&, Value& value, Interpreter& interpreter) {
   });
 }
 
+/// A digit between items stands in for padding, and a bracket belongs to one of them.
+void odd_separator(const Step& step, Bill& bill) {
+  if (step.get<Text>().value.find_first_of("0123456789([") != npos) bill.add({"join", "odd"}, 6);
+}
+
 constexpr auto table = std::to_array<Operator>({
     {"split", R::spread, 3, takes<Pattern>, split},
     {"all", R::spread, 3, takes<Pattern>, all},
     {"chunks", R::spread, 7, takes<Count>, chunks},
     {"each", R::rewrite, 3, takes<Body>, each},
-    {"join", R::gather, 2, takes<Text>, join},
+    {"join", R::gather, 2, takes<Text>, join, 0, T, T, odd_separator},
     {"join_reversed", R::gather, 7, takes<Text>, join_reversed},
     {"join_distinct", R::gather, 6, takes<Text>, join_distinct},
     {"join_sorted", R::gather, 8, takes<Text>, join_sorted},

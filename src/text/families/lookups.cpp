@@ -109,7 +109,9 @@ class Proposals final : public Proposer {
       const bool whole_cell = piece.steps.empty() || piece.steps[0] == lower;
       piece.steps.push_back(on_text("lookup", std::move(*entries)));
       const size_t known = rows_with_result(lesson_, piece);
-      if (repeats || (whole_cell && known > 0 && 4 * known >= lesson_.rows.size())) {
+      // Beside other columns, only a key that repeats shows that the output goes by this one.
+      const bool is_key = whole_cell && (lesson_.columns() == 1 || keys < task.examples.size());
+      if (repeats || (is_key && known > 0 && 4 * known >= lesson_.rows.size())) {
         const bool borne_out =
             (whole_cell && lesson_.columns() == 1) || task.examples.size() >= 3 * keys;
         return Candidate{

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <set>
 
 #include "text/families/family.hpp"
 #include "text/families/scales.hpp"
@@ -14,10 +13,6 @@ namespace {
 using std::size_t;
 using std::string;
 using std::string_view;
-
-bool at_least(const Step& step, Value& value, Interpreter&) {
-  return value.number >= step.get<Amount>().value;
-}
 
 template <std::optional<Decimal> (*Read)(string_view, char, Notes&)>
 bool number(const Step& step, Value& value, Interpreter& interpreter) {
@@ -66,18 +61,12 @@ constexpr Operator rounder(string_view name, Bits bits) {
   return {name, R::compute, bits, takes<Amount, Origin>, round<Way>, 0, N, N, more};
 }
 
-constexpr Properties scales = P::fitted | P::converts;
-
 constexpr auto table = std::to_array<Operator>({
     {"number", R::compute, 3, takes<DecimalComma>, number<read_number>, 0, T, N},
     {"quantity", R::compute, 6, takes<DecimalComma>, number<read_quantity>, P::reads_unit, T, N},
     {"bytes", R::compute, 7, takes<DecimalComma>, number<read_bytes>, P::reads_unit, T, N},
     {"duration", R::compute, 6, takes<>, duration, P::reads_unit, T, N},
     {"length", R::compute, 10, takes<>, length, 0, T, N},
-    {"at_least", R::test, 2, takes<Amount>, at_least, P::fitted, N, N},
-    {"plus", R::compute, 5, takes<Amount>, with_amount<sum>, scales, N, N},
-    {"times", R::compute, 3, takes<Amount>, with_amount<product>, scales, N, N},
-    {"divided_by", R::compute, 3, takes<Amount>, with_amount<quotient>, scales, N, N},
     {"absolute", R::compute, 6, takes<>, absolute, 0, N, N},
     rounder<Rounding::nearest>("round", 2),
     rounder<Rounding::down>("round_down", 3),
@@ -174,20 +163,6 @@ std::vector<Steps> lines_through(Values numbers, const WrittenNumbers& written) 
   return {{by("times", factor), by("plus", term->with_decimals(low.second.scale).reduced())}};
 }
 
-/// The roundest numbers above `low` and up to `high`: the first and the last, so that rows
-/// between the two are in doubt.
-std::set<Decimal> thresholds(Decimal low, Decimal high) {
-  std::set<Decimal> found;
-  for (int power = 12; power >= -6 && found.size() < 2; --power) {
-    const Decimal step = Decimal::power_of_ten(power);
-    const auto last = rounded(high, Rounding::down, step);
-    const auto below = rounded(low, Rounding::down, step);
-    if (!last || !below || *last <= low) continue;
-    found.insert({*last, *sum(*below, step)});
-  }
-  return found;
-}
-
 class Proposals final : public Proposer {
  public:
   explicit Proposals(Enumerator& enumerator) : Proposer(enumerator), written_(lesson_) {
@@ -202,10 +177,6 @@ class Proposals final : public Proposer {
     if (!written_.any()) return;
     if (arrival.read_delay) enumerator_.schedule(arrival.node, read_, *arrival.read_delay);
     if (arrival.sort == Sort::number) enumerator_.schedule(arrival.node, write_, arrival.delay);
-  }
-
-  void propose_tests(const Subject& subject) override {
-    propose_thresholds(subject, {on_text("number")});
   }
 
  private:
@@ -264,26 +235,6 @@ class Proposals final : public Proposer {
 };
 
 }  // namespace
-
-void propose_thresholds(const Subject& subject, Steps reading, Bits discount) {
-  std::set<Decimal> read;
-  Interpreter interpreter;
-  for (const auto& text : subject.texts) {
-    Value value{text.value_or("")};
-    interpreter.load({});
-    if (interpreter.apply(reading, value) && (interpreter.notes & note::lettered) == 0) {
-      read.insert(value.number);
-    }
-  }
-  for (auto high = read.begin(); high != read.end(); ++high) {
-    if (high == read.begin()) continue;
-    for (const Decimal threshold : thresholds(*std::prev(high), *high)) {
-      reading.push_back(on_number("at_least", Amount{threshold}));
-      subject.attempt(reading, discount);
-      reading.pop_back();
-    }
-  }
-}
 
 const Family numbers{table, make<Proposals>};
 

@@ -150,9 +150,40 @@ class Proposals final : public Proposer {
     }
   }
 
-  /// A piece that fits wherever it has a result may be meant to vanish elsewhere.
   void meet(const Arrival& arrival) override {
     if (arrival.sort != Sort::text) return;
+    if (arrival.last == nullptr) propose_fixed_field(arrival.node);
+    propose_rescue(arrival);
+  }
+
+ private:
+  /// Outputs of one width that keep their padding are a field of a fixed layout, wherever it lies.
+  void propose_fixed_field(NodeId cell) {
+    const std::vector<Goal>& goals = lesson_.goals;
+    const auto is_padded = [](const Goal& goal) { return trimmed(goal.output) != goal.output; };
+    const string_view lead = std::ranges::max_element(goals, {}, [](const Goal& goal) {
+                               return trimmed(goal.output).size();
+                             })->output;
+    const auto as_wide = [&](const Goal& goal) {
+      return count_characters(goal.output) == count_characters(lead);
+    };
+    if (goals.size() < 2 || is_blank(lead) || !std::ranges::all_of(goals, as_wide) ||
+        std::ranges::none_of(goals, is_padded)) {
+      return;
+    }
+    const auto example = std::ranges::find(goals, lead, &Goal::output) - goals.begin();
+    const string_view text = store_[graph_.values(cell)[example]].text;
+    for (size_t at = 0, tried = 0; (at = text.find(lead, at)) != npos && tried < 4; ++at, ++tried) {
+      Move field(on_text("left", Count{static_cast<int>(count_characters(lead))}));
+      const Count before{static_cast<int>(count_characters(text.substr(0, at)))};
+      if (at > 0) field.steps.insert(field.steps.begin(), on_text("drop_left", before));
+      field.bits = weight({"pick", "a fixed field"}, 2);
+      enumerator_.derive_priced(cell, std::move(field));
+    }
+  }
+
+  /// A piece that fits wherever it has a result may be meant to vanish elsewhere.
+  void propose_rescue(const Arrival& arrival) {
     bool shows = false;
     bool missing = false;
     for (const Id id : graph_.values(arrival.node)) {
@@ -163,7 +194,6 @@ class Proposals final : public Proposer {
     if (shows && missing) enumerator_.derive_rescued(arrival.node, on_text("or_empty"));
   }
 
- private:
   void stock(const Landmark& landmark) {
     const Pattern& pattern = landmark.pattern;
     const auto each_position = [](int from_start, int from_end, int most, const auto& visit) {

@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdlib>
+#include <set>
 
 #include "core/messages.hpp"
 #include "text/language/cost.hpp"
@@ -361,7 +362,12 @@ void read(Table& table, Reading in) {
 
 void price(const Table& table, Pricing on) {
   on.bill.add({"table", "key"}, 3, static_cast<float>(table.size()));
-  for (const auto& [key, value] : table) on.bill.add_fixed(literal_bits(value));
+  // A value that comes again only has to be pointed at.
+  std::set<string_view> spelled;
+  for (const auto& [key, value] : table) {
+    on.bill.add_fixed(spelled.insert(value).second ? literal_bits(value)
+                                                   : choice_bits(spelled.size()));
+  }
 }
 
 /// A `read` that may find nothing says so.

@@ -43,6 +43,7 @@ bool Interpreter::concatenate(const Concatenation& pieces, Value& value) {
   std::string& out = buffer();
   for (const Piece& piece : pieces) {
     if (!evaluate(piece, value) || out.size() > limits::made_text) return false;
+    joints_ = (joints_ + value.text.size() + 1) * 0x9e3779b97f4a7c15;
     if (value.text.size() == 1) {
       out += value.text[0];  // Inline, where appending a string is a call.
     } else {
@@ -53,8 +54,11 @@ bool Interpreter::concatenate(const Concatenation& pieces, Value& value) {
 }
 
 bool Interpreter::holds(const Condition& condition) {
-  Value value;
-  return evaluate(condition.test, value) != condition.negated;
+  for (const auto& [test, negated] : condition.clauses) {
+    Value value;
+    if ((evaluate(test, value) != negated) == condition.any) return condition.any;
+  }
+  return !condition.any;
 }
 
 bool Interpreter::evaluate(const Piece& piece, Value& value) {
@@ -80,16 +84,21 @@ bool Interpreter::apply_to_items(std::span<const StepPtr> steps, Value& value, s
 
 std::optional<Trace> Interpreter::trace(const Piece& piece) {
   const Notes earlier = std::exchange(notes, 0);
-  Trace trace;
   Value value;
   const bool has_result = evaluate(piece, value);
-  trace.value = value.text;
-  trace.notes = std::exchange(notes, notes | earlier);
+  const Notes own = std::exchange(notes, notes | earlier);
   if (!has_result) return {};
-  if (piece.columns.size() != 1) return trace;
+  Trace trace = locate(piece);
+  trace.value = value.text;
+  trace.notes = own;
+  return trace;
+}
 
+Trace Interpreter::locate(const Piece& piece) {
+  Trace trace;
+  if (piece.columns.size() != 1) return trace;
   trace.cell = trace.picked = cells_[piece.columns[0]];
-  value = {trace.cell};
+  Value value{trace.cell};
   if (const Pattern* pattern = piece.steps.empty() ? nullptr : piece.steps[0]->pattern()) {
     trace.landmarks = pattern->count(trace.cell);
   }

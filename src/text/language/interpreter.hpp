@@ -26,6 +26,13 @@ struct Trace {
   std::string_view picked;  ///< What was left of the cell when picking ended.
   Notes notes = 0;
   std::size_t landmarks = 0;  ///< How often the first step finds its pattern in the cell.
+
+  /// Where in the cell the picked text is, unless it is empty.
+  Span span() const {
+    if (picked.empty()) return {};
+    const auto begin = static_cast<std::size_t>(picked.data() - cell.data());
+    return {begin, begin + picked.size()};
+  }
 };
 
 /// The interpreter. It keeps its buffers from row to row, so that it soon stops allocating.
@@ -37,11 +44,16 @@ class Interpreter {
     items_.clear();
     used_ = 0;
     bytes_made_ = 0;
+    joints_ = 0;
     notes = 0;
   }
 
   std::optional<std::string_view> run(const Program& program);
   std::optional<Trace> trace(const Piece& piece);
+
+  /// A trace that goes no further than the picks, and so has no value.
+  Trace locate(const Piece& piece);
+
   bool evaluate(const Piece& piece, Value& value);
   bool apply(std::span<const StepPtr> steps, Value& value);
   bool holds(const Condition& condition);
@@ -53,6 +65,9 @@ class Interpreter {
 
   /// The index of the branch that the last `run` ended in.
   std::size_t branch() const { return branch_; }
+
+  /// A hash of where the pieces of all concatenations since `load` met.
+  std::uint64_t joints() const { return joints_; }
 
   /// All that was noted since `load`.
   Notes notes = 0;
@@ -89,6 +104,7 @@ class Interpreter {
   std::vector<Item> items_;  ///< A stack, as an operand inside a list may have a list of its own.
   std::size_t first_item_ = 0;
   std::size_t branch_ = 0;
+  std::uint64_t joints_ = 0;
 };
 
 }  // namespace ostend::text

@@ -10,6 +10,13 @@ std::string_view name(Type type) {
   return std::array{"text", "number", "moment"}[static_cast<int>(type)];
 }
 
+int precedence(std::string_view sign) {
+  if (sign == "^") return 4;
+  if (sign == "*" || sign == "/") return 3;
+  if (sign == "+" || sign == "-") return 2;
+  return sign == "<" || sign == "<=" || sign == ">" || sign == ">=" || sign == "=" ? 1 : 0;
+}
+
 const Operator* find_operator(std::string_view name, Type from) {
   static const auto by_name = [] {
     absl::flat_hash_map<std::pair<std::string_view, Type>, const Operator*> all;

@@ -51,6 +51,15 @@ void takes(Step& step) {
   step.arguments = {Kinds()...};
 }
 
+/// How an operator on numbers prints between its two sides, as in `price * 2` or `age >= 65`.
+struct Infix {
+  std::string_view sign;  ///< Empty for an operator that prints as a step.
+  bool reversed = false;  ///< Its argument stands on the left.
+};
+
+/// How tightly a sign binds, from 1 for a comparison; 0 for what is no sign.
+int precedence(std::string_view sign);
+
 struct Operator {
   std::string_view name;
   Role role;
@@ -70,6 +79,8 @@ struct Operator {
   /// For a pick by a pattern: what it takes from a text of `size` bytes, given all the matches.
   /// The learner scans a text once for all such steps.
   Span (*pick)(const Step& step, std::span<const Span> matches, std::size_t size) = nullptr;
+
+  Infix infix = {};
 
   bool is(Properties property) const { return (properties & property) != 0; }
 };

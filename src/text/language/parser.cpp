@@ -36,13 +36,11 @@ Program Parser::program() {
   Program branches;
   do {
     Branch& branch = branches.emplace_back();
-    if (accept("if")) {
-      const bool negated = accept("not");
-      branch.condition = {piece({}), negated};
-      expect("then");
-    }
+    if (accept("if")) branch.condition = condition();
     do {
-      append(branch.pieces, piece(Type::text));
+      if (peek() == "\"") count_step();
+      append(branch.pieces,
+             peek() == "\"" ? Piece{.constant = quoted()} : typed(term(), Type::text));
     } while (accept("+"));
   } while (accept(branches.back().condition ? "else" : "or"));
   return branches;
@@ -127,19 +125,102 @@ size_t Parser::column() {
   return index;
 }
 
-/// A piece that gives the `wanted` type, or any.
-Piece Parser::piece(std::optional<Type> wanted) {
-  count_step();
-  if (peek() == "\"" && wanted == Type::text) return {.constant = quoted()};
-  Piece piece;
-  const bool bracketed = accept("[");
-  do {
-    piece.columns.push_back(column());
-  } while (bracketed && accept(","));
-  if (bracketed) expect("]");
+Condition Parser::condition() {
+  Condition found;
+  for (;;) {
+    const bool negated = accept("not");
+    found.clauses.push_back({typed(formula(), {}), negated});
+    const string_view word = peek();
+    if (word != "and" && word != "or") break;
+    if (found.clauses.size() > 1 && found.any != (word == "or")) {
+      fail("a condition has either 'and' or 'or'; use another branch for the other");
+    }
+    found.any = word == "or";
+    expect(word);
+  }
+  expect("then");
+  return found;
+}
 
-  Type type = Type::text;
-  bool in_list = piece.columns.size() > 1;
+string_view Parser::next_sign() {
+  const string_view first = peek();
+  const string_view two = text_.substr(at_, 2);
+  return precedence(two) > 0 ? two : first;
+}
+
+Parser::Term Parser::formula(int least_precedence) {
+  Term left = term();
+  for (string_view sign; precedence(sign = next_sign()) >= least_precedence;) {
+    at_ += sign.size();
+    left = join(std::move(left), sign, formula(precedence(sign) + 1));
+  }
+  return left;
+}
+
+/// A formula is a chain of steps from its first column, like any other piece.
+Parser::Term Parser::join(Term left, string_view sign, Term right) {
+  if (left.constant && right.constant) fail("one side of each sign must read a column");
+  const bool reversed = left.constant && sign != "+" && sign != "*";
+  if (left.constant) std::swap(left, right);
+  if (sign == "-" && right.constant && !reversed) {
+    sign = "+";
+    right.constant = -*right.constant;
+  }
+  const auto as_number = [&](Term side) {
+    if (side.type == Type::text) {
+      side.piece.steps.push_back(on_text("number"));
+      side.type = Type::number;
+    }
+    return typed(std::move(side), Type::number);
+  };
+  for (const Operator& op : operators()) {
+    if (op.infix.sign != sign || op.infix.reversed != reversed) continue;
+    Step step{&op};
+    op.signature(step);
+    if ((step.find<Amount>() != nullptr) != right.constant.has_value()) continue;
+    right.constant ? step.set(Amount{*right.constant})
+                   : step.set(Operand{std::make_shared<const Piece>(as_number(std::move(right)))});
+    Term joined{as_number(std::move(left)), Type::number};
+    joined.piece.steps.emplace_back(std::move(step));
+    return joined;
+  }
+  fail(fmt::format("{} takes a column on its left{}", quote(sign),
+                   sign == "^" ? " and a number on its right" : ""));
+}
+
+Piece Parser::typed(Term term, std::optional<Type> wanted) {
+  if (term.constant) fail("a number alone reads no column; text stands in double quotes");
+  if (wanted && term.type != *wanted) {
+    fail(fmt::format("this gives {} where {} is needed{}", type_name(term.type), type_name(*wanted),
+                     wanted == Type::text ? "; end it with .format(...)" : ""));
+  }
+  return std::move(term.piece);
+}
+
+Parser::Term Parser::term() {
+  constexpr int most_brackets = 100;
+  count_step();
+  if (const string_view next = peek(); next == "-" || (!next.empty() && is_digit(next[0]))) {
+    return {.constant = number()};
+  }
+  Term found;
+  Piece& piece = found.piece;
+  Type& type = found.type;
+  bool in_list = false;
+  if (accept("(")) {
+    if (++brackets_ > most_brackets) fail(past_limit("nesting", most_brackets, "bracket"));
+    found = formula();
+    --brackets_;
+    expect(")");
+    if (found.constant) return found;
+  } else {
+    const bool listed = accept("[");
+    do {
+      piece.columns.push_back(column());
+    } while (listed && accept(","));
+    if (listed) expect("]");
+    in_list = piece.columns.size() > 1;
+  }
   bool in_place = false;
   while (accept(".")) {
     const Operator& next = next_operator(type);
@@ -154,11 +235,7 @@ Piece Parser::piece(std::optional<Type> wanted) {
     type = next.to;
   }
   if (in_list) expected("a step that ends the list, such as .join(\" \")");
-  if (wanted && type != *wanted) {
-    fail(fmt::format("this gives {} where {} is needed{}", type_name(type), type_name(*wanted),
-                     wanted == Type::text ? "; end it with .format(...)" : ""));
-  }
-  return piece;
+  return found;
 }
 
 void Parser::count_step() {
@@ -210,7 +287,8 @@ int Parser::count(bool ordinal) {
 
 Decimal Parser::number() {
   peek();
-  const string_view digits = text_.substr(at_, text_.find_first_not_of("-.0123456789", at_) - at_);
+  const string_view digits = text_.substr(
+      at_, text_.find_first_not_of(".0123456789", at_ + (peek() == "-" ? 1 : 0)) - at_);
   const string too_long = past_limit("this number", Decimal::most_digits, "digit");
   const auto is_digit = [](char c) { return c >= '0'; };
   if (std::ranges::count_if(digits, is_digit) > Decimal::most_digits) fail(too_long);
@@ -223,7 +301,7 @@ Decimal Parser::number() {
 
 std::shared_ptr<const Piece> Parser::operand(Type type) {
   if (++depth_ > limits::nesting) fail(past_limit("nesting", limits::nesting, "level"));
-  auto operand = std::make_shared<const Piece>(piece(type));
+  auto operand = std::make_shared<const Piece>(typed(formula(), type));
   --depth_;
   return operand;
 }

@@ -45,7 +45,20 @@ class Parser {
 
  private:
   Program program();
-  Piece piece(std::optional<Type> wanted);
+  Condition condition();
+
+  /// A piece with the type that it gives, or in a formula, a number.
+  struct Term {
+    Piece piece;
+    Type type = Type::text;
+    std::optional<Decimal> constant;
+  };
+
+  Term formula(int least_precedence = 1);
+  Term term();
+  Term join(Term left, std::string_view sign, Term right);
+  std::string_view next_sign();
+  Piece typed(Term term, std::optional<Type> wanted);
   std::size_t column();
   const Operator& next_operator(Type type);
   Step step(const Operator& op);
@@ -57,6 +70,7 @@ class Parser {
   std::size_t at_ = 0;
   std::size_t steps_ = 0;
   int depth_ = 0;
+  int brackets_ = 0;
 };
 
 }  // namespace ostend::text

@@ -2,14 +2,17 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "core/messages.hpp"
+#include "text/language/limits.hpp"
 #include "text/language/notation.hpp"
 #include "text/language/operators.hpp"
 
 namespace ostend::text {
 namespace {
 
+using std::size_t;
 using std::string;
 
 string column_name(const string& name) {
@@ -22,6 +25,70 @@ string concatenation(const Concatenation& pieces, ColumnNames columns) {
   if (pieces.empty()) return quoted("");
   return absl::StrJoin(pieces, " + ",
                        [&](string* out, const Piece& piece) { *out += print(piece, columns); });
+}
+
+/// A piece, or the start of one, in the notation.
+struct Spelled {
+  static constexpr int whole = 5;
+
+  string text;
+  int binding = whole;  ///< The precedence of its outermost sign.
+  size_t bare = npos;  ///< Its length without a plain `.number()` at its end, which a sign implies.
+  int brackets = 0;
+
+  /// As one side of a sign that needs it to bind at least so tightly.
+  string side(int least) const { return binding < least ? "(" + text + ")" : text.substr(0, bare); }
+};
+
+Spelled spell(const Piece& piece, ColumnNames columns);
+
+void add_infix(Spelled& left, const Step& step, ColumnNames columns) {
+  auto [sign, reversed] = step.op->infix;
+  Spelled right;
+  if (const auto* operand = step.find<Operand>()) {
+    right = spell(*operand->piece, columns);
+  } else {
+    const Decimal amount = step.get<Amount>().value;
+    const bool subtracts = sign == "+" && amount.units < 0;
+    if (subtracts) sign = "-";
+    right.text = plain(subtracts ? -amount : amount);
+  }
+  const int binding = precedence(sign);
+  const int brackets = left.brackets + (left.binding <= binding - (reversed ? 0 : 1) ? 1 : 0);
+  if (reversed) std::swap(left, right);
+  left = {fmt::format("{} {} {}", left.side(binding), sign, right.side(binding + 1)), binding, npos,
+          brackets};
+}
+
+Spelled spell(const Piece& piece, ColumnNames columns) {
+  if (piece.is_constant()) return {quoted(piece.constant)};
+  Spelled spelled{absl::StrJoin(piece.columns, ", ", [&](string* out, size_t column) {
+    *out += column_name(columns[column]);
+  })};
+  bool in_list = piece.columns.size() > 1;
+  if (in_list) spelled.text = "[" + spelled.text + "]";
+  static const StepPtr plain_number = on_text("number");
+  for (const StepPtr& step : piece.steps) {
+    const Operator& op = *step->op;
+    // In a list, a step applies to each item, and a sign would seem to apply to them all.
+    if (!op.infix.sign.empty() && !in_list && spelled.brackets < limits::nesting) {
+      add_infix(spelled, *step, columns);
+      continue;
+    }
+    std::vector<string> arguments;
+    for (const Argument& argument : step->arguments) {
+      arguments.push_back(print(argument, op.from, columns));
+    }
+    std::erase(arguments, "");
+    if (std::exchange(spelled.binding, Spelled::whole) != Spelled::whole) {
+      spelled.text = "(" + spelled.text + ")";
+      ++spelled.brackets;
+    }
+    spelled.bare = step == plain_number ? spelled.text.size() : npos;
+    spelled.text += fmt::format(".{}({})", op.name, absl::StrJoin(arguments, ", "));
+    in_list = op.role == Role::spread || (in_list && op.role != Role::gather);
+  }
+  return spelled;
 }
 
 }  // namespace
@@ -48,30 +115,20 @@ std::size_t name_end(std::string_view text, std::size_t at) {
   return at;
 }
 
-string print(const Piece& piece, ColumnNames columns) {
-  if (piece.is_constant()) return quoted(piece.constant);
-  string text = absl::StrJoin(piece.columns, ", ", [&](string* out, std::size_t column) {
-    *out += column_name(columns[column]);
-  });
-  if (piece.columns.size() > 1) text = "[" + text + "]";
-  for (const StepPtr& step : piece.steps) {
-    std::vector<string> arguments;
-    for (const Argument& argument : step->arguments) {
-      arguments.push_back(print(argument, step->op->from, columns));
-    }
-    std::erase(arguments, "");
-    text += fmt::format(".{}({})", step->op->name, absl::StrJoin(arguments, ", "));
-  }
-  return text;
-}
+string print(const Piece& piece, ColumnNames columns) { return spell(piece, columns).text; }
 
 string print(const Program& program, ColumnNames columns) {
   string text;
   for (const auto& [condition, pieces] : program) {
-    if (condition) {
-      text += fmt::format("if {}{} then ", condition->negated ? "not " : "",
-                          print(condition->test, columns));
+    for (size_t at = 0; condition && at < condition->clauses.size(); ++at) {
+      const auto& [test, negated] = condition->clauses[at];
+      text += fmt::format("{} {}{} ",
+                          at == 0          ? "if"
+                          : condition->any ? "or"
+                                           : "and",
+                          negated ? "not " : "", print(test, columns));
     }
+    if (condition) text += "then ";
     text += concatenation(pieces, columns);
     if (&pieces != &program.back().pieces) text += condition ? " else " : " or ";
   }

@@ -24,7 +24,9 @@ void each_piece(const Program& program, const std::function<void(const Piece&)>&
 
 Program with_pieces(Program program, const std::function<void(Piece&)>& change) {
   for (Branch& branch : program) {
-    if (branch.condition) change_within(branch.condition->test, change);
+    if (branch.condition) {
+      for (Clause& clause : branch.condition->clauses) change_within(clause.test, change);
+    }
     for (Piece& piece : branch.pieces) change_within(piece, change);
   }
   return program;
@@ -51,6 +53,13 @@ void each_step(const Program& program,
     visit(piece, *step);
     return step;
   });
+}
+
+bool names_words(const Step& step) {
+  const Pattern* pattern = step.pattern();
+  return pattern != nullptr && std::ranges::any_of(pattern->atoms, [](const Atom& atom) {
+           return has_kind(atom.literal, kind::alphanumeric);
+         });
 }
 
 std::vector<std::size_t> columns_of(const Program& program) {

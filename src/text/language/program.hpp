@@ -87,9 +87,17 @@ struct Piece {
 using Concatenation = std::vector<Piece>;
 
 /// Holds where its piece has a result, or if negated, where it has none.
-struct Condition {
+struct Clause {
   Piece test;
   bool negated = false;
+
+  bool operator==(const Clause&) const = default;
+};
+
+/// Clauses that are joined by `and`, or else by `or`.
+struct Condition {
+  std::vector<Clause> clauses;
+  bool any = false;
 
   bool operator==(const Condition&) const = default;
 };
@@ -116,6 +124,9 @@ Program with_steps(const Program& program,
 
 /// Calls `visit(piece, step)` on the same steps.
 void each_step(const Program& program, const std::function<void(const Piece&, const Step&)>& visit);
+
+/// Whether the step looks for certain letters or digits, and not only for kinds of them.
+bool names_words(const Step& step);
 
 /// The columns that the program names, in the order of its notation.
 std::vector<std::size_t> columns_of(const Program& program);

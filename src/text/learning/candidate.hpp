@@ -22,6 +22,8 @@ struct Candidate {
   /// A lookup is as long as its outputs, and shows its worth by repeated keys instead.
   bool borne_out = false;
   std::size_t overrides = 0;  ///< Branches at the front, each for one trusted example.
+
+  Bill::Lines terms;  ///< Of the score, if the effort is audited.
 };
 
 /// From the first token in which the output differs from the other text to the last.

@@ -18,9 +18,12 @@ constexpr size_t most_changes = 10;
 
 /// Aligns the tokens by their longest common subsequence, in which a word weighs more than a sign.
 std::set<Change> changes_between(string_view input, string_view output) {
-  const std::vector<string_view> from = tokens_of(input);
-  const std::vector<string_view> to = tokens_of(output);
-  if (from.size() > most_tokens || to.size() > most_tokens) return {};
+  std::vector<string_view> from = tokens_of(input);
+  std::vector<string_view> to = tokens_of(output);
+  // Of long texts only the starts are aligned, and what differs where those end is no change.
+  const bool whole = from.size() <= most_tokens && to.size() <= most_tokens;
+  from.resize(std::min(from.size(), most_tokens));
+  to.resize(std::min(to.size(), most_tokens));
   std::vector<string> plain_from(from.size());
   std::vector<string> plain_to(to.size());
   std::ranges::transform(from, plain_from.begin(), folded);
@@ -68,7 +71,7 @@ std::set<Change> changes_between(string_view input, string_view output) {
       open.second += to[j++];
     }
   }
-  close();
+  if (whole) close();
   return changes;
 }
 

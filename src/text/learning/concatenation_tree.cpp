@@ -10,35 +10,41 @@ using search::State;
 using std::size_t;
 using std::string_view;
 
-/// Saying that there is one more piece.
-constexpr Bits one_more = 1.5;
+/// Whatever is fitted, so that the search never goes round in circles.
+constexpr Bits least_piece = 0.5;
 
 /// With more ways than this to place the pieces, the longest pieces are left out.
 constexpr size_t most_placements = 20'000;
 
-/// People join whole words and numbers more often than parts of them.
 Bits cut_bits(string_view output, size_t at) {
-  if (!inside_token(output, at)) return 0;
-  const Kinds before = kind_before(output, at);
-  const Kinds after = kind_at(output, at);
-  return before == kind::digit ? 2.5F : after == kind::upper ? 0.5F : 2;
-}
-
-/// What using a piece costs, beside its own bits.
-Bits piece_bits(const ConcatenationTree::Part& piece, std::span<const Goal* const> goals) {
-  bool vanishes = false;
-  bool spaced = true;
-  for (size_t i = 0; i < goals.size(); ++i) {
-    const string_view text = piece.texts[i];
-    vanishes |= text.empty() && !goals[i]->output.empty();
-    spaced &= trimmed(text).size() < text.size() && text.size() < goals[i]->output.size();
-  }
-  // A piece that vanishes from some outputs is a branch in disguise. One that always brings a
-  // space along is thought of as a piece and a space.
-  return one_more + (vanishes ? 3.0F : 0) + (spaced ? 2.5F : 0) - piece.discount;
+  Bill bill;
+  charge_cut(output, at, bill);
+  return bill.total();
 }
 
 }  // namespace
+
+void charge_cut(string_view output, size_t at, Bill& bill) {
+  if (!inside_token(output, at)) return;
+  if (kind_before(output, at) == kind::digit) return bill.add({"cut", "in a number"}, 2.5);
+  if (kind_at(output, at) == kind::upper) return bill.add({"cut", "before a capital"}, 0.5);
+  bill.add({"cut", "in a word"}, 2);
+}
+
+void charge_use(std::span<const string_view> texts, std::span<const Goal* const> goals,
+                Bill& bill) {
+  bool vanishes = false;
+  bool spaced = true;
+  for (size_t i = 0; i < goals.size(); ++i) {
+    const string_view text = texts[i];
+    vanishes |= text.empty() && !goals[i]->output.empty();
+    spaced &= trimmed(text).size() < text.size() && text.size() < goals[i]->output.size();
+  }
+  bill.add({"piece", "one more"}, 1.5);
+  // The one is a branch in disguise, and the other is thought of as a piece and a space.
+  if (vanishes) bill.add({"piece", "vanishes from some outputs"}, 3);
+  if (spaced) bill.add({"piece", "brings a space along"}, 2.5);
+}
 
 ConcatenationTree::ConcatenationTree(std::vector<const Goal*> goals, std::vector<Part> parts,
                                      Effort& effort)
@@ -65,7 +71,9 @@ void ConcatenationTree::place_pieces(std::vector<bool>& cuts, Effort& effort) {
        ++part) {
     const string_view text = parts_[part].texts[0];
     effort.tick(1 + lead_.size() / 64);
-    const Bits extra = piece_bits(parts_[part], goals_);
+    Bill use;
+    charge_use(parts_[part].texts, goals_, use);
+    const Bits extra = std::max(use.total(), least_piece) - parts_[part].discount;
     for (size_t at = 0; (at = lead_.find(text, at)) != npos; ++at) {
       if (text.empty() && !cuts[at]) continue;
       const size_t end = at + text.size();
@@ -142,7 +150,7 @@ search::Cost ConcatenationTree::cost(State state, search::Cost /*bound*/) {
   const std::uint64_t* written = states_[state];
   if (written[0] < lead_.size()) return remaining_[written[0]];
   for (size_t i = 1; i < goals_.size(); ++i) {
-    if (written[i] < goals_[i]->output.size()) return one_more;
+    if (written[i] < goals_[i]->output.size()) return least_piece;
   }
   return 0;
 }

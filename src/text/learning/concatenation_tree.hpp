@@ -13,6 +13,13 @@
 
 namespace ostend::text {
 
+/// For ending a piece or a constant at that place. People mostly join whole words and numbers.
+void charge_cut(std::string_view output, std::size_t at, Bill& bill);
+
+/// For using a piece that writes those texts, beside the piece's own bits.
+void charge_use(std::span<const std::string_view> texts, std::span<const Goal* const> goals,
+                Bill& bill);
+
 /// Writing several outputs at once from left to right. A choice is a part at one place of the lead
 /// output, and a state is how much of each output is written.
 class ConcatenationTree final : public search::Tree {

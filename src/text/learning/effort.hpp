@@ -10,8 +10,9 @@ namespace ostend::text {
 /// Counts the learner's work against the budget, and throws a Halt at a limit.
 class Effort {
  public:
-  explicit Effort(Budget& budget) : budget_(budget) {}
+  Effort(Budget& budget, bool audited) : budget_(budget), audited_(audited) {}
 
+  bool audited() const { return audited_; }
   Budget& budget() const { return budget_; }
   /// All that was spent or ticked. The learner paces itself by this, and never by the clock.
   std::uint64_t work() const { return budget_.evaluations() + ticks_; }
@@ -39,6 +40,7 @@ class Effort {
   }
 
   Budget& budget_;
+  bool audited_;
   std::uint64_t ticks_ = 0;
   std::uint64_t since_poll_ = poll_interval;
 };

@@ -200,6 +200,10 @@ void Enumerator::derive(NodeId parent, const Move& move) {
   }
 }
 
+void Enumerator::derive_priced(NodeId parent, Move move) {
+  derive(parent, graph_.keep(std::move(move)));
+}
+
 void Enumerator::derive_all(NodeId parent, std::vector<Steps> deduced) {
   effort_.spend(100 + 20 * deduced.size());
   for (Steps& steps : deduced) derive(parent, std::move(steps));
@@ -246,6 +250,8 @@ void Enumerator::admit(NodeId node, const Operator* last) {
   if (arrival.sort == Sort::text) {
     admit_text(arrival);
   } else if (arrival.sort == Sort::list) {
+    // The more items a list has, the less likely it is to look promising before it is worked on.
+    if (lesson_.is_long() && arrival.bits <= simple_piece) arrival.delay = 0;
     schedule(node, Section::picks, arrival.delay + 2);
     schedule(node, Section::rewrites, arrival.delay + 5);
     schedule(node, Section::tests, lesson_.counts ? 2 : arrival.delay + 3);

@@ -60,6 +60,9 @@ class Enumerator {
   /// The same for a move that lasts as long as the enumerator.
   void derive(NodeId parent, const Move& move);
 
+  /// The same for a move whose bits are not only those of its steps.
+  void derive_priced(NodeId parent, Move move);
+
   /// For steps that took some deducing.
   void derive_all(NodeId parent, std::vector<Steps> deduced);
 

@@ -66,9 +66,13 @@ Goal::Goal(const TextExample& example)
 
 void Lesson::take_stock() {
   computes = std::ranges::any_of(goals, &Goal::computes);
-  counts = computes && std::ranges::all_of(goals, [](const Goal& goal) {
+  for (const Goal& goal : goals) {
+    for (const string_view cell : goal.inputs) longest_cell = std::max(longest_cell, cell.size());
+  }
+  const size_t most_digits = std::max<size_t>(std::to_string(longest_cell).size(), 2);
+  counts = computes && std::ranges::all_of(goals, [&](const Goal& goal) {
              const size_t digits = Pattern::named("digit").count(goal.output);
-             return digits == 1 || digits == 2;
+             return digits >= 1 && digits <= most_digits;
            });
 }
 

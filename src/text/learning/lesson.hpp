@@ -63,8 +63,12 @@ struct Lesson {
   /// Whether the outputs may be counts.
   bool counts = false;
 
+  std::size_t longest_cell = 0;  ///< In bytes, of the examples' inputs.
+
   /// Sets what follows from the goals.
   void take_stock();
+
+  bool is_long() const { return longest_cell > 300; }
 
   bool any_cell(const auto& test) const {
     return std::ranges::any_of(

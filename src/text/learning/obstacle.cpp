@@ -41,9 +41,13 @@ Obstacle find_obstacle(const TextTask& task, const Disagreement& failure) {
   });
   if (twin != task.examples.end()) {
     const Span part = differing_tokens(output, twin->output);
-    return {failure.example, part.begin, part.end, twin - task.examples.begin(),
+    return {failure.example,
+            part.begin,
+            part.end,
+            twin - task.examples.begin(),
             fmt::format("it has the output {}, and another example with the same inputs has {}",
-                        quote(output), quote(twin->output))};
+                        quote(output), quote(twin->output)),
+            Obstacle::Kind::contradiction};
   }
 
   if (std::ranges::any_of(example.inputs, [](const std::string& cell) {
@@ -62,14 +66,37 @@ Obstacle find_obstacle(const TextTask& task, const Disagreement& failure) {
   const Span foreign = foreign_token(example);
   const bool invented = foreign && foreign.begin < differing.end && foreign.end > differing.begin;
   const Span part = invented ? foreign : differing;
-  std::string reason = invented ? fmt::format("{} in its output {} does not come from its inputs",
-                                              quote(part.of(output)), quote(output))
-                       : part.begin == part.end
-                           ? fmt::format("its output {} lacks something", quote(output))
-                           : fmt::format("{} in its output {} does not follow the other examples",
-                                         quote(part.of(output)), quote(output));
-  if (failure.implied) reason += fmt::format("; the others imply {}", quote(*failure.implied));
+  std::string reason =
+      invented ? fmt::format("{} in its output {} does not come from its inputs by any known rule",
+                             quote(part.of(output)), quote(output))
+      : part.begin == part.end
+          ? fmt::format("its output {} lacks something", quote(output))
+          : fmt::format("{} in its output {} does not follow the other examples",
+                        quote(part.of(output)), quote(output));
+  if (failure.implied) reason += fmt::format("; their rule gives {}", quote(*failure.implied));
   return {failure.example, part.begin, part.end, {}, std::move(reason)};
+}
+
+Obstacle obstacle_to_belief(const TextTask& task, std::span<const size_t> examples) {
+  // With fewer, what no input has may yet turn out to be a constant or a count.
+  constexpr size_t enough = 3;
+  for (const size_t example : examples) {
+    if (examples.size() < enough || !foreign_token(task.examples[example])) continue;
+    Obstacle obstacle = find_obstacle(task, {example});
+    if (obstacle.kind == Obstacle::Kind::unexplained) {
+      obstacle.reason += ", or the examples are too few to show it";
+    }
+    return obstacle;
+  }
+  return {
+      examples.back(),
+      0,
+      task.examples[examples.back()].output.size(),
+      {},
+      fmt::format("{} too few to tell a rule from a coincidence",
+                  task.examples.size() == 1 ? "one example is"
+                                            : fmt::format("{} examples are", task.examples.size())),
+      Obstacle::Kind::too_few};
 }
 
 }  // namespace ostend::text

@@ -11,10 +11,21 @@ using std::size_t;
 
 constexpr Bits unlimited = std::numeric_limits<Bits>::infinity();
 
-constexpr Bits a_branch = 5;
-constexpr Bits falling_through = 2;  ///< In place of a condition.
 constexpr Bits least_condition = 2;
-constexpr Bits memorising = 4;
+
+/// A weight that belongs to the form of a whole rule.
+struct RuleWeight {
+  std::string_view name;
+  Bits guess;
+
+  operator Bits() const { return weight({"rule", name}, guess); }
+  void charge(Bill& bill, float times) const { bill.add({"rule", name}, guess, times); }
+};
+
+constexpr RuleWeight a_branch{"a branch", 5};
+constexpr RuleWeight falling_through{"no condition", 2};
+constexpr RuleWeight memorising{"a branch that spells out one example", 4};
+constexpr RuleWeight pointless{"the same in every row", 12};
 
 constexpr size_t most_branches = 8;
 constexpr size_t most_plans = 4;
@@ -73,6 +84,47 @@ void Planner::consider(Candidate candidate) {
   candidates_.push_back(std::move(candidate));
 }
 
+Bill::Lines Planner::terms_of(const Candidate& candidate) {
+  Bill::Lines lines;
+  Bill bill(&lines);
+  const Program& program = candidate.program;
+  const Mask met = lesson_.all_goals() & ~candidate.mistakes;
+  ranker_.charge_surprise(program, met, bill);
+  memorising.charge(bill, program.size() > 1 ? std::popcount(candidate.memorised) : 0);
+  pointless.charge(bill, columns_of(program).empty() && candidate.mistakes == 0);
+  a_branch.charge(bill, program.size() - 1.0F);
+  for (const Branch& branch : program) {
+    if (branch.condition) {
+      for (const Clause& clause : branch.condition->clauses) charge(clause.test.steps, bill);
+    }
+    falling_through.charge(bill, !branch.condition && &branch != &program.back());
+    std::vector<const Goal*> goals;
+    each_in(met, [&](size_t example) {
+      interpreter_.load(lesson_.goals[example].inputs);
+      interpreter_.run(program);
+      if (&program[interpreter_.branch()] == &branch) goals.push_back(&lesson_.goals[example]);
+    });
+    if (!goals.empty()) charge_pieces(branch.pieces, goals, bill);
+  }
+  return lines;
+}
+
+void Planner::charge_pieces(const Concatenation& pieces, std::span<const Goal* const> goals,
+                            Bill& bill) {
+  size_t written = 0;
+  for (const Piece& piece : pieces) {
+    std::vector<std::string> texts;
+    for (const Goal* goal : goals) {
+      Value value;
+      interpreter_.load(goal->inputs);
+      texts.emplace_back(interpreter_.evaluate(piece, value) ? value.text : "");
+    }
+    charge_cut(goals[0]->output, written += texts[0].size(), bill);
+    charge(piece.steps, bill);
+    if (!piece.is_constant()) charge_use(Row(texts.begin(), texts.end()), goals, bill);
+  }
+}
+
 void Planner::charge_mistakes(Candidate& candidate) {
   for (size_t example = 0; example < lesson_.goals.size(); ++example) {
     const Goal& goal = lesson_.goals[example];
@@ -99,8 +151,8 @@ void Planner::try_concatenations() {
   for (const Fit& fit : fitter_.ranked({lesson_.all_goals(), lesson_.all_rows()})) {
     // Nobody asks for a rule to write the same in every row.
     const bool constant = std::ranges::all_of(fit.pieces, &Piece::is_constant);
-    const Bits pointless = constant ? 12 : 0;
-    candidates_.push_back({{{{}, fit.pieces}}, fit.bits + pointless, fit.score + pointless});
+    const Bits extra = constant ? Bits(pointless) : 0;
+    candidates_.push_back({{{{}, fit.pieces}}, fit.bits, fit.score + extra});
   }
 }
 
@@ -219,14 +271,14 @@ std::vector<Planner::Plan> Planner::plans(Mask examples, Bits limit, size_t bran
   size_t opened = 0;
   for (const auto& [group, condition] : openings) {
     if (branches == 1 || opened == most_openings || effort_.work() > work_limit_) break;
-    if (a_branch + std::min(condition, falling_through) > limit) continue;
+    if (a_branch + std::min<Bits>(condition, falling_through) > limit) continue;
     const Fit* fit = fitter_.shortest(group);
     if (fit == nullptr) continue;
     ++opened;
     const Mask rest = examples & ~group;
     const Bits bits =
         a_branch + fit->bits +
-        (fails_on(fit->pieces, rest) ? std::min(falling_through, condition) : condition);
+        (fails_on(fit->pieces, rest) ? std::min<Bits>(falling_through, condition) : condition);
     if (std::optional<Plan> plan =
             bits > limit ? std::nullopt : best_plan(rest, limit - bits, branches - 1)) {
       plan->groups.insert(plan->groups.begin(), group);
@@ -308,7 +360,7 @@ Candidate Planner::assemble(const std::vector<Arm>& arms, size_t arm, size_t spl
         {condition != nullptr ? std::optional(condition->condition) : std::nullopt, used.pieces});
     candidate.bits += used.bits;
     if (i + 1 < arms.size()) {
-      candidate.bits += a_branch + (condition != nullptr ? condition->bits : falling_through);
+      candidate.bits += a_branch + (condition != nullptr ? condition->bits : Bits(falling_through));
     }
     const Mask examples = arms[i].examples;
     if (std::has_single_bit(examples) &&

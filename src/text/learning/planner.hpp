@@ -29,6 +29,9 @@ class Planner {
   /// The best, then those within the margin.
   std::vector<Candidate> candidates() const;
 
+  /// The weights in a candidate's score, for fitting them.
+  Bill::Lines terms_of(const Candidate& candidate);
+
  private:
   /// The examples of each branch in turn.
   struct Plan {
@@ -55,6 +58,7 @@ class Planner {
   Mask fitted_by(const Program& program);
   Mask slips_of(const std::vector<Candidate>& candidates);
   void charge_mistakes(Candidate& candidate);
+  void charge_pieces(const Concatenation& pieces, std::span<const Goal* const> goals, Bill& bill);
   Bits bound() const;
 
   const Lesson& lesson_;

@@ -1,8 +1,8 @@
 #include "text/learning/ranker.hpp"
 
 #include <algorithm>
-
 #include <limits>
+#include <set>
 
 #include "text/doubt/model.hpp"
 
@@ -13,34 +13,30 @@ using std::size_t;
 
 constexpr Bits unlimited = std::numeric_limits<Bits>::infinity();
 
-/// Reading a column by a convention that its rows, or an example, speak against.
-constexpr Bits contradicted = 8;
-
-/// Computing with some of the digits of a number.
-constexpr Bits torn_number = 5;
-
 /// Of the pieces that give the same on all the rows, the others are kept for rows not sampled.
 constexpr size_t most_alike = 4;
 
-/// Taking a day or a month by its place. That assumes their order as reading the date does, but
-/// where no doubt can see it.
-constexpr Bits torn_date = 9;
+/// Charges for what the piece takes apart on an example.
+void charge_tearing(const Piece& piece, const Trace& trace, Bill& bill) {
+  const Span span = trace.span();
+  if (!span) return;
+  const bool mid_token = inside_token(trace.cell, span.begin) || inside_token(trace.cell, span.end);
+  if (mid_token && has_role(piece.steps, Role::compute)) bill.add({"piece", "tears a number"}, 5);
 
-/// Picking in the same way from several columns, which mostly hold different things.
-constexpr Bits alike_columns = 6;
-
-/// The bits for what the piece takes apart on an example.
-Bits tearing(const Piece& piece, const Trace& trace) {
-  if (trace.picked.empty()) return 0;
-  const size_t begin = trace.picked.data() - trace.cell.data();
-  const size_t end = begin + trace.picked.size();
-  const bool mid_token = inside_token(trace.cell, begin) || inside_token(trace.cell, end);
+  // Taking a day or a month by its place assumes their order as reading the date does, but where
+  // no doubt can see it. That is a matter of safety, and so not fitted.
+  constexpr Bits torn_date = 9;
   const Span date = day_and_month(trace.cell);
-  const bool overlaps = date && begin < date.end && end > date.begin;
-  const bool parts =
-      overlaps && (begin > date.begin || end < date.end || has_role(piece.steps, Role::spread));
-  return (mid_token && has_role(piece.steps, Role::compute) ? torn_number : 0) +
-         (parts ? torn_date : 0);
+  if (date && span.begin < date.end && span.end > date.begin &&
+      (span.begin > date.begin || span.end < date.end || has_role(piece.steps, Role::spread))) {
+    bill.add_fixed(torn_date);
+  }
+}
+
+/// The first column that the program reads, if any.
+size_t first_column(const Program& program) {
+  const std::vector<size_t> columns = columns_of(program);
+  return columns.empty() ? 0 : columns[0];
 }
 
 }  // namespace
@@ -61,15 +57,18 @@ const std::vector<Ranker::Ranked>& Ranker::pieces(NodeId node, Scope scope) {
   for (const Graph::Derivation& derivation : graph_.derivations(node)) {
     if (derivation.bits > best + margin_) break;
     Piece piece = graph_.piece(derivation);
-    const Weight weight = weigh(piece, scope, best + margin_ - derivation.bits);
-    const Bits score = derivation.bits + weight.surprise;
-    if (score > best + margin_ || (++alike[weight.results] > most_alike && score >= best)) continue;
+    Bill bill;
+    const size_t results = weigh(piece, scope, best + margin_ - derivation.bits, bill);
+    const Bits score = derivation.bits + bill.total();
+    if (score > best + margin_ || (++alike[results] > most_alike && score >= best)) continue;
     best = std::min(best, score);
     found.push_back({std::move(piece), derivation.bits, score});
   }
   if (found.empty()) {
     Piece piece = graph_.shortest_piece(node);
-    best = graph_[node].bits + weigh(piece, scope, unlimited).surprise;
+    Bill bill;
+    weigh(piece, scope, unlimited, bill);
+    best = graph_[node].bits + bill.total();
     found.push_back({std::move(piece), graph_[node].bits, best});
   }
   std::erase_if(found, [&](const Ranked& ranked) { return ranked.score > best + margin_; });
@@ -77,46 +76,75 @@ const std::vector<Ranker::Ranked>& Ranker::pieces(NodeId node, Scope scope) {
   return ranked_[{node, scope}] = std::move(found);
 }
 
-Ranker::Weight Ranker::weigh(const Piece& piece, Scope scope, Bits limit) {
-  Weight weight;
-  Profile profile;
-  bool against_convention = false;
-  Bits torn = 0;
+std::string_view Ranker::content(size_t column) {
+  const auto [known, fresh] = contents_.try_emplace(column);
+  if (fresh) {
+    const auto size = [&](const Goal& goal) { return goal.inputs[column].size(); };
+    known->second = content_of(std::ranges::max_element(lesson_.goals, {}, size)->inputs[column]);
+  }
+  return known->second;
+}
+
+/// Charges for how ill the piece suits its column, and shows `surprise` the examples.
+void Ranker::charge_misfit(const Piece& piece, Scope scope, Surprise& surprise, Bill& bill) {
+  const size_t column = piece.columns[0];
+  charge_context(piece.steps, content(column), bill);
+  bool contradicted = false;
+  std::set<std::string> results;
   each_in(scope.examples, [&](size_t example) {
     interpreter_.load(lesson_.goals[example].inputs);
-    const std::optional<Trace> trace = interpreter_.trace(piece);
-    if (trace) profile.add(*trace);
-    if (trace) torn += tearing(piece, *trace) / std::popcount(scope.examples);
-    against_convention |= (interpreter_.notes & (note::other_order | note::other_mark)) != 0;
+    if (const std::optional<Trace> trace = interpreter_.trace(piece)) {
+      surprise.add_example(*trace);
+      results.emplace(trace->value);
+      bill.scaled(1.0F / std::popcount(scope.examples),
+                  [&] { charge_tearing(piece, *trace, bill); });
+    }
+    contradicted |= (interpreter_.notes & (note::other_order | note::other_mark)) != 0;
   });
+  // It may be a constant in disguise.
+  if (results.size() == 1 && !std::has_single_bit(scope.examples) && !piece.steps.empty()) {
+    const auto fitted = [](const StepPtr& step) { return step->op->is(property::fitted); };
+    std::ranges::any_of(piece.steps, fitted) ? bill.add({"piece", "is fitted to one value"}, 8)
+                                             : bill.add({"piece", "has one value"});
+  }
+  const Statistics& rows = lesson_.statistics;
   for (const StepPtr& step : piece.steps) {
     const std::optional<Convention> convention = convention_of(*step);
-    against_convention |=
-        convention && lesson_.statistics.witness(piece.columns[0], *convention) == no_row &&
-        lesson_.statistics.witness(piece.columns[0], opposite(*convention)) != no_row;
+    contradicted |= convention && rows.witness(column, *convention) == no_row &&
+                    rows.witness(column, opposite(*convention)) != no_row;
   }
-  const Bits fixed =
-      (against_convention ? contradicted : 0) + torn +
-      (piece.columns.size() > 1 && has_role(piece.steps, Role::pick) ? alike_columns : 0);
+  if (contradicted) bill.add({"piece", "goes against its column's convention"}, 8);
+  if (piece.columns.size() > 1 && has_role(piece.steps, Role::pick)) {
+    bill.add({"piece", "picks alike from several columns"}, 6);
+  }
+}
 
-  Surprise surprise(profile, std::popcount(scope.examples));
+size_t Ranker::weigh(const Piece& piece, Scope scope, Bits limit, Bill& bill) {
+  Surprise surprise;
+  charge_misfit(piece, scope, surprise, bill);
+  size_t results = 0;
   size_t work = std::popcount(scope.examples);
   each_in(scope.rows, [&](size_t row) {
-    if (fixed + surprise.bits() > limit) return;
+    if (bill.total() + surprise.bits() > limit) return;
     interpreter_.load(lesson_.rows[row]);
     const std::optional<Trace> trace = interpreter_.trace(piece);
-    surprise.add(trace);
-    weight.results =
-        31 * weight.results + (trace ? std::hash<std::string_view>()(trace->value) : 0);
+    surprise.add_row(trace);
+    results = 31 * results + (trace ? std::hash<std::string_view>()(trace->value) : 0);
     effort_.tick(lesson_.rows[row][piece.columns[0]].size() / 32);
     ++work;
   });
   effort_.spend(work);
-  weight.surprise = fixed + surprise.bits();
-  return weight;
+  surprise.charge(bill);
+  return results;
 }
 
 Bits Ranker::surprise(const Program& program, Mask examples) {
+  Bill bill;
+  charge_surprise(program, examples, bill);
+  return bill.total();
+}
+
+void Ranker::charge_surprise(const Program& program, Mask examples, Bill& bill) {
   std::vector<Mask> taught(program.size());
   std::vector<Mask> used(program.size());
   const auto route = [&](Cells cells, size_t index, std::vector<Mask>& masks) {
@@ -128,19 +156,17 @@ Bits Ranker::surprise(const Program& program, Mask examples) {
   each_in(examples, [&](size_t example) { route(lesson_.goals[example].inputs, example, taught); });
   each_in(lesson_.all_rows(), [&](size_t row) { route(lesson_.rows[row], row, used); });
 
-  Bits total = 0;
   for (size_t index = 0; index < program.size(); ++index) {
     const Branch& branch = program[index];
     const Scope scope{taught[index], used[index]};
     for (const Piece& piece : branch.pieces) {
-      if (!piece.is_constant()) total += weigh(piece, scope, unlimited).surprise;
+      if (!piece.is_constant()) weigh(piece, scope, unlimited, bill);
     }
     // A constant never surprises, so it answers for the cell that it stands for.
     if (branch.pieces.size() == 1 && branch.pieces[0].is_constant()) {
-      total += weigh({{watched_column(program)}}, scope, unlimited).surprise / 2;
+      bill.scaled(0.5, [&] { weigh({{first_column(program)}}, scope, unlimited, bill); });
     }
   }
-  return total;
 }
 
 }  // namespace ostend::text

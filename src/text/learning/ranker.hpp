@@ -4,9 +4,9 @@
 #include <tuple>
 #include <vector>
 
-#include "text/doubt/profile.hpp"
 #include "text/learning/graph.hpp"
 #include "text/learning/lesson.hpp"
+#include "text/learning/surprise.hpp"
 
 namespace ostend::text {
 
@@ -39,16 +39,15 @@ class Ranker {
   const std::vector<Ranked>* known(NodeId node, Scope scope) const;
 
   /// The second part of a program's score, by the examples in the mask.
+  void charge_surprise(const Program& program, Mask examples, Bill& bill);
   Bits surprise(const Program& program, Mask examples);
 
  private:
-  struct Weight {
-    Bits surprise = 0;
-    std::size_t results = 0;  ///< A hash of those on the rows.
-  };
-
-  /// Stops early once the surprise is past the limit.
-  Weight weigh(const Piece& piece, Scope scope, Bits limit);
+  /// Adds what the piece costs on this table, and gives a hash of its results on the rows. Stops
+  /// early once the surprise is past the limit.
+  std::size_t weigh(const Piece& piece, Scope scope, Bits limit, Bill& bill);
+  void charge_misfit(const Piece& piece, Scope scope, Surprise& surprise, Bill& bill);
+  std::string_view content(std::size_t column);
 
   const Lesson& lesson_;
   Graph& graph_;
@@ -56,6 +55,7 @@ class Ranker {
   Bits margin_;
 
   Interpreter interpreter_;
+  std::map<std::size_t, std::string_view> contents_;
   std::map<std::tuple<NodeId, Scope>, std::vector<Ranked>> ranked_;
 };
 

@@ -63,8 +63,9 @@ void learn_round(const TextTask& task, std::span<const std::size_t> chosen,
                  const Statistics& statistics, Effort& effort, Depth depth,
                  std::vector<Candidate>& best) {
   const Lesson lesson = lesson_of(task, chosen, statistics, effort);
-  const double most_work =
-      effort.budget().options().number("text.effort") / (depth == Depth::items ? 3 : 1);
+  // Every step takes more work on long cells, and a simple rule should still be found there.
+  const double most_work = effort.budget().options().number("text.effort") *
+                           (lesson.is_long() ? 3 : 1) / (depth == Depth::items ? 3 : 1);
   const double examples = 1.0 + static_cast<double>(lesson.goals.size());
   Enumerator enumerator(lesson);
   std::optional<std::vector<Split>> splits;
@@ -82,6 +83,8 @@ void learn_round(const TextTask& task, std::span<const std::size_t> chosen,
       if (found.empty() || found[0].score > lowest + 1) return;
       lowest = std::min(lowest, found[0].score);
       best = std::move(found);
+      if (!effort.audited()) return;
+      for (Candidate& candidate : best) candidate.terms = planner.terms_of(candidate);
     };
     planner.try_concatenations();
     keep_best();

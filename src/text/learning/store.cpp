@@ -43,7 +43,7 @@ Store::Store(const Lesson& lesson, const Catalogue& catalogue)
 Id Store::text(size_t example, string_view text) { return enter(example, Sort::text, text, false); }
 
 Id Store::list(size_t example, std::span<const Id> items) {
-  return items.size() > longest_list ? failed : enter(example, Sort::list, bytes_of(items), false);
+  return enter(example, Sort::list, bytes_of(items), false);
 }
 
 Id Store::enter(size_t example, Sort sort, string_view bytes, bool lasting) {
@@ -136,7 +136,7 @@ const Id* Store::results(Id id, Section section) {
       scanned = move.landmark;
       matches_.clear();
       scanned->pattern.each_match(text, [&](Span match) { matches_.push_back(match); });
-      effort_.spend(1 + text.size() / 32);
+      effort_.spend(1 + text.size() / 12);
     }
 
     const bool unmatched = move.landmark != nullptr && matches_.empty();
@@ -160,9 +160,11 @@ const Id* Store::results(Id id, Section section) {
 Id Store::spread(Id id, const Step& step) {
   const size_t example = entries_[id].example;
   Value whole = value(id);
+  // A long text may be a list of its words, but not of its letters.
+  const size_t most_items = std::max(longest_list, whole.text.size() / 4);
   absl::InlinedVector<Id, 16> ids;
   for (const Item& item : interpreter_.spread(step, whole)) {
-    if (ids.size() > longest_list) return failed;
+    if (ids.size() >= most_items) return failed;
     ids.push_back(enter(example, Sort::text, item.source, true));
   }
   return list(example, ids);

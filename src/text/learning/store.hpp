@@ -21,7 +21,7 @@ using Id = std::uint32_t;
 
 inline constexpr Id failed = 0;
 
-/// A longer list has failed, as far as invention goes.
+/// A longer list of columns, or of the parts of a short text, is not tried.
 inline constexpr std::size_t longest_list = 64;
 
 /// What sort of value a piece under construction has.

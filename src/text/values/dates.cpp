@@ -202,6 +202,7 @@ void Civil::set_year(int value, size_t digits, Notes& notes) {
   year = digits > 2 ? value : value < 50 ? 2000 + value : 1900 + value;
   if (digits <= 2) notes |= value < 50 ? note::this_century : note::last_century;
   if (digits <= 2 && value >= 30 && value < 50) notes |= note::far_year;
+  if (digits <= 2 && value >= 20 && value < 30) notes |= note::recent_year;
   known |= known::year;
 }
 

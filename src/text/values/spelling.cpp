@@ -8,25 +8,37 @@
 namespace ostend::text {
 namespace {
 
-/// Every number of seconds or of units that the text may stand for.
-std::vector<Decimal> readings(std::string_view text) {
+/// Every moment that the text may stand for.
+std::vector<Decimal> moments_in(std::string_view text) {
   std::vector<Decimal> found;
   Notes notes = 0;
   for (const DateOrder order : {DateOrder::month_first, DateOrder::day_first}) {
     if (const auto moment = read_moment(text, {order}, notes)) found.push_back(moment->seconds);
   }
-  for (const char mark : {'.', ','}) {
-    const auto number = read_number(text, mark, notes);
-    if (number && (notes & note::lettered) == 0) found.push_back(*number);
-  }
   return found;
+}
+
+/// A spreadsheet drops the zeros at either end of a number, and adds none.
+bool is_bare_form_of(std::string_view saved, std::string_view typed) {
+  if (typed.find_first_not_of("0123456789.,+-") != npos) return false;
+  std::string bare(saved);
+  std::ranges::replace(bare, ',', '.');
+  Notes notes = 0;
+  return std::ranges::any_of(std::string_view(".,"), [&](char mark) {
+    const std::optional<Decimal> number = read_number(typed, mark, notes);
+    return number && plain(*number) == bare;
+  });
 }
 
 }  // namespace
 
-bool respells(std::string_view one, std::string_view other) {
-  const std::vector<Decimal> theirs = readings(other);
-  return std::ranges::any_of(readings(one),
+bool respells(std::string_view saved, std::string_view typed) {
+  if (is_bare_form_of(saved, typed)) return true;
+  // Nor does it write the words of a date out.
+  const std::string_view rest = trimmed(saved, kind::letter | kind::space);
+  if (count_characters(saved) - count_characters(rest) > 3) return false;
+  const std::vector<Decimal> theirs = moments_in(typed);
+  return std::ranges::any_of(moments_in(saved),
                              [&](Decimal value) { return std::ranges::count(theirs, value) > 0; });
 }
 

@@ -4,7 +4,7 @@
 
 namespace ostend::text {
 
-/// Whether two texts could be one date, time or number, spelled in two ways.
-bool respells(std::string_view one, std::string_view other);
+/// Whether a spreadsheet may have saved a typed date, time or number as that other text.
+bool respells(std::string_view saved, std::string_view typed);
 
 }  // namespace ostend::text

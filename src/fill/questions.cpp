@@ -1,0 +1,158 @@
+#include "fill/questions.hpp"
+
+#include <absl/container/flat_hash_set.h>
+
+#include <algorithm>
+
+#include "text/doubt/questions.hpp"
+
+namespace ostend::filling {
+namespace {
+
+using std::size_t;
+using Views = std::vector<std::string_view>;
+
+constexpr size_t most_chosen = 10;
+
+/// The cells that the rule reads; or, where it reads none, the first few inputs.
+NamedCells named_cells(const std::vector<std::string>& row, const Knowledge& knowledge,
+                       const Header& header) {
+  constexpr size_t most_unread = 8;
+  const std::vector<std::string> names = rule_names(header);
+  std::vector<size_t> shown = knowledge.method.reads;
+  for (const size_t column :
+       knowledge.method.reads.empty() ? knowledge.columns.inputs : std::vector<size_t>()) {
+    if (column != Columns::absent && shown.size() < most_unread) shown.push_back(column);
+  }
+  NamedCells cells;
+  for (const size_t column : shown) cells.emplace_back(names[column], row[column]);
+  return cells;
+}
+
+/// The cells that the rule reads of every example and answer, each joined as one text.
+absl::flat_hash_set<std::string> read_in_examples(const Knowledge& knowledge) {
+  const std::vector<size_t>& inputs = knowledge.columns.inputs;
+  absl::flat_hash_set<std::string> known;
+  std::string buffer;
+  for (const Answers* examples : {&knowledge.answers, &knowledge.typed}) {
+    for (const Answer& example : examples->all()) {
+      Views cells;
+      for (const size_t column : knowledge.method.reads) {
+        cells.push_back(example.inputs[std::ranges::find(inputs, column) - inputs.begin()]);
+      }
+      if (!cells.empty()) known.emplace(joined(cells, buffer));
+    }
+  }
+  return known;
+}
+
+class Accepter final : public Visitor {
+ public:
+  Accepter(std::uint32_t cause, const Knowledge& knowledge, const FillSettings& settings,
+           std::vector<Answer>& accepted)
+      : cause_(cause), knowledge_(knowledge), settings_(settings), accepted_(accepted) {}
+
+  void visit(const table::Batch& batch) override {
+    for (const table::Record& record : batch.records) {
+      const table::Cells cells = batch.cells(record);
+      if (!is_open(record, cells, knowledge_.columns, settings_)) continue;
+      const Guess guess = guesser_.guess(cells);
+      if (guess.cause != cause_ || !guess.value) continue;
+      const table::Cells inputs = guesser_.inputs(cells);
+      found_.push_back({{inputs.begin(), inputs.end()},
+                        std::string(*guess.value),
+                        "the accepted guess for row " + std::to_string(record.row),
+                        record.row});
+    }
+  }
+
+  void commit() override {
+    std::ranges::move(found_, std::back_inserter(accepted_));
+    found_.clear();
+  }
+
+ private:
+  std::uint32_t cause_;
+  const Knowledge& knowledge_;
+  const FillSettings& settings_;
+  std::vector<Answer>& accepted_;
+  Guesser guesser_{knowledge_};
+  std::vector<Answer> found_;
+};
+
+}  // namespace
+
+std::vector<Question> questions_of(const Tally& tally, const Knowledge& knowledge,
+                                   const Header& header) {
+  if (tally.doubtful == 0) return {};
+  Guesser guesser(knowledge);
+  const auto explain = [&](const Specimen& one) {
+    Explanation explanation = guesser.explain(Views(one.cells.begin(), one.cells.end()));
+    if (one.guess.doubt == Doubt::spot_check) {
+      explanation.reason = "a spot check of the row that is least like the examples";
+      if (!explanation.oddity.empty()) explanation.reason += ": " + explanation.oddity;
+    }
+    return explanation;
+  };
+  const absl::flat_hash_set<std::string> known = read_in_examples(knowledge);
+  Picker read(knowledge.method.reads);
+  std::string buffer;
+  std::vector<text::Cluster> clusters;
+  for (const Specimen& one : tally.clusters.all()) {
+    const Views cells(one.cells.begin(), one.cells.end());
+    clusters.push_back(
+        {one.count, explain(one).grounds, known.contains(joined(read(cells), buffer))});
+  }
+
+  std::vector<Question> questions;
+  const auto ask = [&](const Specimen& one) {
+    const DoubtGroup group{one.guess.doubt,
+                           std::max(tally.groups.count(one.guess.cause), one.count), one.place,
+                           named_cells(one.cells, knowledge, header), explain(one)};
+    questions.push_back({one.guess.cause, group, one.cells});
+  };
+  for (const size_t index : text::choose_questions(clusters, most_chosen)) {
+    ask(tally.clusters.all()[index]);
+  }
+  const size_t chosen = questions.size();
+  for (const Specimen& one : tally.groups.all()) {
+    const std::span<const Question> first(questions.data(), chosen);
+    if (std::ranges::count(first, one.guess.cause, &Question::cause) == 0) ask(one);
+  }
+  std::ranges::stable_sort(std::span(questions).subspan(chosen), std::greater(),
+                           [](const Question& question) { return question.group.count; });
+  return questions;
+}
+
+std::vector<UnusualRow> unusual_rows(const Tally& tally, const Knowledge& knowledge,
+                                     const Header& header) {
+  Guesser guesser(knowledge);
+  std::vector<UnusualRow> rows;
+  for (const Specimen& one : tally.unusual) {
+    Explanation explanation = guesser.explain(Views(one.cells.begin(), one.cells.end()));
+    if (explanation.oddity.empty()) continue;
+    rows.push_back({one.place, named_cells(one.cells, knowledge, header), explanation.candidates[0],
+                    one.guess.confidence, std::move(explanation.oddity)});
+  }
+  return rows;
+}
+
+Question question_example(RowPlace place, std::vector<std::string> row,
+                          const std::optional<std::string>& implied, const Knowledge& knowledge,
+                          const Header& header) {
+  const Explanation explanation{
+      "the rule does not give this example; is it a case of its own (#1) or a mistake?",
+      {row[knowledge.columns.target], implied.value_or("")}};
+  NamedCells cells = named_cells(row, knowledge, header);
+  return {0, {Doubt::odd_example, 1, place, std::move(cells), explanation}, std::move(row)};
+}
+
+std::vector<Answer> accept_group(std::uint32_t cause, Sheet& sheet, const Knowledge& knowledge,
+                                 const FillSettings& settings) {
+  std::vector<Answer> accepted;
+  sheet.scan("checking",
+             [&] { return std::make_unique<Accepter>(cause, knowledge, settings, accepted); });
+  return accepted;
+}
+
+}  // namespace ostend::filling

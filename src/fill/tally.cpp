@@ -1,0 +1,87 @@
+#include "fill/tally.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace ostend::filling {
+namespace {
+
+constexpr std::size_t most_groups = 1000;
+constexpr std::size_t most_clusters = 500;
+constexpr std::size_t most_unusual = 3;
+
+template <class Item>
+void move_into(Listing<Item>& total, Listing<Item>& part) {
+  total.count += part.count - part.first.size();
+  for (Item& item : part.first) add(total, std::move(item));
+}
+
+}  // namespace
+
+void Specimens::add(std::uint64_t key, RowPlace place, table::Cells cells, const Guess& guess) {
+  const auto [entry, fresh] = by_key_.try_emplace(key, all_.size());
+  if (fresh) {
+    all_.push_back({place, {cells.begin(), cells.end()}, guess});
+    all_.back().guess.value.reset();
+    keys_.push_back(key);
+  }
+  ++all_[entry->second].count;
+}
+
+void Specimens::take(Specimens& later, std::size_t most) {
+  for (std::size_t index = 0; index < later.all_.size(); ++index) {
+    const std::uint64_t key = later.keys_[index];
+    if (const auto known = by_key_.find(key); known != by_key_.end()) {
+      all_[known->second].count += later.all_[index].count;
+    } else if (all_.size() < most) {
+      by_key_[key] = all_.size();
+      all_.push_back(std::move(later.all_[index]));
+      keys_.push_back(key);
+    }
+  }
+}
+
+std::size_t Specimens::count(std::uint64_t key) const {
+  const auto known = by_key_.find(key);
+  return known == by_key_.end() ? 0 : all_[known->second].count;
+}
+
+void Tally::add_doubtful(RowPlace place, table::Cells cells, const Guess& guess) {
+  ++doubtful;
+  groups.add(guess.cause, place, cells, guess);
+  clusters.add(std::uint64_t{guess.signature} << 32 | guess.cause, place, cells, guess);
+}
+
+bool Tally::is_news(const Guess& guess) const {
+  return std::ranges::none_of(unusual, [&](const Specimen& known) {
+    return known.guess.signature == guess.signature && known.guess.confidence <= guess.confidence;
+  });
+}
+
+void Tally::note_unusual(Specimen specimen) {
+  specimen.guess.value.reset();
+  std::erase_if(unusual, [&](const Specimen& known) {
+    return known.guess.signature == specimen.guess.signature;
+  });
+  const auto confidence = [](const Specimen& one) { return one.guess.confidence; };
+  const auto place = std::ranges::upper_bound(unusual, confidence(specimen), {}, confidence);
+  unusual.insert(place, std::move(specimen));
+  if (unusual.size() > most_unusual) unusual.pop_back();
+  if (unusual.size() == most_unusual) usual_ = confidence(unusual.back());
+}
+
+void Tally::take(Tally& later) {
+  sure += later.sure;
+  doubtful += later.doubtful;
+  guessed += later.guessed;
+  move_into(mismatches, later.mismatches);
+  move_into(ragged, later.ragged);
+  groups.take(later.groups, most_groups);
+  clusters.take(later.clusters, most_clusters);
+  for (Specimen& specimen : later.unusual) {
+    if (is_news(specimen.guess)) note_unusual(std::move(specimen));
+  }
+  later = {};
+}
+
+}  // namespace ostend::filling

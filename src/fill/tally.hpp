@@ -1,0 +1,77 @@
+// What became of some rows: of one batch, or of all so far. It takes flat memory.
+#pragma once
+
+#include <absl/container/flat_hash_map.h>
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "ostend/fill.hpp"
+#include "table/records.hpp"
+
+namespace ostend::filling {
+
+template <class Item>
+void add(Listing<Item>& listing, Item item) {
+  if (listing.first.size() < listing.most) listing.first.push_back(std::move(item));
+  ++listing.count;
+}
+
+/// The first of some rows that are alike, and how many they are.
+struct Specimen {
+  RowPlace place;
+  std::vector<std::string> cells;
+  Guess guess;  ///< Without its value.
+  std::size_t count = 0;
+};
+
+/// Specimens by a key, in the order of the table. Rows with yet other keys are passed over.
+class Specimens {
+ public:
+  void add(std::uint64_t key, RowPlace place, table::Cells cells, const Guess& guess);
+
+  /// Moves in those of later rows, up to `most` in all.
+  void take(Specimens& later, std::size_t most);
+
+  const std::vector<Specimen>& all() const { return all_; }
+  std::size_t count(std::uint64_t key) const;
+
+ private:
+  std::vector<Specimen> all_;
+  std::vector<std::uint64_t> keys_;
+  absl::flat_hash_map<std::uint64_t, std::size_t> by_key_;
+};
+
+struct Tally {
+  std::size_t sure = 0;
+  std::size_t doubtful = 0;
+  std::size_t guessed = 0;
+  Listing<Mismatch> mismatches;
+  Listing<RowPlace> ragged;
+  Specimens groups;    ///< Of doubtful rows, by cause.
+  Specimens clusters;  ///< Of the same, by cause and signature.
+
+  /// The sure rows of least confidence, one for each signature, the least first.
+  std::vector<Specimen> unusual;
+
+  void add_doubtful(RowPlace place, table::Cells cells, const Guess& guess);
+
+  void add_sure(RowPlace place, table::Cells cells, const Guess& guess) {
+    ++sure;
+    if (guess.confidence < usual_ && is_news(guess)) {
+      note_unusual({place, {cells.begin(), cells.end()}, guess});
+    }
+  }
+
+  /// Moves in the tally of the next rows.
+  void take(Tally& later);
+
+ private:
+  bool is_news(const Guess& guess) const;
+  void note_unusual(Specimen specimen);
+
+  float usual_ = 1;  ///< No row with this confidence or more is among the unusual.
+};
+
+}  // namespace ostend::filling

@@ -1,0 +1,526 @@
+#include "text/assessment/watches.hpp"
+
+#include <absl/container/flat_hash_map.h>
+
+#include <algorithm>
+#include <bit>
+#include <deque>
+#include <map>
+#include <set>
+
+namespace ostend::text {
+namespace {
+
+using std::size_t;
+using std::string_view;
+using std::uint64_t;
+using Source = Finding::Source;
+using Values = TraitInfo::Values;
+
+/// Columns that the rule does not read are watched up to this many, the most telling first.
+constexpr size_t most_other_columns = 16;
+constexpr size_t few_categories = 16;
+constexpr size_t few_flags = 4;
+constexpr size_t most_labels = 200;
+constexpr size_t longest_watched_cell = 1000;
+
+/// A label is watched where at least this share of the rows repeat another's.
+constexpr float least_repetition = 0.5;
+
+/// A value is common if at least two of the sampled rows have it, and one in so many.
+constexpr size_t common_in = 25;
+
+/// What one piece, cell or result was on the examples, the sampled rows and the exceptions.
+struct Sightings {
+  std::vector<Trace> traces;
+  size_t examples = 0;
+  size_t rows_end = 0;
+  std::vector<bool> slips;  ///< For the traces after the rows'.
+};
+
+/// A watch without its odds, and what they depend on.
+struct Draft {
+  Watch watch;
+  Features features;
+  bool varies = false;       ///< Some sampled row differs from the examples in it.
+  size_t values = 0;         ///< That the examples and the sampled rows have.
+  bool needs_check = false;  ///< A table with a new value is not done without a question.
+};
+
+/// The least and the roundest numbers that part the sighted ones in ten, so that none is a cell's.
+std::vector<double> deciles_of(const Sightings& sightings) {
+  constexpr size_t least_distinct = 4;
+  std::vector<double> numbers;
+  for (const Trace& trace : std::span(sightings.traces).first(sightings.rows_end)) {
+    if (const std::optional<double> number = number_in(trace.picked)) numbers.push_back(*number);
+  }
+  if (2 * numbers.size() <= sightings.rows_end) return {};
+  std::ranges::sort(numbers);
+  std::vector<double> edges;
+  for (size_t tenth = 1; tenth < 10; ++tenth) {
+    const double low = numbers[(numbers.size() - 1) * tenth / 10];
+    const auto high = std::ranges::upper_bound(numbers, low);
+    if (high == numbers.end()) break;
+    const double step = std::pow(10, std::floor(std::log10((*high - low) / 2)));
+    edges.push_back(std::round((low + *high) / 2 / step) * step);
+  }
+  edges.erase(std::unique(edges.begin(), edges.end()), edges.end());
+  return edges.size() + 1 < least_distinct ? std::vector<double>() : edges;
+}
+
+/// Nothing if the trait says nothing here: it may take any value, or the examples have shown all.
+std::optional<Draft> draft_watch(Trait trait, std::span<const uint64_t> values,
+                                 const Sightings& sightings) {
+  const Values kind = info(trait).values;
+  const std::span<const uint64_t> examples = values.first(sightings.examples);
+  const std::span<const uint64_t> rows = values.first(sightings.rows_end).subspan(examples.size());
+  Draft draft{{trait}};
+  Watch& watch = draft.watch;
+  for (const uint64_t value : examples) watch.seen.add(trait, value);
+  // Only beside years of the last century is one of this decade in question.
+  if (trait == Trait::century && (watch.seen.flags & note::last_century) == 0) {
+    watch.seen.flags |= note::recent_year;
+  }
+  const size_t variety = std::set(examples.begin(), examples.end()).size();
+  if ((kind == Values::count && variety > 1) || watch.seen.labels.size() > most_labels) return {};
+
+  absl::flat_hash_map<uint64_t, size_t> times;
+  for (const uint64_t value : values.first(sightings.rows_end)) ++times[value];
+  const auto lone = std::ranges::count_if(times, [](const auto& one) { return one.second == 1; });
+  const float repetition = 1 - static_cast<float>(lone) / std::max<float>(sightings.rows_end, 1);
+  const bool agree = variety == 1 && examples.size() > 1;
+  if (kind == Values::labels && !follows_shape(trait) && repetition < least_repetition && !agree) {
+    return {};
+  }
+
+  watch.common = watch.seen;
+  size_t novel = 0;
+  for (const uint64_t value : rows) {
+    if (watch.seen.novelty(trait, value) == 0) continue;
+    ++novel;
+    if (times[value] >= std::max<size_t>(2, rows.size() / common_in))
+      watch.common.add(trait, value);
+  }
+  std::array<bool, 2> refuted{};
+  for (size_t index = 0; index < sightings.slips.size(); ++index) {
+    const bool differs = watch.seen.novelty(trait, values[sightings.rows_end + index]) != 0;
+    refuted[sightings.slips[index] ? 1 : 0] |= differs;
+  }
+
+  Features& features = draft.features;
+  add(features, "", 1);
+  add(features, "variety", choice_bits(std::max<size_t>(variety, 1)));
+  add(features, "examples agree", agree);
+  add(features, "untested share", static_cast<float>(novel) / (rows.size() + 1.0F));
+  add(features, "repetition", repetition - 1);
+  add(features, "values", choice_bits(std::max<size_t>(times.size(), 1)) / 2);
+  add(features, "an exception has it", refuted[0]);
+  add(features, "a slip has it", refuted[1]);
+  draft.varies = novel > 0;
+  draft.values = times.size();
+  return draft;
+}
+
+/// Whether the piece scales or shifts what it reads, without having read all of its unit.
+bool converts(const Piece& piece) {
+  const auto reads_unit = [](const StepPtr& step) { return step->op->is(property::reads_unit); };
+  const auto scales = [](const StepPtr& step) {
+    // Whole days are the same in every time zone.
+    return step->op->is(property::converts) &&
+           (step->op->from != Type::moment ||
+            step->get<Amount>().value.floor() % seconds_a_day != 0);
+  };
+  if (piece.steps.empty() || reads_unit(piece.steps[0])) return false;
+  return std::ranges::any_of(piece.steps, scales) || std::ranges::any_of(piece.steps, reads_unit);
+}
+
+/// Whether the piece reads a number or a date from text that may hold more than that.
+bool reads_loosely(const Piece& piece) {
+  const auto reader = std::ranges::find_if(
+      piece.steps, [](const StepPtr& step) { return step->op->role != Role::pick; });
+  return reader != piece.steps.end() && convention_of(**reader) &&
+         !(*reader)->op->is(property::reads_unit);
+}
+
+/// Whether the manual promises that a new value is doubted, whatever is fitted.
+bool is_decisive(const Watch& watch, Foci on) {
+  const bool blank = watch.trait == Trait::blank && watch.seen.novelty(Trait::blank, 1) != 0;
+  return (on == focus::cell && (blank || watch.trait == Trait::missing)) ||
+         watch.trait == Trait::century || watch.trait == Trait::unit ||
+         watch.trait == Trait::unread;
+}
+
+/// Drafts a watch for each trait that applies, and that `wanted(trait)` is true of.
+std::vector<Draft> draft_watches(Watched& watched, const Sightings& sightings, const auto& wanted) {
+  std::vector<ShapeTraits> shapes;
+  if (watched.focus != focus::piece) watched.deciles = deciles_of(sightings);
+  std::vector<Draft> drafts;
+  std::vector<uint64_t> values;
+  for (size_t index = 0; index < traits().size(); ++index) {
+    const auto trait = static_cast<Trait>(index);
+    const bool by_deciles = trait == Trait::quintile || trait == Trait::range;
+    if ((info(trait).foci & watched.focus) == 0 || (by_deciles && watched.deciles.empty()) ||
+        !wanted(trait)) {
+      continue;
+    }
+    values.clear();
+    for (const Trace& trace : sightings.traces) {
+      if (follows_shape(trait) && shapes.size() == values.size()) {
+        shapes.push_back(shape_traits_of(trace));
+      }
+      values.push_back(follows_shape(trait) ? shapes[values.size()][index]
+                                            : text_trait_of(trait, trace, watched.deciles));
+      // Reading dates and numbers is slow, and only of use where the examples have some.
+      const bool read = trait == Trait::season || trait == Trait::leading_digit;
+      if (read && values.size() == 1 && values[0] == 0) break;
+    }
+    if (values.size() < sightings.traces.size()) continue;
+    if (std::optional<Draft> draft = draft_watch(trait, values, sightings)) {
+      drafts.push_back(std::move(*draft));
+    }
+  }
+  return drafts;
+}
+
+/// The rows that take one branch, and the watches on them.
+class BranchWatcher {
+ public:
+  BranchWatcher(const Model& model, const Evidence& evidence, Audit* audit, size_t& watch_count)
+      : model_(model), evidence_(evidence), audit_(audit), watch_count_(watch_count) {}
+
+  std::vector<size_t> examples;
+  std::vector<const Row*> rows;
+
+  /// Those of the other branches, with their pieces. They vouch for what the branches share.
+  std::vector<std::pair<size_t, const Concatenation*>> cousins;
+
+  BranchDoubt assess(size_t branch, const Program& general, size_t own_index, Features features) {
+    const Concatenation& pieces = model_.program[branch].pieces;
+    std::ranges::move(circumstances_of_branch(general, own_index, evidence_, examples),
+                      std::back_inserter(features));
+    circumstances_ = std::move(features);
+    doubt_.odds = odds_of(Source::branch, branch, audit_,
+                          [&](Bill& bill) { charge(circumstances_, "branch", "", bill); });
+
+    // Nobody asks for a rule that writes one thing, or a column as it is, unless some rows are to
+    // differ. So only the number of examples speaks for these, by the rule of succession.
+    const std::vector<size_t> read = columns_of(general);
+    const bool copies = general.size() == 1 && pieces.size() == 1 && pieces[0].steps.empty();
+    const Odds succession = 1 / (static_cast<Odds>(examples.size()) + 1);
+    if (read.empty()) doubt_.odds = std::max(doubt_.odds, 2 * succession);
+    // Where one row in a few needs a rule of its own, so may the next.
+    const auto slips = std::ranges::count(evidence_.exceptions, true, &Evidence::Exception::slip);
+    const size_t irregular = evidence_.exceptions.size() - slips + lone_words(general, evidence_);
+    doubt_.odds = std::max(doubt_.odds, 0.75F * irregular / (evidence_.examples.size() + 1.0F));
+    if (copies && evidence_.columns > 1) {
+      doubt_.odds =
+          std::max(doubt_.odds, gives_labels(evidence_) ? succession / 2 : succession / 4);
+    }
+
+    std::vector<size_t> others;
+    for (size_t column = 0; column < evidence_.columns; ++column) {
+      // A rule that reads nothing claims to hold whatever its one column looks like.
+      const bool relied_on = std::ranges::count(read, column) > 0 || evidence_.columns == 1;
+      relied_on ? watch_cell(column, pieces) : others.push_back(column);
+    }
+    watch_others(others, pieces);
+    for (size_t piece = 0; piece < pieces.size(); ++piece) watch_piece(pieces, piece);
+    watch_result(pieces);
+    if (audit_ == nullptr) keep_most_telling_columns();
+    return std::move(doubt_);
+  }
+
+ private:
+  static string_view use_of(size_t column, const Concatenation& pieces) {
+    string_view use = "tested cell";
+    each_piece({{{}, pieces}}, [&](const Piece& piece) {
+      if (std::ranges::count(piece.columns, column) == 0 || use == "computed cell") return;
+      use = has_role(piece.steps, Role::compute) ? "computed cell"
+            : piece.steps.empty()                ? "copied cell"
+                                                 : "picked cell";
+    });
+    return use;
+  }
+
+  /// `look(cells)` gives a trace that lasts until the next call.
+  Sightings sight(const auto& look, const auto& shares) {
+    Sightings sightings;
+    const auto take = [&](const Row& cells) {
+      interpreter_.load(cells);
+      std::optional<Trace> trace = look(cells);
+      if (!trace) return false;
+      if (trace->value.data() != trace->cell.data())
+        trace->value = kept_.emplace_back(trace->value);
+      sightings.traces.push_back(*trace);
+      return true;
+    };
+    for (const size_t example : examples) take(evidence_.examples[example]);
+    for (const auto& [example, pieces] : cousins) {
+      if (shares(*pieces)) take(evidence_.examples[example]);
+    }
+    sightings.examples = sightings.traces.size();
+    for (const Row* row : rows) take(*row);
+    sightings.rows_end = sightings.traces.size();
+    for (const auto& [cells, slip] : evidence_.exceptions) {
+      if (take(cells)) sightings.slips.push_back(slip);
+    }
+    return sightings;
+  }
+
+  Sightings sight_cell(size_t column, const auto& shares) {
+    return sight([&](const Row& cells) { return std::optional(whole(cells[column])); }, shares);
+  }
+
+  void watch_cell(size_t column, const Concatenation& pieces) {
+    const auto reads_alike = [&](const Concatenation& others) {
+      const auto reading = [&](Concatenation some) {
+        std::erase_if(some, [&](const Piece& piece) {
+          return std::ranges::count(piece.columns, column) == 0;
+        });
+        return some;
+      };
+      return !reading(pieces).empty() && reading(pieces) == reading(others);
+    };
+    bool read_whole = false;
+    each_piece({{{}, pieces}}, [&](const Piece& piece) {
+      read_whole |= std::ranges::count(piece.columns, column) > 0 && reads_loosely(piece) &&
+                    piece.steps[0]->op->role != Role::pick;
+    });
+    Watched watched{focus::cell, column};
+    std::vector<Draft> drafts =
+        draft_watches(watched, sight_cell(column, reads_alike),
+                      [&](Trait trait) { return trait != Trait::unread || read_whole; });
+    post(std::move(watched), std::move(drafts), use_of(column, pieces));
+  }
+
+  /// A label may depend on anything in the row. A constant or a fitted number may depend on a
+  /// category, and any result on a flag, such as debit or credit.
+  void watch_others(std::span<const size_t> columns, const Concatenation& pieces) {
+    const bool labels = (pieces.size() == 1 && pieces[0].is_constant()) || gives_labels(evidence_);
+    const bool constants = std::ranges::any_of(pieces, [](const Piece& piece) {
+      const auto fitted = [](const StepPtr& step) { return step->op->is(property::fitted); };
+      return piece.constant.find_first_not_of(" ,.-_/:()") != npos ||
+             std::ranges::any_of(piece.steps, fitted);
+    });
+    const size_t most_values = labels ? npos : constants ? few_categories : few_flags;
+
+    std::vector<std::pair<Watched, std::vector<Draft>>> found;
+    std::map<Trait, size_t> alike;
+    for (const size_t column : columns) {
+      const Sightings sightings = sight_cell(column, [&](const Concatenation&) { return !labels; });
+      const auto is_long = [](const Trace& trace) {
+        return trace.cell.size() > longest_watched_cell;
+      };
+      const bool long_cells = std::ranges::any_of(sightings.traces, is_long);
+      Watched watched{focus::other, column};
+      std::vector<Draft> drafts = draft_watches(watched, sightings, [&](Trait trait) {
+        return trait == Trait::blank || (!long_cells && (labels || trait == Trait::value));
+      });
+      std::erase_if(drafts, [&](const Draft& draft) { return draft.values > most_values; });
+      for (const Draft& draft : drafts) alike[draft.watch.trait] += draft.varies ? 1 : 0;
+      found.emplace_back(std::move(watched), std::move(drafts));
+    }
+    for (auto& [watched, drafts] : found) {
+      for (Draft& draft : drafts) {
+        add(draft.features, "such columns",
+            choice_bits(std::max<size_t>(alike[draft.watch.trait], 1)));
+        // One category in all the examples may be what a constant of the rule stands for.
+        draft.needs_check = (labels || constants) && draft.values <= few_flags &&
+                            draft.watch.seen.labels.size() == 1;
+      }
+      post(std::move(watched), std::move(drafts),
+           labels      ? "beside a label"
+           : constants ? "beside a constant"
+                       : "other cell");
+    }
+  }
+
+  void watch_piece(const Concatenation& pieces, size_t index) {
+    const Piece& piece = pieces[index];
+    if (piece.is_constant() || examples.empty()) return;
+    const Sightings sightings =
+        sight([&](const Row&) { return interpreter_.trace(piece); },
+              [&](const Concatenation& others) { return std::ranges::count(others, piece) > 0; });
+    const std::span<const Trace> shown = std::span(sightings.traces).first(sightings.examples);
+    const bool torn = std::ranges::any_of(shown, [](const Trace& trace) {
+      const Span span = trace.span();
+      return span && has_kind(trace.picked, kind::digit) &&
+             (inside_token(trace.cell, span.begin) || inside_token(trace.cell, span.end));
+    });
+    const bool among_words = std::ranges::any_of(shown, [](const Trace& trace) {
+      const Span span = trace.span();
+      return span && (has_kind(trace.cell.substr(0, span.begin), kind::letter) ||
+                      has_kind(trace.cell.substr(span.end), kind::letter));
+    });
+    // The rule scales the number, or writes its unit whatever the row has.
+    const bool has_unit = std::ranges::any_of(shown, [&](const Trace& trace) {
+      const std::string unit = unit_of(trace);
+      const auto spells = [&](const Piece& other) {
+        return trimmed(folded(other.constant), kind::space | kind::symbol) == unit;
+      };
+      return !unit.empty() && (converts(piece) || std::ranges::any_of(pieces, spells));
+    });
+    const bool glued = runs_on(pieces, index, evidence_.examples[examples[0]]);
+
+    Watched watched{focus::piece, index};
+    std::vector<Draft> drafts = draft_watches(watched, sightings, [&](Trait trait) {
+      switch (trait) {
+        case Trait::unit: return has_unit;
+        case Trait::unread: return reads_loosely(piece) && piece.steps[0]->op->role == Role::pick;
+        case Trait::neighbours: return torn;
+        case Trait::leading_digit: return torn || glued;
+        case Trait::surroundings: return among_words;
+        default: return !piece.steps.empty();  // Else the cell's own watches see the same.
+      }
+    });
+    for (Draft& draft : drafts) {
+      add(draft.features, "torn", torn);
+      add(draft.features, "glued", glued);
+    }
+    const bool computed = has_role(piece.steps, Role::compute);
+    post(std::move(watched), std::move(drafts), computed ? "computed piece" : "picked piece");
+  }
+
+  void watch_result(const Concatenation& pieces) {
+    const bool computes = std::ranges::any_of(
+        pieces, [](const Piece& piece) { return has_role(piece.steps, Role::compute); });
+    const Sightings sightings = sight(
+        [&](const Row&) -> std::optional<Trace> {
+          const std::optional<string_view> result = interpreter_.run(model_.program);
+          if (!result) return {};
+          return whole(kept_.emplace_back(*result), interpreter_.notes);
+        },
+        [](const Concatenation&) { return false; });
+    Watched watched;
+    std::vector<Draft> drafts = draft_watches(watched, sightings, [&](Trait trait) {
+      // A lone piece is the result, and has its own watches.
+      if (follows_shape(trait)) return pieces.size() > 1;
+      return computes || trait == Trait::blank || trait == Trait::reading ||
+             trait == Trait::century;
+    });
+    post(std::move(watched), std::move(drafts), "result");
+  }
+
+  void post(Watched watched, std::vector<Draft> drafts, string_view use) {
+    const Odds most = model_.most_odds();
+    for (auto& [watch, features, varies, values, needs_check] : drafts) {
+      const string_view trait = info(watch.trait).name;
+      const auto common = [&, &own = features](Bill& bill) {
+        charge(own, "watch", "", bill);
+        charge(own, "watch on", use, bill);
+        charge(own, "watch for", trait, bill);
+        bill.add({"trait", trait, use});
+        charge(circumstances_, "finding", "", bill);
+        charge(circumstances_, "watch when", "", bill);
+        charge(circumstances_, "watch on when", use, bill);
+        charge(circumstances_, "watch for when", trait, bill);
+      };
+      watch.odds = odds_of(Source::watch, watch_count_, audit_, common);
+      watch.rare_odds = odds_of(Source::rare_watch, watch_count_, audit_, [&](Bill& bill) {
+        audit_ != nullptr ? common(bill) : bill.add_fixed(std::log(watch.odds));
+        for (const string_view name : {string_view(), use, trait}) bill.add({"rare", name});
+      });
+      ++watch_count_;
+
+      const auto checked = static_cast<Odds>(1.5 * (1 - model_.check_below));
+      const Odds floor = is_decisive(watch, watched.focus) ? 2 * most
+                         : needs_check                     ? std::min(checked, most)
+                                                           : 0;
+      for (Odds* odds : {&watch.odds, &watch.rare_odds}) *odds = std::max(*odds, floor);
+      // Far down a large table, a rare row that would have earned the spot check is doubted
+      // instead.
+      if (evidence_.large && audit_ == nullptr && watch.rare_odds > checked) {
+        watch.rare_odds = std::max(watch.rare_odds, most);
+      }
+      // A watch on the text costs time in every row, and one on the shape only once.
+      const Odds least =
+          most * (follows_shape(watch.trait) ? negligible_share / 10 : negligible_share);
+      if (audit_ != nullptr || std::max(watch.odds, watch.rare_odds) >= least) {
+        watched.watches.push_back(std::move(watch));
+      }
+    }
+    const auto by_deciles = [](const Watch& watch) {
+      return watch.trait == Trait::quintile || watch.trait == Trait::range;
+    };
+    if (std::ranges::none_of(watched.watches, by_deciles)) watched.deciles.clear();
+    if (!watched.watches.empty()) doubt_.watched.push_back(std::move(watched));
+  }
+
+  void keep_most_telling_columns() {
+    const auto gravity = [](const Watched& watched) {
+      return watched.focus != focus::other
+                 ? INFINITY
+                 : std::ranges::max(watched.watches, {}, &Watch::odds).odds;
+    };
+    std::ranges::stable_sort(doubt_.watched, std::greater(), gravity);
+    const size_t others = std::ranges::count(doubt_.watched, focus::other, &Watched::focus);
+    doubt_.watched.resize(doubt_.watched.size() - others + std::min(others, most_other_columns));
+  }
+
+  const Model& model_;
+  const Evidence& evidence_;
+  Audit* audit_;
+  size_t& watch_count_;
+  Interpreter interpreter_;
+  std::deque<std::string> kept_;
+  Features circumstances_;
+  BranchDoubt doubt_;
+};
+
+}  // namespace
+
+void set_watches(Model& model, size_t overrides, const Evidence& evidence,
+                 const Features& circumstances, Audit* audit) {
+  const Program general(model.program.begin() + overrides, model.program.end());
+  size_t watch_count = 0;
+  std::deque<BranchWatcher> watchers;
+  while (watchers.size() < general.size())
+    watchers.emplace_back(model, evidence, audit, watch_count);
+
+  Interpreter interpreter;
+  const auto watcher_of = [&](const Row& cells) -> BranchWatcher& {
+    interpreter.load(cells);
+    interpreter.run(general);
+    return watchers[std::min(interpreter.branch(), general.size() - 1)];
+  };
+  for (size_t index = 0; index < evidence.examples.size(); ++index) {
+    watcher_of(evidence.examples[index]).examples.push_back(index);
+  }
+  for (const Row& row : evidence.rows) watcher_of(row).rows.push_back(&row);
+
+  for (size_t branch = 0; branch < general.size(); ++branch) {
+    for (size_t other = 0; other < general.size(); ++other) {
+      if (other == branch) continue;
+      for (const size_t example : watchers[other].examples) {
+        watchers[branch].cousins.emplace_back(example, &general[other].pieces);
+      }
+    }
+  }
+
+  model.branches.resize(overrides);
+  for (size_t index = 0; index < general.size(); ++index) {
+    model.branches.push_back(
+        watchers[index].assess(overrides + index, general, index, circumstances));
+  }
+}
+
+void watch_every_column(Model& model, const Evidence& evidence) {
+  // Only the order of the questions depends on this.
+  constexpr Odds any_novelty = 0.02;
+  BranchDoubt& doubt = model.branches.emplace_back();
+  for (size_t column = 0; column < evidence.columns; ++column) {
+    Sightings sightings{.examples = evidence.examples.size()};
+    for (const std::vector<Row>* rows : {&evidence.examples, &evidence.rows}) {
+      for (const Row& row : *rows) sightings.traces.push_back(whole(row[column]));
+    }
+    sightings.rows_end = sightings.traces.size();
+    Watched watched{evidence.columns == 1 ? focus::cell : focus::other, column};
+    for (Draft& draft : draft_watches(watched, sightings, [](Trait) { return true; })) {
+      draft.watch.odds = draft.watch.rare_odds = any_novelty;
+      if (draft.varies) watched.watches.push_back(std::move(draft.watch));
+    }
+    doubt.watched.push_back(std::move(watched));
+  }
+}
+
+}  // namespace ostend::text

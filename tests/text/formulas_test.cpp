@@ -1,0 +1,74 @@
+#include <fmt/core.h>
+#include <gmock/gmock.h>
+
+#include "core/random.hpp"
+#include "ostend/error.hpp"
+#include "tasks.hpp"
+
+namespace ostend::testing {
+namespace {
+
+/// Learns from rows of random numbers in a to l, and checks the rule on as many others.
+void expect_learned(const std::string& notation, int examples, std::size_t least_right = 30) {
+  SCOPED_TRACE(notation);
+  const Rule hidden = Rule::parse(notation);
+  Random random(1);
+  TextTask task;
+  for (char name = 'a'; name <= 'l'; ++name) task.columns.emplace_back(1, name);
+  const auto draw = [&] {
+    TextExample row;
+    while (row.inputs.size() < task.columns.size())
+      row.inputs.push_back(std::to_string(random.between(10, 990)));
+    row.output = answer(hidden, row.inputs, task.columns).value.value();
+    return row;
+  };
+  while (std::ssize(task.examples) < examples) task.examples.push_back(draw());
+  const Rule rule = learn_rule(task).rule.value();
+  std::size_t right = 0;
+  for (int trial = 0; trial < 30; ++trial) {
+    const TextExample row = draw();
+    right += answer(rule, row.inputs, task.columns).value == row.output ? 1 : 0;
+  }
+  EXPECT_GE(right, least_right) << rule.notation();
+}
+
+TEST(Formulas, AreFoundAmongIrrelevantColumns) {
+  expect_learned(R"(((k - c) / c * 100).format("0.0") + "%")", 3);
+  expect_learned(R"((b / (b + j)).format("0.000"))", 3);
+  expect_learned(R"(((a + e + l) / 3).format("0.00"))", 3);
+  expect_learned(R"((d * g - f * h).format("0"))", 3);
+  expect_learned(R"((a + c + e + g + i).format("0"))", 4);
+  expect_learned(R"((c * 0.3 + i * 0.7).format("0.0"))", 4);
+  expect_learned(R"(((b ^ 2 + k ^ 2) ^ 0.5).format("0.00"))", 4);
+  expect_learned(R"(f.number().max(h.number()).format("0.0"))", 4);
+}
+
+TEST(Conditions, CompareColumnsAndJoinClauses) {
+  expect_learned(R"(if c > j then "ahead" else "behind")", 12);
+  expect_learned(R"(if b >= 700 then "high" else if b >= 300 then "middle" else "low")", 24, 25);
+  const Rule both = rule_for({{"member", "paid", "let in"},
+                              {"member", "due", "stop"},
+                              {"guest", "paid", "stop"},
+                              {"guest", "due", "stop"},
+                              {"member", "paid", "let in"},
+                              {"staff", "paid", "stop"},
+                              {"member", "late", "stop"}});
+  EXPECT_EQ(answer(both, {"staff", "late"}).value, "stop") << both.notation();
+}
+
+TEST(Formulas, PrintAsPeopleWriteThemAndStepsStillParse) {
+  const Rule rule =
+      Rule::parse(R"(x.number().subtract(y.number()).divide(y.number()).times(100).format("0"))");
+  EXPECT_EQ(rule.notation(), R"(((x - y) / y * 100).format("0"))");
+  EXPECT_EQ(answer(rule, {"150", "120"}).value, "25");
+  EXPECT_EQ(answer(rule, {"150", "0"}).value, std::nullopt);
+  EXPECT_EQ(result(R"((100 - 2 * x ^ 2).format("0"))", "3"), "82");
+  EXPECT_EQ(result(R"((60 / (x - 1)).format("0"))", "5"), "15");
+  for (const char* bad : {R"((1 + 2).format("0"))", R"((2 ^ x).format("0"))",
+                          "if x and y or x then x else y", "(x + 1)"}) {
+    EXPECT_THROW(Rule::parse(bad), Error) << bad;
+  }
+}
+
+}  // namespace
+}  // namespace ostend::testing
