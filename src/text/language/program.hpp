@@ -18,7 +18,7 @@ struct Operator;
 /// An operator with its arguments, which are all of different kinds.
 struct Step {
   const Operator* op = nullptr;
-  std::array<Argument, 3> arguments;
+  std::array<Argument, 4> arguments;
 
   /// Null if the operator takes none of that kind.
   template <class Kind>
