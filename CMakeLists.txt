@@ -45,6 +45,7 @@ set_property(SOURCE src/api/version.cpp PROPERTY COMPILE_DEFINITIONS
   OSTEND_VERSION="${PROJECT_VERSION}")
 
 include(cmake/compare.cmake)
+include(cmake/entities.cmake)
 
 # Without optimisation, reading these is half of the compiler's work.
 if(OSTEND_PRECOMPILE)

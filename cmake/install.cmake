@@ -18,6 +18,8 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# Its files are read at run time, so no scan of the binary finds it.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS iso-codes)
 # The command runs without these; programs that link the library need them.
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
   "libabsl-dev, libcadical-dev, libfmt-dev, libicu-dev, nlohmann-json3-dev")

@@ -15,6 +15,9 @@
 #include "text/language/limits.hpp"
 #include "text/language/notation.hpp"
 #include "text/language/parser.hpp"
+#include "text/values/calendars.hpp"
+#include "text/values/units.hpp"
+#include "text/values/zones.hpp"
 
 namespace ostend::text {
 namespace {
@@ -303,7 +306,10 @@ void read(NumberFormat& format, Reading in) { read_format(format, "#,##0.00", in
 void price(const NumberFormat& format, Pricing on) {
   const auto add = [&](string_view name, Bits guess) { on.bill.add({"format", name}, guess); };
   const int least = format.least_decimals;
-  if (format.most_decimals == NumberFormat::all_decimals) {
+  if (!format.exponent.empty()) add("scientific", 3);
+  if (format.most_significant > 0) {
+    format.least_significant > 1 ? add("significant digits", 5.5) : add("up to some digits", 5);
+  } else if (format.most_decimals == NumberFormat::all_decimals) {
     least > 0 ? add("some decimals or more", 4) : add("all decimals", 0.5);
   } else if (least == format.most_decimals) {
     least > 0 ? add("fixed decimals", 1.5) : add("no decimals", 1);
@@ -324,6 +330,155 @@ void price(const NumberFormat& format, Pricing on) {
 string spell(const Layout& layout, Printing) { return quoted(layout.notation()); }
 void read(Layout& layout, Reading in) { read_format(layout, "d MMM yyyy 'at' HH:mm", in.parser); }
 void price(const Layout& layout, Pricing on) { charge(layout, on.bill); }
+
+// Numerals
+
+string spell(Base base, Printing) { return std::to_string(base.value); }
+
+void read(Base& base, Reading in) {
+  base.value = in.parser.count(/*ordinal=*/false);
+  if (base.value < 2 || base.value > 36) in.parser.fail("the base must be from 2 to 36");
+}
+
+void price(Base base, Pricing on) {
+  const bool usual = base.value == 2 || base.value == 16;
+  usual ? on.bill.add({"base", "usual"}, 1) : on.bill.add({"base", "other"}, 4);
+}
+
+// Units
+
+template <class Kind>
+string spell(Tagged<const Unit*, Kind> unit, Printing) {
+  return unit.value->name;
+}
+
+template <class Kind>
+void read(Tagged<const Unit*, Kind>& unit, Reading in) {
+  unit.value = find_unit(in.parser.peek());
+  if (unit.value == nullptr) {
+    in.parser.fail(fmt::format("there is no unit {}{}", quote(in.parser.peek()),
+                               in.parser.suggestion(all_units())));
+  }
+  in.parser.expect(unit.value->name);
+}
+
+template <class Kind>
+void price(Tagged<const Unit*, Kind> unit, Pricing on) {
+  unit.value->common ? on.bill.add({"unit", "common"}, 2) : on.bill.add({"unit", "rare"}, 4);
+}
+
+string spell(const MixedFormat& format, Printing) { return quoted(format.notation()); }
+void read(MixedFormat& format, Reading in) {
+  read_format(format, "{foot} ft {inch} in", in.parser);
+}
+
+/// The labels name the units, so they cost nothing more.
+void price(const MixedFormat& format, Pricing on) {
+  for (std::size_t index = 0; index < format.parts.size(); ++index) {
+    const MixedFormat::Part& part = format.parts[index];
+    on.bill.add({"mixed", "part"}, 1);
+    if ((part.format.least_digits > 1) != format.is_like_a_clock(index))
+      on.bill.add({"mixed", "unusual padding"}, 0.5);
+    if (part.format.most_decimals > 0) on.bill.add({"mixed", "decimals"}, 1.5);
+  }
+}
+
+string spell(SkipZeros skip, Printing) { return skip.value ? "without zeros" : ""; }
+
+bool read(SkipZeros& skip, Reading in) {
+  skip.value = in.parser.accept("without");
+  if (skip.value) in.parser.expect("zeros");
+  return skip.value;
+}
+
+void price(SkipZeros skip, Pricing on) {
+  if (skip.value) on.bill.add({"mixed", "without zeros"}, 1);
+}
+
+// Centuries, zones and calendars
+
+string spell(Century century, Printing) {
+  return century.value == 0 ? "" : fmt::format("from {}", century.value);
+}
+
+bool read(Century& century, Reading in) {
+  if (!in.parser.accept("from")) return false;
+  const Decimal year = in.parser.number().reduced();
+  if (year.scale > 0 || year.units < 100 || year.units > 9900) {
+    in.parser.fail("the century must begin in a year from 100 to 9900");
+  }
+  century.value = static_cast<int>(year.units);
+  return true;
+}
+
+void price(Century century, Pricing on) {
+  if (century.value != 0) on.bill.add({"reading", "another century"}, 3);
+}
+
+void read_zone(string& zone, Parser& parser) {
+  zone = parser.quoted();
+  if (!is_zone(zone)) {
+    parser.fail(fmt::format("{} is not a time zone like \"Europe/Paris\"", quote(zone)));
+  }
+}
+
+void price_zone(string_view zone, Bill& bill) {
+  if (zone == utc) return bill.add({"zone", "universal"}, 1);
+  std::ranges::count(well_known_zones(), zone) > 0 ? bill.add({"zone", "well known"}, 3.5)
+                                                   : bill.add({"zone", "other"}, 7);
+}
+
+void read(FromZone& zone, Reading in) { read_zone(zone.value, in.parser); }
+void read(ToZone& zone, Reading in) { read_zone(zone.value, in.parser); }
+void price(const FromZone& zone, Pricing on) { price_zone(zone.value, on.bill); }
+void price(const ToZone& zone, Pricing on) { price_zone(zone.value, on.bill); }
+
+string spell(const CalendarName& calendar, Printing) { return calendar.value; }
+
+void read(CalendarName& calendar, Reading in) {
+  calendar.value = in.parser.peek();
+  if (find_calendar(calendar.value) == nullptr) {
+    std::vector<string_view> names;
+    for (const OtherCalendar& other : other_calendars()) names.push_back(other.name);
+    in.parser.expected(alternatives(names));
+  }
+  in.parser.expect(calendar.value);
+}
+
+void price(const CalendarName&, Pricing on) { on.bill.add({"calendar"}, 2); }
+
+// Knowledge
+
+string spell(const Query& query, Printing) {
+  const string attribute(attributes(query.topic)[query.attribute]);
+  return query.country.empty() ? attribute : attribute + " in " + quoted(query.country);
+}
+
+/// The operator has set the topic.
+void read(Query& query, Reading in) {
+  if (!is_available(query.topic)) {
+    in.parser.fail(
+        "this step needs the package iso-codes; install it, or add the folder that holds "
+        "iso-codes/json to XDG_DATA_DIRS");
+  }
+  const std::span<const string_view> names = attributes(query.topic);
+  const auto name = std::ranges::find(names, in.parser.peek());
+  if (name == names.end()) in.parser.expected(alternatives(names));
+  in.parser.expect(*name);
+  query.attribute = name - names.begin();
+  if (query.topic != Topic::subdivision || !in.parser.accept("in")) return;
+  query.country = in.parser.quoted();
+  const Query code{Topic::country, 1};
+  if (query.country.empty() || look_up(code, query.country, english()) != query.country) {
+    in.parser.fail(fmt::format("{} is not a country's code like \"US\"", quote(query.country)));
+  }
+}
+
+void price(const Query& query, Pricing on) {
+  query.attribute < 2 ? on.bill.add({"query", "name or code"}, 1)
+                      : on.bill.add({"query", "other"}, 2);
+  if (!query.country.empty()) on.bill.add({"query", "in a country"}, 1);
+}
 
 // Rules within rules
 

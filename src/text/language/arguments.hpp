@@ -13,8 +13,10 @@
 #include "text/values/dates.hpp"
 #include "text/values/decimal.hpp"
 #include "text/values/layout.hpp"
+#include "text/values/mixed_units.hpp"
 #include "text/values/numbers.hpp"
 #include "text/values/pattern.hpp"
+#include "text/values/registers.hpp"
 
 namespace ostend::text {
 
@@ -48,6 +50,17 @@ using Origin = Tagged<Decimal, struct OriginKind>;   ///< Unless zero: `from 1`.
 using DecimalComma = Tagged<bool, struct MarkKind>;  ///< If set: `decimal comma`.
 using ToUtc = Tagged<bool, struct ZoneKind>;         ///< If set: `to utc`.
 
+using Base = Tagged<int, struct BaseKind>;        ///< Of numerals, from 2 to 36.
+using Century = Tagged<int, struct CenturyKind>;  ///< Unless zero, its first year: `from 1930`.
+
+using FromUnit = Tagged<const Unit*, struct FromUnitKind>;  ///< `square_foot`.
+using ToUnit = Tagged<const Unit*, struct ToUnitKind>;
+using SkipZeros = Tagged<bool, struct SkipZerosKind>;  ///< If set: `without zeros`.
+
+using FromZone = Tagged<std::string, struct FromZoneKind>;  ///< `"Europe/Paris"`.
+using ToZone = Tagged<std::string, struct ToZoneKind>;
+using CalendarName = Tagged<std::string, struct CalendarKind>;  ///< `japanese`.
+
 /// `"M": "male", "F": "female"`.
 using Table = std::map<std::string, std::string, std::less<>>;
 
@@ -80,9 +93,11 @@ struct Body {
   bool operator==(const Body& other) const;
 };
 
-using Argument = std::variant<std::monostate, Position, Occurrence, Count, Pattern, Text, Form,
-                              Amount, Extent, Months, Origin, DecimalComma, DateOrder, InLanguage,
-                              ToUtc, NumberFormat, Layout, Operand, Body, Table>;
+using Argument =
+    std::variant<std::monostate, Position, Occurrence, Count, Pattern, Text, Form, Amount, Extent,
+                 Months, Origin, DecimalComma, DateOrder, InLanguage, ToUtc, NumberFormat, Layout,
+                 Operand, Body, Table, Base, Century, FromUnit, ToUnit, SkipZeros, MixedFormat,
+                 FromZone, ToZone, CalendarName, Query>;
 
 // `subject` is the type that the argument's step applies to.
 

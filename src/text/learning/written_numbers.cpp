@@ -118,13 +118,19 @@ Mask WrittenNumbers::shown(Values numbers) const {
   return examples;
 }
 
+bool WrittenNumbers::mostly_shown(Values numbers) const {
+  return 2 * static_cast<size_t>(std::popcount(shown(numbers))) > numbers.size();
+}
+
 /// Each example shows only some features of the format, so all their combinations are candidates.
 std::vector<NumberFormat> WrittenNumbers::formats(Values numbers) const {
   std::set<int> widths{1};
   std::set<int> decimals;
   std::set<Sign> signs{Sign::minus};
   std::set<std::tuple<char, std::string, bool>> separators;
+  std::set<int> digits;
   bool thousands = false;
+  bool rounds = false;
   NumberFormat aligned{.most_decimals = 0};
   for (size_t example = 0; example < numbers.size(); ++example) {
     for (const Written& written : written_[example]) {
@@ -136,6 +142,8 @@ std::vector<NumberFormat> WrittenNumbers::formats(Values numbers) const {
       aligned.whole_width = std::max(aligned.whole_width, written.format.whole_width);
       aligned.spaced_decimals |= written.format.spaced_decimals;
       aligned.most_decimals = std::max(aligned.most_decimals, written.format.most_decimals);
+      digits.insert(Decimal{written.value.units}.exponent() + 1);
+      rounds |= written.value != numbers[example]->number;
       thousands |= written.value.magnitude() >= Decimal{1000};
     }
   }
@@ -155,6 +163,15 @@ std::vector<NumberFormat> WrittenNumbers::formats(Values numbers) const {
   if (!aligned.spaced_decimals) aligned.least_decimals = least;
   if (aligned.whole_width > 0 || aligned.spaced_decimals) found.push_back(aligned);
   for (const auto& [mark, group, lakhs] : separators) {
+    // Decimals that vary though the numbers are rounded are a sign of significant digits.
+    for (const int fewest : {1, *digits.rbegin()}) {
+      if (!rounds || (least == most && digits.size() > 1)) break;
+      found.push_back({.mark = mark,
+                       .group = group,
+                       .lakhs = lakhs,
+                       .least_significant = fewest,
+                       .most_significant = *digits.rbegin()});
+    }
     for (const auto& [fewest, limit] : spans) {
       for (const int width : widths) {
         for (const Sign sign : signs) {

@@ -33,6 +33,9 @@ class WrittenNumbers {
   /// The examples whose outputs show their number, rounded to some decimals.
   Mask shown(Values numbers) const;
 
+  /// Whether most of the outputs show their number.
+  bool mostly_shown(Values numbers) const;
+
   /// The formats in which they may be shown.
   std::vector<NumberFormat> formats(Values numbers) const;
 

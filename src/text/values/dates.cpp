@@ -115,7 +115,7 @@ class DateScanner {
   }
 
   bool set(const Part* year, int month, int day) {
-    if (year != nullptr) date.set_year(year->value, year->digits, notes);
+    if (year != nullptr) date.set_year(year->value, year->digits, reading_.century, notes);
     date.month = month;
     date.day = day < 0 ? 1 : day;
     date.known |= known::month | (day < 0 ? 0 : known::day);
@@ -184,7 +184,8 @@ class DateScanner {
   const DateReading& reading_;
 };
 
-/// The seconds by which the zone at `at`, such as "+05:30" or "Z", is ahead of UTC.
+}  // namespace
+
 std::optional<int> zone_at(string_view text, size_t at) {
   at = skip(text, at, kind::space);
   const bool named = text.substr(at).starts_with("UTC") || text.substr(at).starts_with("GMT");
@@ -196,13 +197,11 @@ std::optional<int> zone_at(string_view text, size_t at) {
   return (sign == '-' ? -60 : 60) * (hours.value * 60 + minutes.value);
 }
 
-}  // namespace
-
-void Civil::set_year(int value, size_t digits, Notes& notes) {
-  year = digits > 2 ? value : value < 50 ? 2000 + value : 1900 + value;
-  if (digits <= 2) notes |= value < 50 ? note::this_century : note::last_century;
-  if (digits <= 2 && value >= 30 && value < 50) notes |= note::far_year;
-  if (digits <= 2 && value >= 20 && value < 30) notes |= note::recent_year;
+void Civil::set_year(int value, size_t digits, int century, Notes& notes) {
+  year = digits > 2 ? value : century + (value - century % 100 + 100) % 100;
+  if (digits <= 2) notes |= year >= 2000 ? note::this_century : note::last_century;
+  if (digits <= 2 && year >= 2030) notes |= note::far_year;
+  if (digits <= 2 && year >= 2020 && year < 2030) notes |= note::recent_year;
   known |= known::year;
 }
 
@@ -243,11 +242,15 @@ std::optional<Clock> scan_clock(string_view text, size_t at) {
   const size_t half = skip(text, clock.end, kind::space);
   const char letter = small_at(text, half);
   const size_t m = half + (byte_at(text, half + 1) == '.' ? 2 : 1);
-  if ((letter == 'a' || letter == 'p') && small_at(text, m) == 'm' && !inside_token(text, m + 1) &&
-      hours.value <= 12) {
+  const bool whole = small_at(text, m) == 'm' && !inside_token(text, m + 1);
+  // The letter alone will do in "3:30p", but not in "5p" or "3:30 a day".
+  const bool initial =
+      clock.marked && (half == clock.end ? (kind_at(text, half + 1) & kind::alphanumeric) == 0
+                                         : half + 1 == text.size());
+  if ((letter == 'a' || letter == 'p') && (whole || initial) && hours.value <= 12) {
     constexpr int noon = seconds_a_day / 2;
     clock.seconds = clock.seconds % noon + (letter == 'p' ? noon : 0);
-    clock.end = m + 1;
+    clock.end = (whole ? m : half) + 1;
     clock.marked = true;
   }
   return clock;
@@ -280,7 +283,7 @@ std::optional<Moment> read_moment(string_view text, const DateReading& reading, 
     const Part year = number_at(text, at);
     if (clock && civil.known == (known::month | known::day) && year.digits == 4 &&
         text[at - 1] == ' ') {
-      civil.set_year(year.value, year.digits, noted);
+      civil.set_year(year.value, year.digits, reading.century, noted);
     }
     at = token_end(text, at);
   }

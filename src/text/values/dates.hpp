@@ -15,6 +15,9 @@ namespace ostend::text {
 
 inline constexpr int seconds_a_day = 86400;
 
+/// The first of the hundred years that a year of two digits lies in, unless a rule says otherwise.
+inline constexpr int usual_century = 1950;
+
 /// The parts of a moment that its text gave: a set of the flags below.
 using Known = std::uint8_t;
 
@@ -44,8 +47,8 @@ struct Civil {
   int millisecond = 0;
   Known known = 0;
 
-  /// Sets the year. One of two digits lies from 1950 to 2049.
-  void set_year(int value, std::size_t digits, Notes& notes);
+  /// Sets the year. One of two digits lies in the hundred years from `century` on.
+  void set_year(int value, std::size_t digits, int century, Notes& notes);
 
   /// Nothing if no calendar or clock has such a reading.
   std::optional<Moment> moment() const;
@@ -58,6 +61,7 @@ struct DateReading {
   DateOrder order = DateOrder::month_first;
   const Language* language = &english();  ///< English names are understood as well.
   bool to_utc = false;                    ///< Whether to apply an offset such as "+02:00".
+  int century = usual_century;
 };
 
 /// The first of the most complete dates in the text, with the first time of day; or either alone.
@@ -81,5 +85,8 @@ struct Clock {
 
 /// The time whose first digit is at `at`. A bare "9" is nine o'clock.
 std::optional<Clock> scan_clock(std::string_view text, std::size_t at);
+
+/// The seconds by which the zone at `at`, such as "+05:30" or "Z", is ahead of UTC.
+std::optional<int> zone_at(std::string_view text, std::size_t at);
 
 }  // namespace ostend::text

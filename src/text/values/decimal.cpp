@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 namespace ostend::text {
 namespace {
@@ -71,6 +72,18 @@ Decimal Decimal::with_decimals(int decimals) const {
   return {divide(units, powers[scale - decimals], Rounding::nearest), decimals};
 }
 
+Decimal Decimal::with_digits(int digits) const {
+  const int decimals = digits - 1 - exponent();
+  if (decimals >= 0) return with_decimals(decimals);
+  return rounded(*this, Rounding::nearest, power_of_ten(-decimals)).value_or(*this).reduced();
+}
+
+int Decimal::exponent() const {
+  if (units == 0) return 0;
+  const auto digits = std::ranges::upper_bound(powers, magnitude().units) - powers.begin();
+  return static_cast<int>(digits) - 1 - scale;
+}
+
 Units Decimal::floor() const {
   return scale == 0 ? units : divide(units, powers[scale], Rounding::down);
 }
@@ -103,6 +116,13 @@ std::optional<Decimal> quotient(Decimal a, Decimal b) {
   int decimals = 18;
   while (decimals > 0 && a.magnitude().units >= powers[Decimal::most_digits - decimals]) --decimals;
   return Decimal{divide(a.units * powers[decimals], b.units), decimals};
+}
+
+std::optional<Decimal> square_root(Decimal value) {
+  if (value.units < 0) return {};
+  const int decimals = std::clamp(15 - value.exponent() / 2, 0, Decimal::most_digits);
+  const long double root = std::sqrt(static_cast<long double>(value.units) / powers[value.scale]);
+  return Decimal{static_cast<Units>(std::round(root * powers[decimals])), decimals}.reduced();
 }
 
 std::optional<Decimal> rounded(Decimal value, Rounding way, Decimal step, Decimal origin) {

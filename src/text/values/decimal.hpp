@@ -29,6 +29,12 @@ struct Decimal {
   /// With at most that many decimals. Halves go away from zero.
   Decimal with_decimals(int decimals) const;
 
+  /// With at most that many significant digits.
+  Decimal with_digits(int digits) const;
+
+  /// The power of ten of its first digit: 2 for 345, -2 for 0.01, and 0 for zero.
+  int exponent() const;
+
   /// The greatest whole number that is no greater.
   Units floor() const;
   double approximate() const;
@@ -43,6 +49,9 @@ std::optional<Decimal> product(Decimal a, Decimal b);
 
 /// Cut off after 18 decimals, or as many as there is room for.
 std::optional<Decimal> quotient(Decimal a, Decimal b);
+
+/// Rounded to 16 significant digits. Nothing for a negative number.
+std::optional<Decimal> square_root(Decimal value);
 
 /// To `origin` plus a multiple of `step`. Halves go away from the origin.
 std::optional<Decimal> rounded(Decimal value, Rounding way, Decimal step, Decimal origin = {});

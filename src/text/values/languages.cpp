@@ -12,8 +12,9 @@ namespace ostend::text {
 namespace {
 
 constexpr auto codes = std::to_array<std::string_view>(
-    {"en", "de", "fr", "es", "it", "pt", "nl", "sv", "da", "no", "fi", "pl", "cs", "sk", "hu", "ro",
-     "hr", "tr", "el", "ru", "uk", "bg", "ca", "id", "ar", "he", "hi", "th", "ja", "zh", "ko"});
+    {"en", "de", "fr", "es", "it", "pt", "nl", "sv", "da", "no", "fi",
+     "pl", "cs", "sk", "hu", "ro", "hr", "tr", "el", "ru", "uk", "bg",
+     "ca", "id", "ar", "he", "hi", "th", "ja", "zh", "ko", "fa"});
 
 void index_spellings(Language& language) {
   for (int month = 0; month < 12; ++month) {

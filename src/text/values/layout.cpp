@@ -83,6 +83,8 @@ constexpr auto fields = std::to_array<Field>({
     {"ss", Aspect::second, known::time, 0, 2, second},
     {"s", Aspect::second, known::time, 6, 1, second},
     {"SSS", Aspect::fraction, known::time, 1, 3, [](Date c) { return c.millisecond; }},
+    {"SS", Aspect::fraction, known::time, 3, 2, [](Date c) { return c.millisecond / 10; }},
+    {"S", Aspect::fraction, known::time, 5, 1, [](Date c) { return c.millisecond / 100; }},
     {"a", Aspect::half_day, known::time, 0, 0, nullptr,
      [](Date c, Names) -> string_view { return c.hour < 12 ? "AM" : "PM"; }},
     {"aa", Aspect::half_day, known::time, 0.5, 0, nullptr,
@@ -92,10 +94,11 @@ constexpr auto fields = std::to_array<Field>({
 bool is_reserved(char c) { return c == '[' || (is_ascii(c) && (ascii_kinds[c] & kind::letter)); }
 
 /// Stores a number that was read for the field. False if no field of its sort can be read.
-bool store(const Field& field, int value, Civil& civil, int& extra_days, Notes& notes) {
+bool store(const Field& field, int value, Civil& civil, int& extra_days, int century,
+           Notes& notes) {
   civil.known |= field.needs;
   switch (field.aspect) {
-    case Aspect::year: civil.set_year(value, field.digits, notes); return true;
+    case Aspect::year: civil.set_year(value, field.digits, century, notes); return true;
     case Aspect::month: civil.month = value; return true;
     case Aspect::quarter:
       civil.month = 3 * value - 2;
@@ -228,7 +231,7 @@ bool Layout::write(const Moment& moment, const Language& language, std::string& 
   return true;
 }
 
-std::optional<Moment> Layout::read(string_view text, Notes& notes) const {
+std::optional<Moment> Layout::read(string_view text, Notes& notes, int century) const {
   text = trimmed(text);
   Civil civil;
   int extra_days = 0;
@@ -236,6 +239,14 @@ std::optional<Moment> Layout::read(string_view text, Notes& notes) const {
     if (!text.starts_with(item->literal)) return {};
     text.remove_prefix(item->literal.size());
     if (item->field == nullptr) continue;
+
+    if (item->field->aspect == Aspect::month && item->field->name != nullptr) {
+      const std::size_t end = skip(text, 0, kind::letter);
+      civil.month = english().month(text.substr(0, end));
+      civil.known |= known::month;
+      text.remove_prefix(end);
+      continue;
+    }
 
     // In "Hmm", the hour has the digits that the minutes leave.
     auto digits = static_cast<int>(std::ranges::find_if_not(text, is_digit) - text.begin());
@@ -246,7 +257,7 @@ std::optional<Moment> Layout::read(string_view text, Notes& notes) const {
     if (item->field->digits > 1 && digits != item->field->digits) return {};
     int value = 0;
     for (const char digit : text.substr(0, digits)) value = value * 10 + (digit - '0');
-    if (digits == 0 || !store(*item->field, value, civil, extra_days, notes)) return {};
+    if (digits == 0 || !store(*item->field, value, civil, extra_days, century, notes)) return {};
     text.remove_prefix(digits);
   }
   std::optional<Moment> moment = text.empty() ? civil.moment() : std::nullopt;

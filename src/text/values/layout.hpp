@@ -73,8 +73,9 @@ struct Layout {
   /// False if the moment lacks a part that the layout asks for.
   bool write(const Moment& moment, const Language& language, std::string& out) const;
 
-  /// Reads text that has exactly this layout, which must be of numbers only.
-  std::optional<Moment> read(std::string_view text, Notes& notes) const;
+  /// Reads text that has exactly this layout, which must be of numbers and English months only.
+  std::optional<Moment> read(std::string_view text, Notes& notes,
+                             int century = usual_century) const;
 
   bool operator==(const Layout&) const = default;
 };

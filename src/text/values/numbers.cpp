@@ -1,9 +1,13 @@
 #include "text/values/numbers.hpp"
 
+#include <absl/strings/str_replace.h>
+
 #include <algorithm>
 #include <array>
 #include <span>
+#include <utility>
 
+#include "text/values/rational.hpp"
 #include "text/values/unicode.hpp"
 
 namespace ostend::text {
@@ -105,8 +109,19 @@ bool is_negative(string_view before, string_view after, Notes& notes) {
     notes |= note::bracketed;
     return true;
   }
-  const size_t minus = std::min(before.rfind('-'), before.rfind("−"));
-  return (minus != npos && (kind_before(before, minus) & kind::letter) == 0) || after == "-";
+  for (size_t at = before.size(); at-- > 0;) {
+    string_view rest = before.substr(at);
+    if (!take_minus(rest)) continue;
+    if ((kind_before(before, at) & kind::letter) == 0) return true;
+    break;
+  }
+  return take_minus(after) && after.empty();
+}
+
+bool is_bound(string_view before, string_view after) {
+  constexpr auto signs = std::to_array<string_view>({"<", ">", "≤", "≥", "~", "≈", "±"});
+  const auto stands_before = [&](string_view sign) { return before.find(sign) != npos; };
+  return after.starts_with('+') || std::ranges::any_of(signs, stands_before);
 }
 
 std::optional<Decimal> read_number(string_view text, char mark, Notes& notes, string_view& after) {
@@ -133,6 +148,7 @@ std::optional<Decimal> read_number(string_view text, char mark, Notes& notes, st
   if (!value || has_kind(after, kind::digit)) return {};
   if (has_kind(before, kind::letter) || has_kind(after, kind::letter)) notes |= note::lettered;
   if (after.find('%') != npos) notes |= note::percent;
+  if (is_bound(before, after)) notes |= note::bound;
   return is_negative(before, after, notes) ? -*value : value;
 }
 
@@ -158,7 +174,52 @@ bool take(string_view& text, string_view prefix) {
   return true;
 }
 
+/// A whole number in nothing but digits.
+std::optional<Decimal> read_digits(string_view text) {
+  return !text.empty() && digits_end(text, 0) == text.size() ? value_of(text, '.') : std::nullopt;
+}
+
+/// Takes the "E+00" of a format off its end.
+string_view take_exponent(string_view& notation) {
+  const size_t letter = std::min(notation.find_first_of("Ee"), notation.size());
+  string_view zeros = notation.substr(std::min(letter + 1, notation.size()));
+  take(zeros, "+");
+  if (const size_t count = take_all(zeros, '0'); count == 0 || count > 3 || !zeros.empty())
+    return {};
+  const string_view exponent = notation.substr(letter);
+  notation.remove_suffix(exponent.size());
+  return exponent;
+}
+
+void write_significant(NumberFormat format, Decimal number, std::string& out) {
+  number = number.with_digits(std::exchange(format.most_significant, 0));
+  format.least_decimals =
+      std::clamp(format.least_significant - 1 - number.exponent(), 0, NumberFormat::all_decimals);
+  format.most_decimals = NumberFormat::all_decimals;
+  format.write(number, out);
+}
+
+void write_scientific(NumberFormat format, Decimal number, std::string& out) {
+  const std::string exponent = std::exchange(format.exponent, "");
+  // Rounding comes first, as it may carry into another power of ten.
+  number = number.with_digits(format.most_decimals + 1);
+  const int power = number.exponent();
+  format.write({number.units, number.scale + power}, out);
+  const bool plus = exponent[1] == '+';
+  out += exponent[0];
+  if (power < 0 || plus) out += power < 0 ? '-' : '+';
+  NumberFormat{.least_digits = static_cast<int>(exponent.size()) - (plus ? 2 : 1)}.write(
+      {std::abs(power)}, out);
+}
+
 }  // namespace
+
+bool take_minus(string_view& text) {
+  if (text.empty() || is_ascii(text[0])) return take(text, "-");
+  constexpr auto dashes =
+      std::to_array<string_view>({"−", "‐", "‑", "‒", "–", "—", "―", "﹣", "－"});
+  return std::ranges::any_of(dashes, [&](string_view dash) { return take(text, dash); });
+}
 
 Numeral scan_numeral(string_view text, size_t at, bool spaced) {
   size_t end = digits_end(text, at);
@@ -202,6 +263,38 @@ std::optional<Decimal> read_quantity(string_view text, char mark, Notes& notes) 
   return read_with_unit(text, mark, notes, magnitudes);
 }
 
+std::optional<Decimal> read_fraction(string_view text, char mark, Notes& notes) {
+  text = trimmed(text);
+  const bool negative = take_minus(text);
+  std::string spelled;
+  if (!is_ascii(text)) {
+    // The plain form of "½" is "1⁄2", which must not run into the digits before it.
+    const size_t whole = digits_end(text, 0);
+    spelled = text.substr(0, whole);
+    std::string rest;
+    append_plain_forms(text.substr(whole), rest);
+    if (whole > 0 && !rest.empty() && is_digit(rest[0])) spelled += ' ';
+    text = spelled += absl::StrReplaceAll(rest, {{"⁄", "/"}});
+  }
+
+  std::optional<Decimal> value;
+  if (const size_t slash = text.find('/'); slash == npos) {
+    const size_t first = text.starts_with(mark) ? 1 : 0;
+    if (first < text.size() && is_digit(text[first]) &&
+        scan_numeral(text, first, true).end == text.size()) {
+      value = read_number(text, mark, notes);
+    }
+  } else {
+    const size_t gap = text.find_last_of(" -", slash);
+    const auto whole = gap == npos ? Decimal{} : read_digits(text.substr(0, gap));
+    const auto above = read_digits(text.substr(gap + 1, slash - gap - 1));
+    const auto below = read_digits(text.substr(slash + 1));
+    if (!whole || !above || !below || (gap != npos && *above >= *below)) return {};
+    value = (Rational(*whole) + Rational(*above) / Rational(*below)).decimal();
+  }
+  return value && negative ? -*value : value;
+}
+
 std::optional<Decimal> read_bytes(string_view text, char mark, Notes& notes) {
   return read_with_unit(text, mark, notes, byte_units);
 }
@@ -240,11 +333,21 @@ std::optional<NumberFormat> NumberFormat::parse(string_view notation) {
     format.sign = notation.ends_with('-') ? Sign::trailing : Sign::brackets;
     notation.remove_suffix(1);
   }
+  format.exponent = take_exponent(notation);
   if (take(notation, "#")) {
     format.group = notation.substr(0, notation.find('#'));
     notation.remove_prefix(format.group.size());
     if (format.group.empty() || format.group.size() > 4 || !take(notation, "##")) return {};
     format.lakhs = take(notation, format.group + "##");
+  }
+  if (notation.starts_with('@')) {
+    const size_t least = take_all(notation, '@');
+    const size_t most = least + take_all(notation, '#');
+    if (take(notation, ",")) format.mark = ',';
+    if (!notation.empty() || most > all_decimals || !format.exponent.empty()) return {};
+    format.least_significant = static_cast<int>(least);
+    format.most_significant = static_cast<int>(most);
+    return format;
   }
   const size_t spaces = take_all(notation, '?');
   const size_t digits = take_all(notation, '0');
@@ -272,6 +375,11 @@ std::optional<NumberFormat> NumberFormat::parse(string_view notation) {
 std::string NumberFormat::notation() const {
   std::string text = sign == Sign::always ? "+" : sign == Sign::brackets ? "(" : "";
   if (!group.empty()) text += "#" + group + "##" + (lakhs ? group + "##" : "");
+  const char* const ending = sign == Sign::trailing ? "-" : sign == Sign::brackets ? ")" : "";
+  if (most_significant > 0) {
+    text.append(least_significant, '@').append(most_significant - least_significant, '#');
+    return text + (mark == ',' ? "," : "") + ending;
+  }
   text.append(std::max(whole_width - least_digits, 0), '?');
   text.append(least_digits, '0');
   if (most_decimals > 0) text += mark;
@@ -279,10 +387,12 @@ std::string NumberFormat::notation() const {
   text += most_decimals == all_decimals && !spaced_decimals
               ? "#*"
               : std::string(most_decimals - least_decimals, spaced_decimals ? '?' : '#');
-  return text + (sign == Sign::trailing ? "-" : sign == Sign::brackets ? ")" : "");
+  return text + exponent + ending;
 }
 
 void NumberFormat::write(Decimal number, std::string& out) const {
+  if (!exponent.empty()) return write_scientific(*this, number, out);
+  if (most_significant > 0) return write_significant(*this, number, out);
   number = number.with_decimals(most_decimals);
   if (number.scale > least_decimals) number = number.reduced();
   const bool negative = number.units < 0;

@@ -31,6 +31,12 @@ std::optional<Decimal> read_number(std::string_view text, char mark, Notes& note
 /// As above, times the magnitude that follows it, as in "4.7K" or "2 million".
 std::optional<Decimal> read_quantity(std::string_view text, char mark, Notes& notes);
 
+/// The number in "3/4", "-2 1/2", "2-1/2", "2½" or "2.5", with nothing else in the text.
+std::optional<Decimal> read_fraction(std::string_view text, char mark, Notes& notes);
+
+/// Takes a minus sign or any dash off the front of the text. False if there is none.
+bool take_minus(std::string_view& text);
+
 /// The bytes in a size such as "1.5 MB", at 1024 to the kilobyte.
 std::optional<Decimal> read_bytes(std::string_view text, char mark, Notes& notes);
 
@@ -38,7 +44,7 @@ std::optional<Decimal> read_bytes(std::string_view text, char mark, Notes& notes
 std::optional<Decimal> read_duration(std::string_view text);
 
 /// How to write a number. Its notation is a spreadsheet's: "#,##0.00", "(0.0#)", "??0.??",
-/// "#.##0,#*".
+/// "#.##0,#*", "0.00E+00". Significant digits are as in Unicode's patterns: "@@@", "@##".
 struct NumberFormat {
   enum class Sign : std::uint8_t { minus, always, brackets, trailing };
   static constexpr int all_decimals = Decimal::most_digits;
@@ -55,6 +61,13 @@ struct NumberFormat {
   /// width, and in place of the decimals that are not needed.
   int whole_width = 0;
   bool spaced_decimals = false;
+
+  /// Unless zero, these take the place of the numbers of decimals.
+  int least_significant = 0;
+  int most_significant = 0;
+
+  /// Empty, or the end of a scientific notation: "E0", "e+00".
+  std::string exponent;
 
   static std::optional<NumberFormat> parse(std::string_view notation);
   std::string notation() const;
