@@ -1,10 +1,12 @@
 // Dates and times: reading one, moving and rounding it, the time between two, and writing it.
 
 #include <algorithm>
+#include <chrono>
 #include <cmath>
 
 #include "text/families/family.hpp"
 #include "text/families/scales.hpp"
+#include "text/learning/centuries.hpp"
 #include "text/learning/written_dates.hpp"
 
 namespace ostend::text::families {
@@ -19,14 +21,20 @@ bool set_moment(Value& value, const std::optional<Moment>& moment) {
   return moment.has_value();
 }
 
+int century_of(const Step& step) {
+  const int first_year = step.get<Century>().value;
+  return first_year == 0 ? usual_century : first_year;
+}
+
 bool date(const Step& step, Value& value, Interpreter& interpreter) {
   const DateReading reading{step.get<DateOrder>(), step.get<InLanguage>().language,
-                            step.get<ToUtc>().value};
+                            step.get<ToUtc>().value, century_of(step)};
   return set_moment(value, read_moment(value.text, reading, interpreter.notes));
 }
 
 bool date_as(const Step& step, Value& value, Interpreter& interpreter) {
-  return set_moment(value, step.get<Layout>().read(value.text, interpreter.notes));
+  return set_moment(value,
+                    step.get<Layout>().read(value.text, interpreter.notes, century_of(step)));
 }
 
 /// Takes a number for so many `Units` of seconds since a day that is `Days` before 1970.
@@ -41,6 +49,32 @@ bool since_epoch(const Step&, Value& value, Interpreter&) {
 
 bool seconds_since_1970(const Step&, Value& value, Interpreter&) {
   return (value.known & known::date) == known::date;
+}
+
+/// Spreadsheets count days from this many before 1970.
+constexpr int serial_epoch = 25569;
+
+bool serial_number(const Step& step, Value& value, Interpreter& interpreter) {
+  const auto days = quotient(value.number, {seconds_a_day});
+  return seconds_since_1970(step, value, interpreter) && days &&
+         set(value.number, sum(*days, {serial_epoch}));
+}
+
+std::optional<int> year_of(const Value& moment) {
+  const auto calendar = Calendar::of({moment.number});
+  return calendar && (moment.known & known::year) != 0 ? std::optional(calendar->year)
+                                                       : std::nullopt;
+}
+
+bool in_leap_year(const Step&, Value& value, Interpreter&) {
+  const std::optional<int> year = year_of(value);
+  return year && std::chrono::year(*year).is_leap();
+}
+
+bool days_in_year(const Step& step, Value& value, Interpreter& interpreter) {
+  if (!year_of(value)) return false;
+  value = {.number = {in_leap_year(step, value, interpreter) ? 366 : 365}};
+  return true;
 }
 
 std::optional<Decimal> days_between(Decimal a, Decimal b) {
@@ -83,11 +117,14 @@ bool format(const Step& step, Value& value, Interpreter& interpreter) {
 }
 
 constexpr auto table = std::to_array<Operator>({
-    {"date", R::compute, 3, takes<DateOrder, InLanguage, ToUtc>, date, 0, T, M},
-    {"date_as", R::compute, 7, takes<Layout>, date_as, 0, T, M},
+    {"date", R::compute, 3, takes<DateOrder, InLanguage, ToUtc, Century>, date, 0, T, M},
+    {"date_as", R::compute, 7, takes<Layout, Century>, date_as, 0, T, M},
     {"seconds_to_time", R::compute, 4, takes<>, since_epoch<1, 0>, 0, N, M},
-    {"serial_to_date", R::compute, 4, takes<>, since_epoch<seconds_a_day, 25569>, 0, N, M},
+    {"serial_to_date", R::compute, 4, takes<>, since_epoch<seconds_a_day, serial_epoch>, 0, N, M},
     {"unix_time", R::compute, 6, takes<>, seconds_since_1970, 0, M, N},
+    {"serial_number", R::compute, 5, takes<>, serial_number, 0, M, N},
+    {"days_in_year", R::compute, 8, takes<>, days_in_year, 0, M, N},
+    {"in_leap_year", R::test, 4, takes<>, in_leap_year, 0, M, M},
     {"days_since", R::compute, 4, takes<Operand>, with_operand<days_between>, 0, M, N},
     {"years_since", R::compute, 5, takes<Operand>, with_operand<whole_years>, 0, M, N},
     {"seconds_since", R::compute, 4, takes<Operand>, seconds_since, 0, M, N},
@@ -105,8 +142,9 @@ constexpr auto table = std::to_array<Operator>({
 std::vector<Move> ways_to_read_numbers() {
   std::vector<Move> moves;
   for (const char* layout :
-       {"M", "H", "Hmm", "Hmmss", "H.mm", "m:ss", "yyMMdd", "ddMMyy", "MMddyy", "yyyyMM", "yyyyDDD",
-        "yyyy-d-M", "M/yy", "'Q'Q yyyy", "yyyy-'Q'Q", "yyyy 'Q'Q", "d.M."}) {
+       {"M",         "H",         "Hmm",    "Hmmss",   "H.mm",     "m:ss",    "yyMMdd",
+        "ddMMyy",    "MMddyy",    "yyyyMM", "yyyyDDD", "yyyy-d-M", "M/yy",    "'Q'Q yyyy",
+        "yyyy-'Q'Q", "yyyy 'Q'Q", "d.M.",   "MMM-yy",  "MMM yy",   "MMM ''yy"}) {
     moves.emplace_back(on_text("date_as", *Layout::parse(layout)));
   }
   const StepPtr number = on_text("number");
@@ -181,11 +219,6 @@ std::vector<Steps> day_changes(const Value& from, string_view output) {
   std::vector<Steps> found;
   if ((from.known & known::month) == 0) return found;
   found.push_back({on_moment("end_of_month")});
-  // Financial years begin with a quarter.
-  for (const int months : {-3, -6, 3, 6, 9}) {
-    if (output.find('Q') == npos && output.find("FY") == npos) break;
-    found.push_back({on_moment("plus_months", Months{{months}})});
-  }
   for (const DateOrder order : {DateOrder::month_first, DateOrder::day_first}) {
     Notes notes = 0;
     const std::optional<Moment> to = read_moment(output, {order}, notes);
@@ -204,6 +237,39 @@ std::vector<Steps> day_changes(const Value& from, string_view output) {
     if (shift.units == 0 || shift.magnitude() >= week) continue;
     found.push_back({on_moment(shift.units < 0 ? "round_down" : "round_up", Amount{week},
                                Origin{*sum(day, -*rounded(day, Rounding::down, week))})});
+  }
+  return found;
+}
+
+/// Shifts that make a fiscal year of the calendar's, named by its start or by its end. The outputs
+/// must all have the year or the quarter that results.
+std::vector<Steps> fiscal_shifts(const Lesson& lesson, Values moments) {
+  static const Layout year = *Layout::parse("yy");
+  static const Layout quarter = *Layout::parse("'Q'Q");
+  const auto shows = [&](const Layout& layout, int months) {
+    for (size_t example = 0; example < moments.size(); ++example) {
+      const std::optional<Value>& value = moments[example];
+      if (!value) continue;
+      const std::optional<Moment> later = months_later({value->number, value->known}, {months});
+      string text;
+      if (!later || (value->known & known::month) == 0 || !layout.write(*later, english(), text) ||
+          lesson.goals[example].output.find(text) == npos) {
+        return false;
+      }
+    }
+    return true;
+  };
+  const string_view output = lesson.goals[0].output;
+  const bool marked = output.find('Q') != npos || output.find("FY") != npos;
+  // "2023/24" has the calendar's year too, in either place.
+  const bool two_years =
+      output.find_first_of("/-") != npos && Pattern::named("digits").count(output) == 2;
+  std::vector<Steps> found;
+  if (!marked && !two_years && shows(year, 0)) return found;
+  for (int months = -11; months <= 11; ++months) {
+    if (months != 0 && (shows(year, months) || shows(quarter, months))) {
+      found.push_back({on_moment("plus_months", Months{{months}})});
+    }
   }
   return found;
 }
@@ -233,6 +299,9 @@ class Proposals final : public Proposer {
     // Writing a part of a date out and reading it back is one thought, not three.
     constexpr Bits discount = 11;
     if (!subject.whole_cell) return;
+    for (const StepPtr& reader : {on_text("date"), on_text("date_as", *Layout::parse("yyyy"))}) {
+      subject.attempt({reader, on_moment("in_leap_year")}, 0);
+    }
     for (const char* field : {"e", "M", "yyyy", "H"}) {
       const StepPtr part = on_moment("format", *Layout::parse(field));
       for (const DateOrder order : {DateOrder::month_first, DateOrder::day_first}) {
@@ -252,12 +321,32 @@ class Proposals final : public Proposer {
     if (!whole_cell && (!lesson_.computes || bits > 2 * simple_piece)) return;
     using enum DateOrder;
     for (const DateOrder order : {month_first, day_first, year_first}) {
-      const StepPtr reader = on_text("date", order, InLanguage{&language});
+      const StepPtr reader = in_its_century(node, on_text("date", order, InLanguage{&language}));
       enumerator_.derive(node, Steps{reader});
       if (whole_cell) enumerator_.derive(node, Steps{reader.with(ToUtc{true})});
     }
     if (&language != &english() || bits > simple_piece + 1) return;
-    for (const Move& move : number_readers_) enumerator_.derive(node, move);
+    for (const Move& move : number_readers_) {
+      const StepPtr reader = in_its_century(node, move.steps[0]);
+      reader == move.steps[0] ? enumerator_.derive(node, move)
+                              : enumerator_.derive(node, Steps{reader});
+    }
+    // Two digits alone are a year only where no constant can stand for the century.
+    if (has_two_centuries(years_)) {
+      enumerator_.derive(node,
+                         Steps{in_its_century(node, on_text("date_as", *Layout::parse("yy")))});
+    }
+  }
+
+  StepPtr in_its_century(NodeId node, const StepPtr& reader) const {
+    if (years_.empty() || reader->find<Century>() == nullptr ||
+        graph_[node].bits > simple_piece + 1) {
+      return reader;
+    }
+    Piece piece = graph_.shortest_piece(node);
+    piece.steps.push_back(reader);
+    const int first_year = century_for(lesson_, years_, piece);
+    return first_year == usual_century ? reader : reader.with(Century{first_year});
   }
 
   void write(NodeId node, const Language& language) {
@@ -277,14 +366,26 @@ class Proposals final : public Proposer {
     }
   }
 
+  /// Whether each output has a number of that many digits.
+  bool outputs_have(size_t digits) const {
+    return std::ranges::all_of(lesson_.goals, [&](const Goal& goal) {
+      return std::ranges::any_of(tokens_of(goal.output), [&](string_view token) {
+        return is_digit(token[0]) && token.size() == digits;
+      });
+    });
+  }
+
   /// Rounds or shifts the moments before they are written, or writes them as ranges.
   void adjust(NodeId node) {
     // A moment that was made from a number would only turn back into it.
     if (graph_.shortest_piece(node).steps.back()->op->from != Type::number) {
       enumerator_.derive(node, Steps{on_moment("unix_time")});
+      if (outputs_have(5)) enumerator_.derive(node, Steps{on_moment("serial_number")});
+      if (lesson_.goals[0].output.find("36") != npos)
+        enumerator_.derive(node, Steps{on_moment("days_in_year")});
     }
     const std::vector<std::optional<Value>> moments = enumerator_.values_of(node);
-    std::vector<Steps> changes;
+    std::vector<Steps> changes = fiscal_shifts(lesson_, moments);
     for (size_t seed = 0; seed < std::min(moments.size(), most_seeds); ++seed) {
       if (!moments[seed] || !Calendar::of({moments[seed]->number})) continue;
       const string_view output = lesson_.goals[seed].output;
@@ -331,6 +432,7 @@ class Proposals final : public Proposer {
     met_.push_back(node);
   }
 
+  WrittenYears years_ = written_years(lesson_);
   std::vector<Move> number_readers_ = ways_to_read_numbers();
   std::optional<std::vector<const Language*>> languages_;
   std::vector<NodeId> met_;
