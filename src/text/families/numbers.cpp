@@ -138,6 +138,13 @@ std::vector<Steps> conversions(Decimal from, const Written& to) {
     const Decimal factor = exact->with_decimals(decimals);
     consider({by("times", factor)}, product(from, factor));
   }
+  // Or the shortest divisor, as the rate may be quoted the other way round.
+  const std::optional<Decimal> inverse = quotient(from, to.value);
+  const size_t with_factor = found.size();
+  for (int decimals = 0; inverse && decimals <= 4 && found.size() == with_factor; ++decimals) {
+    const Decimal divisor = inverse->with_decimals(decimals);
+    if (divisor > Decimal{1}) consider({by("divided_by", divisor)}, quotient(from, divisor));
+  }
   return found;
 }
 
