@@ -23,6 +23,7 @@
   each(numbers) \
   each(formulas) \
   each(dates) \
+  each(units) \
   each(lookups)
 // clang-format on
 
