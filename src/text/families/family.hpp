@@ -24,6 +24,7 @@
   each(formulas) \
   each(dates) \
   each(units) \
+  each(knowledge) \
   each(lookups)
 // clang-format on
 
