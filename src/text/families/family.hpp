@@ -23,6 +23,7 @@
   each(numbers) \
   each(formulas) \
   each(dates) \
+  each(numerals) \
   each(units) \
   each(knowledge) \
   each(lookups)
