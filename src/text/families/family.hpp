@@ -23,6 +23,7 @@
   each(numbers) \
   each(formulas) \
   each(dates) \
+  each(notations) \
   each(numerals) \
   each(units) \
   each(knowledge) \
