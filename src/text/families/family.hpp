@@ -25,6 +25,7 @@
   each(dates) \
   each(notations) \
   each(numerals) \
+  each(number_words) \
   each(units) \
   each(knowledge) \
   each(lookups)
