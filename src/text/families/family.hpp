@@ -23,6 +23,7 @@
   each(numbers) \
   each(formulas) \
   each(dates) \
+  each(statistics) \
   each(notations) \
   each(numerals) \
   each(number_words) \
