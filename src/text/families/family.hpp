@@ -28,6 +28,7 @@
   each(numerals) \
   each(number_words) \
   each(units) \
+  each(zones) \
   each(knowledge) \
   each(lookups)
 // clang-format on
