@@ -29,6 +29,7 @@
   each(number_words) \
   each(units) \
   each(zones) \
+  each(calendars) \
   each(knowledge) \
   each(lookups)
 // clang-format on
