@@ -31,6 +31,7 @@
   each(zones) \
   each(calendars) \
   each(knowledge) \
+  each(characters) \
   each(lookups)
 // clang-format on
 
