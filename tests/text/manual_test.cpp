@@ -1,4 +1,5 @@
 // Runs the examples in docs/rules.md.
+#include <absl/strings/str_replace.h>
 #include <absl/strings/str_split.h>
 #include <gtest/gtest.h>
 
@@ -27,6 +28,7 @@ std::vector<Strings> rows_under(const std::string& header) {
       Strings& cells = rows.emplace_back(absl::StrSplit(line.substr(2, line.size() - 4), " | "));
       for (std::string& cell : cells) {
         if (cell.starts_with('`')) cell = cell.substr(1, cell.size() - 2);
+        absl::StrReplaceAll({{"\\|", "|"}}, &cell);
       }
     }
     inside = line == header || (inside && !line.empty());
