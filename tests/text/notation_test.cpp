@@ -6,6 +6,9 @@
 #include "tasks.hpp"
 #include "text/language/interpreter.hpp"
 #include "text/language/notation.hpp"
+#include "text/values/calendars.hpp"
+#include "text/values/units.hpp"
+#include "text/values/zones.hpp"
 
 namespace ostend::testing {
 namespace {
@@ -105,6 +108,21 @@ class Drawer {
     offer(InLanguage{find_language(random_.chance(0.5) ? "en" : "tr")});
     offer(ToUtc{random_.chance(0.1)});
     offer(Table{{text(), text()}, {text(), text()}});
+    offer(Base{static_cast<int>(random_.between(2, 36))});
+    offer(Century{random_.chance(0.5) ? 0 : 1930});
+    offer(FromUnit{&random_.pick(all_units())});
+    offer(ToUnit{&random_.pick(all_units())});
+    offer(SkipZeros{random_.chance(0.5)});
+    offer(*MixedFormat::parse("{hour} hour|hours {minute:00.0}" + text()));
+    offer(FromZone{random_.pick(well_known_zones())});
+    offer(ToZone{random_.pick(well_known_zones())});
+    offer(CalendarName{std::string(random_.pick(other_calendars()).name)});
+    if (const auto* query = step.find<Query>()) {
+      const auto attribute =
+          static_cast<std::uint8_t>(random_.below(attributes(query->topic).size()));
+      const bool within = query->topic == Topic::subdivision && random_.chance(0.5);
+      step.set(Query{query->topic, attribute, within ? "US" : ""});
+    }
     if (step.find<Operand>() != nullptr) {
       step.set(Operand{std::make_shared<Piece>(piece(step.op->from, columns, depth + 1))});
     }

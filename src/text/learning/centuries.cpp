@@ -39,7 +39,7 @@ WrittenYears written_years(const Lesson& lesson) {
       int year = 0;
       // A date without separators may begin with its year.
       if (token.size() == 4 || token.size() == 8)
-        std::from_chars(token.data(), token.data() + 4, year);
+        std::from_chars(token.begin(), token.begin() + 4, year);
       if (year >= 1500 && year < 2200) years.emplace_back(example, year);
     }
   }

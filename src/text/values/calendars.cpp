@@ -40,6 +40,18 @@ std::optional<UDate> date_of(const Moment& moment) {
   return 1000 * moment.seconds.approximate();
 }
 
+/// ICU would put a year of two digits near today, and a rule must give the same on any day. Where
+/// years have no more digits, they count from the first.
+void fix_century(const OtherCalendar& calendar, icu::SimpleDateFormat& formatter) {
+  // Its eras are too short to have centuries.
+  if (calendar.icu_name == "japanese") return;
+  Civil start{.year = usual_century, .known = known::date};
+  if (const int year = year_in(calendar, *start.moment()).value_or(1); year < 100)
+    start.year -= year - 1;
+  UErrorCode status = U_ZERO_ERROR;
+  formatter.set2DigitYearStart(*date_of(*start.moment()), status);
+}
+
 /// Null if ICU cannot make it. Each thread has its own, as using one changes it.
 const icu::SimpleDateFormat* formatter_of(const CalendarLayout& layout) {
   using Key = std::pair<const OtherCalendar*, const Language*>;
@@ -50,11 +62,15 @@ const icu::SimpleDateFormat* formatter_of(const CalendarLayout& layout) {
     UErrorCode status = U_ZERO_ERROR;
     formatter = std::make_unique<icu::SimpleDateFormat>(
         icu::UnicodeString("y"), locale_of(*layout.calendar, layout.language->code), status);
-    if (U_FAILURE(status)) formatter.reset();
+    if (U_SUCCESS(status)) {
+      formatter->setTimeZone(*icu::TimeZone::getGMT());
+      fix_century(*layout.calendar, *formatter);
+      formatter->setCalendarLenient(false);
+    } else {
+      formatter.reset();
+    }
   }
   if (formatter == nullptr) return nullptr;
-  formatter->setTimeZone(*icu::TimeZone::getGMT());
-  formatter->setCalendarLenient(false);
   formatter->applyPattern(to_icu(layout.pattern));
   return formatter.get();
 }

@@ -35,13 +35,13 @@ const icu::RuleBasedNumberFormat* rules_of(const Language& language) {
     icu::UnicodeString source;
     for (const Resource& rule :
          Resource("rbnf", language.code)["RBNFRules"]["SpelloutRules"].children()) {
-      source.append(rule.wide_text().data(), static_cast<int>(rule.wide_text().size()));
+      source.append(to_icu(rule.text()));
     }
     source.findAndReplace(icu::UnicodeString(soft_hyphen), icu::UnicodeString());
     UErrorCode status = U_ZERO_ERROR;
     UParseError where{};
     entry->second = std::make_unique<icu::RuleBasedNumberFormat>(
-        source, icu::Locale(language.code.data()), where, status);
+        source, icu::Locale(string(language.code).c_str()), where, status);
     if (U_FAILURE(status)) entry->second.reset();
   }
   return entry->second.get();

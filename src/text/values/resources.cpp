@@ -36,8 +36,9 @@ std::u16string_view Resource::wide_text() const {
 }
 
 std::string Resource::text() const {
-  const std::u16string_view text = wide_text();
-  return from_icu({false, text.data(), static_cast<std::int32_t>(text.size())});
+  UErrorCode status = U_ZERO_ERROR;
+  const icu::UnicodeString text = icu::ures_getUnicodeString(bundle_.getAlias(), &status);
+  return U_SUCCESS(status) ? from_icu(text) : "";
 }
 
 }  // namespace ostend::text
