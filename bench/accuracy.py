@@ -176,7 +176,11 @@ class Scorer:
         with tempfile.TemporaryDirectory() as folder:
             review = Path(folder, "review.csv")
             for answers in range(MOST_ANSWERS + 1):
-                attempt = fill(header, given, hidden, "--review", str(review))
+                try:
+                    attempt = fill(header, given, hidden, "--review", str(review))
+                except RuntimeError as refusal:
+                    self.log(f"{table.stem}: {refusal}")
+                    return "refused", answers
                 if attempt.solved and all(cell.sure for cell in attempt.cells):
                     if wrong := attempt.wrong():
                         where = f"{len(wrong)} wrong, as row {wrong[0] + len(given) + 1}"

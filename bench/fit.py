@@ -32,8 +32,9 @@ OWN_TABLES = [ROOT / "tests/text" / name for name in ("corpus", "traps", "tables
 PRIOR_MARGIN = 8
 USUAL_MARGIN = 5.5
 
-# How hard weights are pulled to their guesses. Chosen by `--folds`.
-PRIOR_STIFFNESS = 2.0
+# How hard weights are pulled to their guesses. That of the prior is as high as costs little on
+# tables held out, since a looser one lets in chains of steps that nobody would write.
+PRIOR_STIFFNESS = 25.0
 ODDS_STIFFNESS = 2.5
 CROSS_STIFFNESS = 15.0
 MADE_UP_STIFFNESS = 2.0
@@ -247,7 +248,7 @@ def fit_made_up(states: list[State]) -> Weights:
 
 
 def incidence(parts: Iterable[tuple[list[list[int]], int]]) -> Any:
-    """A block-diagonal matrix of ones. Each part lists its rows' columns, and says how many it has."""
+    """A block-diagonal matrix of ones, from the columns in each row and the width of each block."""
     starts, indices, first = array("i", [0]), array("i"), 0
     for rows, width in parts:
         for row in rows:

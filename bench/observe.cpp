@@ -177,7 +177,7 @@ class Job {
       if (guess.sure()) continue;
       const auto [entry, fresh] = by_signature.try_emplace(guess.signature, clusters.size());
       if (fresh) {
-        clusters.push_back({0, judge.explain(cells).grounds});
+        clusters.push_back({0, judge.appraise(cells).grounds});
         firsts.push_back(row);
       }
       ++clusters[entry->second].rows;
@@ -206,6 +206,7 @@ void observe(const std::string& path, const Options& options) {
   };
   work_through("first three", {0, 1, 2}, most_answers);
   work_through("first", {0}, 1);
+  work_through("first two", {0, 1}, 0);
   Random random(rows);
   if (rows < 8) return;
   const size_t at = random.between(3, rows - 3);

@@ -132,12 +132,16 @@ struct Ground {
   float odds = 0;
 };
 
+/// All that speaks against a row's result, sure or not.
+struct Appraisal {
+  std::string oddity;  ///< What is most unusual about the row; printable, and empty if nothing is.
+  std::vector<Ground> grounds;
+};
+
 /// A doubt, for people.
 struct Explanation {
   std::string reason;                   ///< Printable; empty if the row is sure.
   std::vector<std::string> candidates;  ///< Distinct answers, the best guess first.
-  std::string oddity;                   ///< What is most unusual about the row, sure or not.
-  std::vector<Ground> grounds;
 };
 
 /// Applies a rule to row after row without allocating. One for each thread.
@@ -151,8 +155,9 @@ class RuleRunner {
   /// Takes one cell for each of the rule's `columns()`. The cells' contents never make it throw.
   Guess apply(Cells cells);
 
-  /// Far slower than `apply`.
+  /// These are far slower than `apply`.
   Explanation explain(Cells cells);
+  Appraisal appraise(Cells cells);
 
  private:
   std::unique_ptr<text::Judge> judge_;

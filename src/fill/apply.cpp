@@ -24,7 +24,8 @@ class Filler final : public Visitor {
   explicit Filler(Job& job) : job_(job), guesser_(job.knowledge) {}
 
   void visit(const table::Batch& batch) override {
-    const bool checks = job_.knowledge.method.check_below > 0 && !job_.settings.settled;
+    const bool checks =
+        job_.knowledge.method.check_below > 0 && !job_.settings.settled && !job_.settings.lines;
     const auto top = std::ranges::find_if(
         batch.records, [](const table::Record& record) { return record.row > 0; });
     if (checks && top != batch.records.end() && top->row == 1) {

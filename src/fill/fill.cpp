@@ -26,6 +26,7 @@ class RuleMaker final : public CellMaker {
   explicit RuleMaker(const Rule& rule) : runner_(rule) {}
   Guess apply(Cells cells) override { return runner_.apply(cells); }
   Explanation explain(Cells cells) override { return runner_.explain(cells); }
+  Appraisal appraise(Cells cells) override { return runner_.appraise(cells); }
 
  private:
   RuleRunner runner_;

@@ -55,7 +55,8 @@ std::size_t Guesser::spot_check(const table::Batch& first, const FillSettings& s
       continue;
     }
     least = std::min(least, {made.confidence, record.row});
-    for (const auto& [id, odds] : explain(cells).grounds) grounds[id] = std::max(grounds[id], odds);
+    for (const auto& [id, odds] : appraise(cells).grounds)
+      grounds[id] = std::max(grounds[id], odds);
   }
   std::vector<float> odds;
   for (const auto& ground : grounds) odds.push_back(ground.second);

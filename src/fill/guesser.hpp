@@ -16,6 +16,7 @@ class CellMaker {
   virtual ~CellMaker() = default;
   virtual Guess apply(Cells cells) = 0;
   virtual Explanation explain(Cells cells) = 0;
+  virtual Appraisal appraise(Cells) { return {}; }
 };
 
 struct Method {
@@ -49,6 +50,7 @@ class Guesser {
   /// The value lasts until the next call.
   Guess guess(table::Cells cells);
   Explanation explain(table::Cells cells) { return maker_->explain(rule_inputs_(cells)); }
+  Appraisal appraise(table::Cells cells) { return maker_->appraise(rule_inputs_(cells)); }
 
   /// Many rows that are each likely right may still hide a wrong one. So if all of a table's
   /// first rows are sure, but not likely enough to be all right, this gives the least confident for

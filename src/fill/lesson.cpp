@@ -184,7 +184,7 @@ std::vector<Lesson::Odd> Lesson::learn(const Answers& answers, Options options,
 
   std::vector<Odd> odd;
   for (const auto& [index, implied, set_aside, slip] : learned.disagreements) {
-    if (slip || rows[index] == 0 || odd.size() == most_added) continue;
+    if (slip || !set_aside || rows[index] == 0 || odd.size() == most_added) continue;
     const TextExample& example = posed.examples[index];
     std::vector<std::string> row(columns_.width + 1);
     for (std::size_t at = 0; at < columns_.inputs.size(); ++at) {

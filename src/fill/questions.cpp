@@ -87,10 +87,12 @@ std::vector<Question> questions_of(const Tally& tally, const Knowledge& knowledg
   if (tally.doubtful == 0) return {};
   Guesser guesser(knowledge);
   const auto explain = [&](const Specimen& one) {
-    Explanation explanation = guesser.explain(Views(one.cells.begin(), one.cells.end()));
+    const Views cells(one.cells.begin(), one.cells.end());
+    Explanation explanation = guesser.explain(cells);
     if (one.guess.doubt == Doubt::spot_check) {
       explanation.reason = "a spot check of the row that is least like the examples";
-      if (!explanation.oddity.empty()) explanation.reason += ": " + explanation.oddity;
+      const std::string oddity = guesser.appraise(cells).oddity;
+      if (!oddity.empty()) explanation.reason += ": " + oddity;
     }
     return explanation;
   };
@@ -101,7 +103,7 @@ std::vector<Question> questions_of(const Tally& tally, const Knowledge& knowledg
   for (const Specimen& one : tally.clusters.all()) {
     const Views cells(one.cells.begin(), one.cells.end());
     clusters.push_back(
-        {one.count, explain(one).grounds, known.contains(joined(read(cells), buffer))});
+        {one.count, guesser.appraise(cells).grounds, known.contains(joined(read(cells), buffer))});
   }
 
   std::vector<Question> questions;
@@ -129,10 +131,11 @@ std::vector<UnusualRow> unusual_rows(const Tally& tally, const Knowledge& knowle
   Guesser guesser(knowledge);
   std::vector<UnusualRow> rows;
   for (const Specimen& one : tally.unusual) {
-    Explanation explanation = guesser.explain(Views(one.cells.begin(), one.cells.end()));
-    if (explanation.oddity.empty()) continue;
-    rows.push_back({one.place, named_cells(one.cells, knowledge, header), explanation.candidates[0],
-                    one.guess.confidence, std::move(explanation.oddity)});
+    const Views cells(one.cells.begin(), one.cells.end());
+    std::string oddity = guesser.appraise(cells).oddity;
+    if (oddity.empty()) continue;
+    rows.push_back({one.place, named_cells(one.cells, knowledge, header),
+                    guesser.explain(cells).candidates[0], one.guess.confidence, std::move(oddity)});
   }
   return rows;
 }

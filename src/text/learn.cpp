@@ -28,7 +28,7 @@ constexpr size_t largest_lesson = 24;
 constexpr size_t added_in_a_round = 3;
 
 /// No round begins after as much work as this many of the hardest take.
-constexpr std::uint64_t hard_rounds = 4;
+constexpr std::uint64_t hard_rounds = 10;
 
 /// After this many have been looked at and taken for typos, others like them are taken so too.
 constexpr int typos_examined = 3;
@@ -242,7 +242,7 @@ class Learner {
   }
 
   Evidence evidence() const {
-    Evidence found = gather_evidence(met_, statistics_, task_.columns.size());
+    Evidence found = gather_evidence(task_, met_, statistics_);
     const auto except = [&](size_t example, bool slip) {
       const std::vector<std::string>& inputs = task_.examples[example].inputs;
       if (found.exceptions.size() == most_exceptions) return;

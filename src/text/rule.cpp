@@ -70,5 +70,6 @@ RuleRunner::~RuleRunner() = default;
 
 Guess RuleRunner::apply(Cells cells) { return judge_->apply(cells); }
 Explanation RuleRunner::explain(Cells cells) { return judge_->explain(cells); }
+Appraisal RuleRunner::appraise(Cells cells) { return judge_->appraise(cells); }
 
 }  // namespace ostend

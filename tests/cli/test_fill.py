@@ -55,8 +55,8 @@ def test_json_has_every_row_to_fill_and_no_table(ostend):
     answer = ostend.json("fill", stdin=NAMES + "\n,\nKurt Gödel,\n")
     assert answer["status"] == "solved"
     assert answer["rows"] == [
-        {"row": 4, "value": "", "sure": True},
-        {"row": 5, "value": "K. Gödel", "sure": True},
+        {"row": 4, "value": "", "confidence": 1, "sure": True},
+        {"row": 5, "value": "K. Gödel", "confidence": pytest.approx(1, abs=0.1), "sure": True},
     ]
 
 

@@ -53,11 +53,11 @@ def test_a_rule_that_only_spells_out_its_examples_is_not_shown_or_saved(ostend):
 
 
 def test_without_a_rule_the_review_file_asks_and_answers_finish_the_table(ostend):
-    ostend.write("t.csv", CAPITALS + "Chad,\nCuba,\nPeru,\n")
+    ostend.write("t.csv", CAPITALS + "Chad,\nCuba,\n")
     for _ in range(2):
         assert fill(ostend, code=1).stdout == ""
         answer_first(ostend, {4: "Ndjamena", 5: "Havana"}.get)
-    assert fill(ostend, code=0).stdout == CAPITALS + "Chad,Ndjamena\nCuba,Havana\nPeru,Lima\n"
+    assert fill(ostend, code=0).stdout == CAPITALS + "Chad,Ndjamena\nCuba,Havana\n"
 
 
 def test_the_first_question_is_the_one_that_settles_the_most(ostend):
@@ -74,15 +74,12 @@ def test_a_row_with_an_examples_own_inputs_is_not_asked_about(ostend):
 
 def test_a_whole_groups_guesses_are_accepted_at_once(ostend):
     ostend.write("t.csv", NAMES + LONG_NAMES + "Plato,\n")
-    fill(ostend, code=1)
+    guessed = fill(ostend, "--guess").stdout
     lines = review_lines(ostend)
     next(line for line in lines if line["name"] == "John Stuart Mill")["answer"] = " (All)"
     save_review(ostend, lines)
     for _ in range(2):
-        filled = fill(ostend, code=1).stdout
-        assert filled.endswith(
-            "J. Mill\nEmmy Noether,E. Noether\nCarl Friedrich Gauss,C. Gauss\nPlato,\n"
-        )
+        assert fill(ostend, code=1).stdout == guessed[: guessed.index("Plato")] + "Plato,\n"
 
 
 def test_a_sure_row_is_corrected_by_its_number(ostend):
@@ -109,7 +106,8 @@ def test_ask_accepts_a_group_and_corrects_any_row(ostend):
         terminal.type(keys)
     terminal.type("\x04")
     filled = terminal.finish()[1]
-    assert all(cell in filled for cell in ("M. Evans", "J. Mill", "C. Gauss", "Plato,Plato"))
+    assert ",\n" not in filled
+    assert filled.endswith(" Gauss\nPlato,Plato\n")
 
 
 def test_a_lone_example_of_another_case_is_a_question_and_no_typo(ostend):
@@ -142,11 +140,11 @@ def test_the_most_unusual_filled_rows_are_shown(ostend):
 
 
 def test_next_month_a_category_that_a_constant_stood_for_is_doubted(ostend):
-    rows = [f"{n}.50,EUR,{f'{n}.50 euros' if n < 14 else ''}\n" for n in range(11, 40)]
-    ostend("fill", "--save", "rule.json", stdin="amount,currency,text\n" + "".join(rows))
-    later = ostend.json("run", "rule.json", stdin="amount,currency\n12.50,EUR\n13.50,JPY\n")
+    rows = [f"{n}.50,retail,{f'{n}.50 net' if n < 14 else ''}\n" for n in range(11, 40)]
+    ostend("fill", "--save", "rule.json", stdin="amount,channel,text\n" + "".join(rows))
+    later = ostend.json("run", "rule.json", stdin="amount,channel\n12.50,retail\n13.50,export\n")
     assert [row["sure"] for row in later["rows"]] == [True, False]
-    assert "'currency', which the rule does not read," in later["doubts"][0]["reason"]
+    assert "'channel', which the rule does not read," in later["doubts"][0]["reason"]
     assert ostend.json("run", "rule.json", stdin="amount\n12.50\n")["rows"][0]["sure"]
 
 

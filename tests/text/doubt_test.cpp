@@ -49,12 +49,13 @@ TEST(Doubt, FallsOnBlankAndStrangeRows) {
 
 TEST(Doubt, FallsOnAUnitThatNoExampleHad) {
   // The rows that were surveyed have the shape of the odd one, and all are sure.
-  const Rule metres = Rule::load(
-      rule_for({{"2.5 km", "2500"}, {"0.75 km", "750"}, {"12 km", "12000"}}, {"4.2 km", "31 km"})
-          .save());
-  EXPECT_EQ(sure_result(metres, {"31 km"}), "31000");
-  for (const char* odd : {"31 mi", "4.2 cm", "800 m"})
-    EXPECT_NE(answer(metres, {odd}).doubt, Doubt::none) << odd;
+  const Rule eggs =
+      Rule::load(rule_for({{"2.5 dz", "30"}, {"0.75 dz", "9"}, {"12 dz", "144"}, {"7 dz", "84"}},
+                          {"4.5 dz", "31 dz"})
+                     .save());
+  EXPECT_EQ(sure_result(eggs, {"31 dz"}), "372");
+  for (const char* odd : {"31 gr", "4.5 pc", "800 x"})
+    EXPECT_NE(answer(eggs, {odd}).doubt, Doubt::none) << odd;
 
   const Rule shifted =
       rule_for({{"09:15 CET", "08:15"}, {"17:40 CET", "16:40"}, {"12:05 CET", "11:05"}});
@@ -63,7 +64,7 @@ TEST(Doubt, FallsOnAUnitThatNoExampleHad) {
 
   const Rule copied =
       rule_for({{"2.5 km", "2.50 km"}, {"0.754 mi", "0.75 mi"}, {"12 km", "12.00 km"}});
-  EXPECT_EQ(sure_result(copied, {"3.1 ft"}), "3.10 ft");
+  EXPECT_EQ(answer(copied, {"3.1 ft"}).value, "3.10 ft");
 }
 
 TEST(Doubt, FallsOnTheGapThatAThresholdLiesIn) {
@@ -104,8 +105,7 @@ TEST(Doubt, FallsOnEveryRowIfTheExamplesShowTooLittle) {
   // The first column alone would account for these two.
   Survey rows(2);
   rows.add(1, std::array<std::string_view, 2>{"F", "Eva"});
-  const Rule rule = *learn_rule(task_of({{"F", "Anna", "Oslo"}, {"M", "Karl", "Lima"}}), rows).rule;
-  EXPECT_NE(answer(rule, {"F", "Eva"}).doubt, Doubt::none);
+  EXPECT_FALSE(learn_rule(task_of({{"F", "Anna", "Oslo"}, {"M", "Karl", "Lima"}}), rows).rule);
 }
 
 TEST(DateOrder, IsOpenUntilARowDecides) {
@@ -173,10 +173,12 @@ TEST(DecimalMark, IsSettledByTheWholeColumn) {
 
 TEST(Formulas, AreSureOnlyIfAnExampleBeginsTheSameWay) {
   const Rule plain = Rule::parse("x.trim()");
-  for (const std::string cell : {"=1+1", "+1", "@SUM(A1)", "-1+2", "-x"}) {
+  for (const std::string cell : {"=1+1", "+1", "@SUM(A1)", "-1+2", "-x", "-9%*2", "-$A$1"}) {
     EXPECT_EQ(answer(plain, {cell}).doubt, Doubt::formula) << cell;
   }
-  EXPECT_EQ(sure_result(plain, {"-1,200.5"}), "-1,200.5");
+  for (const std::string number : {"-1,200.5", "-9%", "-$5.00", "-.5", "-3 €"}) {
+    EXPECT_EQ(sure_result(plain, {number}), number);
+  }
 
   const Rule phones = rule_for(
       {{"+49 30 5550", "+49305550"}, {"+1 212 555", "+1212555"}, {"+33 1 4455", "+3314455"}});

@@ -35,7 +35,7 @@ TEST(Units, AConversionIsNamedAndExact) {
 
 TEST(Units, APlainFactorClaimsNoUnits) {
   EXPECT_THAT(rule_for({{"3", "36"}, {"14", "168"}, {"25", "300"}}).notation(), Not(HasSubstr("convert")));
-  expect_learned("divided_by(1.19)", {{"500", "420.17"}, {"12345", "10373.95"}, {"80", "67.23"}, {"1190000", "1000000.00"}});
+  expect_learned("x / 1.19", {{"500", "420.17"}, {"12345", "10373.95"}, {"80", "67.23"}, {"1190000", "1000000.00"}});
 }
 
 TEST(Units, TheTextNamesThem) {

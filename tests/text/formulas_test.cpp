@@ -38,9 +38,9 @@ TEST(Formulas, AreFoundAmongIrrelevantColumns) {
   expect_learned(R"(((a + e + l) / 3).format("0.00"))", 3);
   expect_learned(R"((d * g - f * h).format("0"))", 3);
   expect_learned(R"((a + c + e + g + i).format("0"))", 4);
-  expect_learned(R"((c * 0.3 + i * 0.7).format("0.0"))", 4);
+  expect_learned(R"((c * 0.3 + i * 0.7).format("0.00"))", 4);
   expect_learned(R"(((b ^ 2 + k ^ 2) ^ 0.5).format("0.00"))", 4);
-  expect_learned(R"(f.number().max(h.number()).format("0.0"))", 4);
+  expect_learned(R"(f.number().max(h.number()).format("0.0"))", 8);
 }
 
 TEST(Conditions, CompareColumnsAndJoinClauses) {

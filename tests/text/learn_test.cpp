@@ -58,7 +58,7 @@ TEST(Learning, WorksWithEverySearch) {
     EXPECT_EQ(learned.outcome.status, Status::solved) << search;
     EXPECT_EQ(learned.outcome.search, search);
     for (const Strings& example : std::span(names).first(3)) {
-      EXPECT_EQ(answer(*learned.rule, example).value, example[1]) << search;
+      EXPECT_EQ(answer(learned.rule.value(), example).value, example[1]) << search;
     }
   }
   EXPECT_THROW(learn_rule(first_names(2), Survey(), Options().set("search", "sat")), Error);
@@ -138,7 +138,7 @@ TEST(Typos, AreNotTakenForACaseThatTheInputMarks) {
   const LearnedRule learned =
       learn_rule(task_of({{"A-17", "A-17;"}, {"B-20;", "B-20;"}, {"C-9", "C-9;"}}));
   EXPECT_TRUE(learned.disagreements.empty());
-  EXPECT_EQ(answer(*learned.rule, {"D-4;"}).value, "D-4;");
+  EXPECT_EQ(answer(learned.rule.value(), {"D-4;"}).value, "D-4;");
 }
 
 TEST(Obstacles, NameTheExampleAndThePart) {
@@ -151,7 +151,7 @@ TEST(Obstacles, NameTheExampleAndThePart) {
   EXPECT_EQ(task.examples[1].output.substr(obstacle.begin, obstacle.end - obstacle.begin),
             "Wilmslow");
   EXPECT_THAT(obstacle.reason, HasSubstr("'Wilmslow'"));
-  EXPECT_EQ(answer(*learned.rule, {"Emmy Noether"}).doubt, Doubt::unfit);
+  EXPECT_EQ(answer(learned.rule.value(), {"Emmy Noether"}).doubt, Doubt::unfit);
 }
 
 TEST(Obstacles, NameBothSidesOfAContradiction) {
@@ -179,7 +179,7 @@ TEST(ManyExamples, YieldRareCasesAndTypos) {
   EXPECT_EQ(learned.outcome.status, Status::solved);
   ASSERT_EQ(learned.disagreements.size(), 10) << learned.rule->notation();
   EXPECT_EQ(learned.disagreements[9].example, 45'777);
-  EXPECT_EQ(answer(*learned.rule, {"Noether, Emmy"}).value, "E. Noether");
+  EXPECT_EQ(answer(learned.rule.value(), {"Noether, Emmy"}).value, "E. Noether");
 }
 
 TEST(ManyExamples, NeverOutvoteATrustedOne) {
@@ -190,7 +190,7 @@ TEST(ManyExamples, NeverOutvoteATrustedOne) {
   const LearnedRule learned = learn_rule(task);
   EXPECT_EQ(learned.outcome.status, Status::solved);
   for (const TextExample& trusted : std::span(task.examples).last(3)) {
-    EXPECT_EQ(answer(*learned.rule, trusted.inputs).value, trusted.output);
+    EXPECT_EQ(answer(learned.rule.value(), trusted.inputs).value, trusted.output);
   }
   ASSERT_EQ(learned.disagreements.size(), 1) << learned.rule->notation();
   EXPECT_EQ(learned.disagreements[0].example, 5);
@@ -264,6 +264,7 @@ TEST(Learning, OnAnyBytesFitsItsExamplesOrSaysWhichItMisses) {
     }
     return drawn;
   };
+  int rules = 0;
   for (int round = 0; round < 150; ++round) {
     std::vector<Strings> examples(random.between(1, 4));
     for (Strings& example : examples) {
@@ -272,8 +273,10 @@ TEST(Learning, OnAnyBytesFitsItsExamplesOrSaysWhichItMisses) {
     }
     const LearnedRule learned =
         learn_rule(task_of(examples), Survey(), Options().set("text.effort", 20'000));
-    const Rule rule = Rule::load(learned.rule->save());
     EXPECT_EQ(learned.outcome.status != Status::solved, learned.obstacle.has_value());
+    if (!learned.rule) continue;
+    ++rules;
+    const Rule rule = Rule::load(learned.rule->save());
     for (std::size_t index = 0; index < examples.size(); ++index) {
       const bool listed =
           std::ranges::count(learned.disagreements, index, &Disagreement::example) > 0;
@@ -281,6 +284,7 @@ TEST(Learning, OnAnyBytesFitsItsExamplesOrSaysWhichItMisses) {
           << rule.notation();
     }
   }
+  EXPECT_GT(rules, 30);
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "tasks.hpp"
+#include "text/doubt/model.hpp"
 #include "text/language/operators.hpp"
 
 namespace ostend::testing {
@@ -41,9 +42,8 @@ TEST(Manual, ShowsEveryStepWithItsTrueResult) {
   for (const Strings& row : rows_under("| Rule | x | Result |")) {
     EXPECT_EQ(result(row[0], row[1]).value_or("-"), row[2]) << row[0];
     EXPECT_EQ(Rule::parse(row[0]).notation(), row[0]);
-    for (const text::Operator& op : text::operators()) {
-      if (row[0].find("." + std::string(op.name) + "(") != std::string::npos) shown.insert(&op);
-    }
+    text::each_step(Rule::parse(row[0]).model().program,
+                    [&](const text::Piece&, const text::Step& step) { shown.insert(step.op); });
   }
   for (const text::Operator& op : text::operators()) EXPECT_TRUE(shown.contains(&op)) << op.name;
 }

@@ -13,7 +13,7 @@ using std::size_t;
 /// A rule is withheld past these odds that it gets no row right beyond its examples.
 constexpr Odds most_odds_of_chance = 0.6;
 
-constexpr size_t examples_without_rule = 200;
+constexpr size_t first_examples = 200;
 constexpr size_t large_table = 2000;
 
 void assume(Model& model, const Evidence& evidence) {
@@ -70,14 +70,20 @@ Features main_circumstances(const Candidate& best, const Evidence& evidence) {
 
 }  // namespace
 
-Evidence gather_evidence(std::span<const TextExample* const> met, const Statistics& statistics,
-                         size_t columns) {
-  Evidence evidence{.columns = columns, .large = statistics.rows() > large_table};
+Evidence gather_evidence(const TextTask& task, std::span<const TextExample* const> met,
+                         const Statistics& statistics) {
+  Evidence evidence{.columns = task.columns.size(), .large = statistics.rows() > large_table};
   for (const TextExample* example : met) {
     evidence.examples.emplace_back(example->inputs.begin(), example->inputs.end());
     evidence.outputs.push_back(example->output);
   }
+  // The row of an answer was surveyed as one to fill, and must not count twice.
+  const std::span first(task.examples.data(), std::min(task.examples.size(), first_examples));
   for (const Statistics::Row* row : statistics.sample()) {
+    const auto answers = [&](const TextExample& one) {
+      return one.trusted && one.inputs == row->cells;
+    };
+    if (std::ranges::any_of(first, answers)) continue;
     evidence.rows.emplace_back(row->cells.begin(), row->cells.end());
   }
   return evidence;
@@ -112,11 +118,11 @@ Model assess(const TextTask& task, std::span<const Candidate> candidates, const 
 Rule no_rule(const TextTask& task, const Survey& rows) {
   std::vector<const TextExample*> examples;
   for (const TextExample& example : task.examples) {
-    if (examples.size() < examples_without_rule) examples.push_back(&example);
+    if (examples.size() < first_examples) examples.push_back(&example);
   }
   Model model{.columns = task.columns, .target = task.target, .every_row = Doubt::unfit};
   model.least_confidence = 0.9;
-  watch_every_column(model, gather_evidence(examples, rows.statistics(), task.columns.size()));
+  watch_every_column(model, gather_evidence(task, examples, rows.statistics()));
   return Rule(std::make_shared<const Model>(std::move(model)));
 }
 

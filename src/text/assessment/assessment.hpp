@@ -8,8 +8,8 @@
 namespace ostend::text {
 
 /// The evidence of the examples, and of a sample of the rows to fill. It points into both.
-Evidence gather_evidence(std::span<const TextExample* const> met, const Statistics& statistics,
-                         std::size_t columns);
+Evidence gather_evidence(const TextTask& task, std::span<const TextExample* const> met,
+                         const Statistics& statistics);
 
 /// Whether the product stands behind the candidate: it compresses its examples, and is not much
 /// likelier to fit them by chance than to be the rule.

@@ -84,7 +84,7 @@ bool gives_labels(const Evidence& evidence) {
 
 size_t lone_words(const Program& program, const Evidence& evidence) {
   size_t count = 0;
-  if (evidence.examples.size() < 2 || evidence.rows.empty()) return count;
+  if (evidence.rows.empty()) return count;
   each_step(program, [&](const Piece& piece, const Step& step) {
     if (!names_words(step)) return;
     const auto has = [&](const Row& row) {
@@ -132,7 +132,7 @@ Features circumstances_of_rule(const Candidate& best, const Evidence& evidence) 
   add(features, "results alike", results.size() == 1 && evidence.examples.size() > 1);
   add(features, "labels", gives_labels(evidence));
   add(features, "short results", std::ranges::all_of(results, is_short));
-  add(features, "length", std::log2(std::max(length, 4.0F)) - 4);
+  add(features, "rule length", std::log2(std::max(length, 4.0F)) - 4);
   add(features, "surplus", std::min(std::asinh((information - length) / 16), 4.0F));
   add(features, "share", std::min(length / information, 2.0F));
   add(features, "surprise", std::asinh((best.score - best.bits) / 8));
@@ -192,6 +192,9 @@ Features circumstances_of_branch(const Program& program, size_t branch, const Ev
   add(features, "dates", any_operator([](const Operator& op) { return op.to == Type::moment; }));
   add(features, "fits a constant",
       any_operator([](const Operator& op) { return op.is(property::fitted); }));
+  std::set<string_view> names;
+  each_step(alone, [&](const Piece&, const Step& step) { names.insert(step.op->name); });
+  for (const string_view name : names) add(features, name, 0.5);
   Bill fitted;
   each_step(alone, [&](const Piece&, const Step& step) {
     if (step.op->is(property::fitted)) charge(step, fitted);

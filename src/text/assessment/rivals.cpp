@@ -102,6 +102,13 @@ double roundness(Decimal amount) {
   return amount.units % 5 == 0 ? 5 * unit : unit;
 }
 
+/// Zero and the powers of ten are what people mean, even where the examples allow others.
+bool is_landmark(Decimal amount) {
+  Decimal::Units digits = amount.magnitude().units;
+  while (digits != 0 && digits % 10 == 0) digits /= 10;
+  return digits <= 1;
+}
+
 struct Contender {
   Program program;
   string_view origin;
@@ -109,6 +116,7 @@ struct Contender {
   Features features;
   size_t need = 0;  ///< 0 if it parts from the best on the table's rows, 1 on made-up ones, else 2.
   bool always = false;
+  bool decisive = false;  ///< No row on which it differs is sure, whatever is fitted.
 };
 
 class Chooser {
@@ -131,11 +139,14 @@ class Chooser {
 
   void add_candidates(std::span<const Candidate> candidates) {
     const Candidate& best = candidates[0];
+    const size_t own_lone_words = lone_words(best.program, evidence_);
     for (const Candidate& other :
          candidates.subspan(1, std::min(candidates.size() - 1, most_contenders))) {
       // Repeated keys have shown that no example is a slip.
       const size_t excused = std::popcount(best.borne_out ? best.mistakes : other.mistakes);
-      if (differs_by_convention(other.program) || !compresses(other, evidence_.outputs) ||
+      // A word that only one example has is no reason to doubt the other rows.
+      if (lone_words(other.program, evidence_) > own_lone_words ||
+          differs_by_convention(other.program) || !compresses(other, evidence_.outputs) ||
           misses(other.program, evidence_, excused + 1) > excused) {
         continue;
       }
@@ -176,8 +187,13 @@ class Chooser {
       add(features, "zero", amount.units == 0);
       const string_view origin =
           step.op->role == Role::test ? "another threshold" : "another factor";
+      // The examples leave it wide open: a threshold by a tenth, or a factor in its last digit.
+      const bool open = step.op->role == Role::test ? width > std::abs(amount.approximate()) / 10
+                                                    : width > roundness(amount);
+      const bool decisive = open && !is_landmark(amount);
       for (const Decimal end : ends) {
-        if (end != amount) enter({with_amount(model_.program, &step, end), origin, 1, features});
+        if (end == amount) continue;
+        enter({with_amount(model_.program, &step, end), origin, 1, features, 0, false, decisive});
       }
     }
   }
@@ -208,6 +224,7 @@ class Chooser {
       };
       Rival rival{std::move(contender.program), odds(Finding::Source::rival, "rival"),
                   odds(Finding::Source::failing_rival, "failing rival"), contender.always};
+      if (contender.decisive) rival.odds = std::max(rival.odds, 2 * model_.most_odds());
       if (audit == nullptr && rival.odds < negligible_share * model_.most_odds()) continue;
       model_.rivals.push_back(std::move(rival));
     }

@@ -134,6 +134,10 @@ bool converts(const Piece& piece) {
   return std::ranges::any_of(piece.steps, scales) || std::ranges::any_of(piece.steps, reads_unit);
 }
 
+bool gives_label(const Branch& branch) {
+  return branch.pieces.size() == 1 && branch.pieces[0].is_constant();
+}
+
 /// Whether the piece reads a number or a date from text that may hold more than that.
 bool reads_loosely(const Piece& piece) {
   const auto reader = std::ranges::find_if(
@@ -146,8 +150,8 @@ bool reads_loosely(const Piece& piece) {
 bool is_decisive(const Watch& watch, Foci on) {
   const bool blank = watch.trait == Trait::blank && watch.seen.novelty(Trait::blank, 1) != 0;
   return (on == focus::cell && (blank || watch.trait == Trait::missing)) ||
-         watch.trait == Trait::century || watch.trait == Trait::unit ||
-         watch.trait == Trait::unread;
+         watch.trait == Trait::century || watch.trait == Trait::separated ||
+         watch.trait == Trait::unit || watch.trait == Trait::unread;
 }
 
 /// Drafts a watch for each trait that applies, and that `wanted(trait)` is true of.
@@ -212,6 +216,11 @@ class BranchWatcher {
     const auto slips = std::ranges::count(evidence_.exceptions, true, &Evidence::Exception::slip);
     const size_t irregular = evidence_.exceptions.size() - slips + lone_words(general, evidence_);
     doubt_.odds = std::max(doubt_.odds, 0.75F * irregular / (evidence_.examples.size() + 1.0F));
+    // Some test or other parts a few examples by their labels; each more halves that chance.
+    if (general.size() > 1 && std::ranges::all_of(general, gives_label)) {
+      const auto count = static_cast<int>(std::min<size_t>(evidence_.examples.size(), 30));
+      doubt_.odds = std::max(doubt_.odds, std::ldexp(2.0F, -count));
+    }
     if (copies && evidence_.columns > 1) {
       doubt_.odds =
           std::max(doubt_.odds, gives_labels(evidence_) ? succession / 2 : succession / 4);
@@ -288,8 +297,10 @@ class BranchWatcher {
     });
     Watched watched{focus::cell, column};
     std::vector<Draft> drafts =
-        draft_watches(watched, sight_cell(column, reads_alike),
-                      [&](Trait trait) { return trait != Trait::unread || read_whole; });
+        draft_watches(watched, sight_cell(column, reads_alike), [&](Trait trait) {
+          if (trait == Trait::separated) return use_of(column, pieces) == "picked cell";
+          return trait != Trait::unread || read_whole;
+        });
     post(std::move(watched), std::move(drafts), use_of(column, pieces));
   }
 
@@ -426,15 +437,19 @@ class BranchWatcher {
       const Odds floor = is_decisive(watch, watched.focus) ? 2 * most
                          : needs_check                     ? std::min(checked, most)
                                                            : 0;
-      for (Odds* odds : {&watch.odds, &watch.rare_odds}) *odds = std::max(*odds, floor);
+      // Of a new unit, that says more than that something was not read.
+      const Odds own_floor = watch.trait == Trait::unit ? 2 * floor : floor;
+      for (Odds* odds : {&watch.odds, &watch.rare_odds}) *odds = std::max(*odds, own_floor);
       // Far down a large table, a rare row that would have earned the spot check is doubted
       // instead.
       if (evidence_.large && audit_ == nullptr && watch.rare_odds > checked) {
         watch.rare_odds = std::max(watch.rare_odds, most);
       }
       // A watch on the text costs time in every row, and one on the shape only once.
-      const Odds least =
-          most * (follows_shape(watch.trait) ? negligible_share / 10 : negligible_share);
+      const float dearness = follows_shape(watch.trait)      ? 0.1
+                             : watched.focus == focus::other ? 1
+                                                             : 2;
+      const Odds least = most * negligible_share * dearness;
       if (audit_ != nullptr || std::max(watch.odds, watch.rare_odds) >= least) {
         watched.watches.push_back(std::move(watch));
       }

@@ -114,10 +114,11 @@ Guess Judge::judge(Cells cells, Tally& tally) {
   row.joints = interpreter_.joints();
 
   if (!posts_.empty()) {
-    const Shape shape = shape_of(row);
+    const Shape& shape = shape_of(row);
     tally = shape.tally;
-    examine_text(row, tally);
-    if (row.value) compare_rivals(row, shape.rivals_agreed, tally);
+    if (!shape.open.empty()) examine_text(shape.open, row, tally);
+    const bool agreed = shape.rivals_agreed && (row.notes & note::unusual) == 0;
+    if (row.value && !(agreed && wakeful_rivals_.empty())) compare_rivals(row, agreed, tally);
   }
   if (row.value && (row.notes & doubted_) != 0) question_conventions(row, tally);
 
@@ -155,9 +156,9 @@ void Judge::note(Tally& tally, const Finding& finding) {
 }
 
 /// Most of the work on a row depends on nothing but shapes, and a column has few of them.
-Judge::Shape Judge::shape_of(const Row& row) {
-  if (listed_ != nullptr) return examine_shape(row);
-  std::uint64_t key = row.joints + 2 * row.branch + (row.value ? 1 : 0);
+const Judge::Shape& Judge::shape_of(const Row& row) {
+  if (listed_ != nullptr) return plain_shape_ = examine_shape(row);
+  std::uint64_t key = row.joints + (row.branch << 17) + 2 * row.notes + (row.value ? 1 : 0);
   for (const std::string_view cell : row.cells.first(shaped_)) {
     key = exact_shape_hash(cell, key + (is_absent(cell) ? 1 : 0));
   }
@@ -185,13 +186,23 @@ Judge::Shape Judge::examine_shape(const Row& row) {
     }
     if (values) check(post, (*values)[static_cast<size_t>(post.watch->trait)], shape.tally);
   }
+  for (const Post& post : posts_[row.branch].by_text) {
+    const Watched& watched = *post.watched;
+    const bool in_key = watched.focus == focus::cell || watched.focus == focus::result;
+    const std::optional<Trace> trace = in_key ? look_at(watched, row, true) : std::nullopt;
+    if (listed_ == nullptr && trace && shape_decides(post.watch->trait, trace->picked)) {
+      examine_text({&post, 1}, row, shape.tally);
+    } else {
+      shape.open.push_back(post);
+    }
+  }
   return shape;
 }
 
-void Judge::examine_text(const Row& row, Tally& tally) {
+void Judge::examine_text(std::span<const Post> posts, const Row& row, Tally& tally) {
   const Watched* current = nullptr;
   std::optional<Trace> trace;
-  for (const Post& post : posts_[row.branch].by_text) {
+  for (const Post& post : posts) {
     if (std::exchange(current, post.watched) != post.watched) {
       trace = look_at(*current, row, /*picks_only=*/true);
     }
@@ -239,7 +250,7 @@ void Judge::compare_rivals(const Row& row, bool agreed, Tally& tally) {
       failing = {Source::failing_rival, Doubt::unfamiliar, index, rival.failing_odds};
     }
   };
-  if (agreed && (row.notes & note::unusual) == 0) {
+  if (agreed) {
     std::ranges::for_each(wakeful_rivals_, compare);
   } else {
     for (std::uint32_t index = 0; index < model_->rivals.size(); ++index) compare(index);
@@ -276,27 +287,31 @@ std::vector<Finding> Judge::findings(Cells cells) {
   return found;
 }
 
-Explanation Judge::explain(Cells cells) {
-  Tally tally;
-  const bool sure = judge(cells, tally).sure();
-  Explanation explanation;
+Appraisal Judge::appraise(Cells cells) {
+  Appraisal appraisal;
   std::vector<Finding> found = findings(cells);
   std::ranges::stable_sort(found, std::greater(), &Finding::odds);
   for (const Finding& finding : found) {
     const bool of_the_row = finding.source != Source::branch;
-    if (of_the_row && explanation.oddity.empty()) explanation.oddity = reason(finding);
+    if (of_the_row && appraisal.oddity.empty()) appraisal.oddity = reason(finding);
     const bool flags =
         finding.novelty != 0 &&
         info(all_posts_[finding.index].second.watch->trait).values != TraitInfo::Values::labels;
     const auto add = [&](std::uint64_t part, Odds odds) {
-      explanation.grounds.push_back(
-          {mix(finding.cause() + 1, 2 * part + 0x9e3779b97f4a7c15), odds});
+      appraisal.grounds.push_back({mix(finding.cause() + 1, 2 * part + 0x9e3779b97f4a7c15), odds});
     };
     if (!flags) add(finding.novelty, finding.odds);
     for (std::uint64_t rest = flags ? finding.novelty : 0; rest != 0; rest &= rest - 1) {
       add(std::countr_zero(rest), finding.odds / std::popcount(finding.novelty));
     }
   }
+  return appraisal;
+}
+
+Explanation Judge::explain(Cells cells) {
+  Tally tally;
+  const bool sure = judge(cells, tally).sure();
+  Explanation explanation;
   if (!sure) explanation.reason = reason(tally.gravest);
 
   const auto consider = [&](const Program& program) {

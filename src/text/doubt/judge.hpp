@@ -44,6 +44,7 @@ class Judge {
 
   Guess apply(Cells cells);
   Explanation explain(Cells cells);
+  Appraisal appraise(Cells cells);
 
   /// All that `apply` weighs, found the plain way.
   std::vector<Finding> findings(Cells cells);
@@ -56,17 +57,18 @@ class Judge {
     Finding gravest;
   };
 
-  /// What is known of all rows with the same shapes in their cells and results.
-  struct Shape {
-    Tally tally;
-    bool rivals_agreed = false;
-  };
-
   /// A watch with all that it takes to run it.
   struct Post {
     const Watched* watched;
     const Watch* watch;
     std::uint32_t index;
+  };
+
+  /// What is known of all rows with the same shapes in their cells and results.
+  struct Shape {
+    Tally tally;
+    bool rivals_agreed = false;
+    std::vector<Post> open;  ///< The watches that still take the text itself.
   };
 
   struct Posts {
@@ -86,9 +88,9 @@ class Judge {
   Guess judge(Cells cells, Tally& tally);
   void note(Tally& tally, const Finding& finding);
   void question_conventions(const Row& row, Tally& tally);
-  Shape shape_of(const Row& row);
+  const Shape& shape_of(const Row& row);
   Shape examine_shape(const Row& row);
-  void examine_text(const Row& row, Tally& tally);
+  void examine_text(std::span<const Post> posts, const Row& row, Tally& tally);
   void compare_rivals(const Row& row, bool agreed, Tally& tally);
   std::optional<Trace> look_at(const Watched& watched, const Row& row, bool picks_only);
   void check(const Post& post, std::uint64_t value, Tally& tally);
@@ -105,6 +107,7 @@ class Judge {
   std::vector<std::pair<std::size_t, Post>> all_posts_;
   absl::flat_hash_set<std::uint64_t> agreed_shapes_;
   absl::flat_hash_map<std::uint64_t, Shape> shapes_;
+  Shape plain_shape_;  ///< For `findings`, which remembers none.
   std::vector<std::uint32_t> wakeful_rivals_;
   Notes doubted_ = 0;  ///< Those that may make a row's reading doubtful.
 

@@ -48,6 +48,7 @@ constexpr auto table = std::to_array<TraitInfo>({
     {"alphabet", used, flags, "has letters of a kind that no example has"},
     {"width", used, count, "has another width than all the examples"},
     {"size", used, flags, "is much longer or shorter than every example"},
+    {"separated", focus::cell, flags, "has a comma, a bracket or the like, as no example has"},
 
     {"blank", cells | focus::result, flags, "is blank, as it is in no example", Doubt::blank},
     {"missing", focus::cell, flags, "looks like a mark for a missing value"},
@@ -203,6 +204,7 @@ void describe_tokens(string_view text, Found found) {
     last_solid = run;
   }
   found[repeated_signs] |= std::rotl(thrice, 32);
+  found[separated] = text.find_first_of(",;:|/\\@()[]<>\n") != npos ? 1 : 0;
   found[outline] = label(layout);
   const size_t characters = count_characters(text);
   found[width] = uint64_t{1} << characters % 64;
@@ -226,12 +228,13 @@ uint64_t hash_bytes(string_view text) {
   return hash;
 }
 
+constexpr size_t longest_missing_mark = 7;
+
 bool marks_missing(string_view text) {
   constexpr auto marks =
       std::to_array<string_view>({"na", "n/a", "n.a.", "#n/a", "nan", "nil", "null", "none",
                                   "unknown", "missing", "tbd", "tba"});
-  constexpr size_t longest = 7;
-  if (text.empty() || text.size() > longest || is_digit(text[0])) return false;
+  if (text.empty() || text.size() > longest_missing_mark || is_digit(text[0])) return false;
   return !has_kind(text, kind::alphanumeric) || std::ranges::any_of(marks, [&](string_view mark) {
     return absl::EqualsIgnoreCase({text.data(), text.size()}, {mark.data(), mark.size()});
   });
@@ -359,6 +362,27 @@ uint64_t text_trait_of(Trait trait, const Trace& trace, std::span<const double> 
       const std::optional<double> number = number_in(text);
       return number ? trait_of_number(trait, *number, deciles) : 0;
     }
+  }
+}
+
+bool shape_decides(Trait trait, string_view text) {
+  // Outside ASCII, an exact shape does not tell one digit or letter from another.
+  const auto wordless = [](string_view part) {
+    return is_ascii(part) && !has_kind(part, kind::letter);
+  };
+  switch (trait) {
+    case Trait::blank:
+    case Trait::reading:
+    case Trait::century: return true;
+    case Trait::missing: return text.size() > longest_missing_mark || wordless(text);
+    case Trait::wording:
+    case Trait::unread: return wordless(text);
+    case Trait::first_word: return wordless(text.substr(0, text.find(' ')));
+    case Trait::last_word: return wordless(text.substr(text.rfind(' ') + 1));
+    case Trait::small_number:
+    case Trait::quintile:
+    case Trait::range: return !has_kind(text, kind::digit);
+    default: return false;
   }
 }
 

@@ -41,6 +41,7 @@ enum class Trait : std::uint8_t {
   alphabet,
   width,
   size,
+  separated,
 
   // These take the text itself.
   blank,
@@ -104,6 +105,10 @@ ShapeTraits shape_traits_of(const Trace& trace);
 
 /// A trait that does not follow the shape. `deciles` are those of the numbers that it is taken of.
 std::uint64_t text_trait_of(Trait trait, const Trace& trace, std::span<const double> deciles);
+
+/// Whether such a trait has the same value on all texts of this one's exact shape, with the same
+/// notes: a text without letters has no words to differ in.
+bool shape_decides(Trait trait, std::string_view text);
 
 /// The number that `quintile` and `range` go by.
 std::optional<double> number_in(std::string_view text);

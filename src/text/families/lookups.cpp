@@ -108,7 +108,9 @@ class Proposals final : public Proposer {
       const bool repeats = 3 * keys <= 2 * task.examples.size() && task.examples.size() > 3;
       const bool whole_cell = piece.steps.empty() || piece.steps[0] == lower;
       piece.steps.push_back(on_text("lookup", std::move(*entries)));
-      const size_t known = rows_with_result(lesson_, piece);
+      // The row of an answer is among the rows to fill, and bears nothing out.
+      const size_t answers = std::ranges::count(lesson_.goals, true, &Goal::trusted);
+      const size_t known = std::max(rows_with_result(lesson_, piece), answers) - answers;
       // Beside other columns, only a key that repeats shows that the output goes by this one.
       const bool is_key = whole_cell && (lesson_.columns() == 1 || keys < task.examples.size());
       if (repeats || (is_key && known > 0 && 4 * known >= lesson_.rows.size())) {

@@ -78,7 +78,12 @@ void charge(const Layout& layout, Bill& bill) {
     bill.add_fixed(has_kind(literal, kind::letter) ? literal_bits(literal) / 2
                                                    : 0.25F * literal.size());
     if (field == nullptr) continue;
-    bill.add({"field", field->letters}, field->bits);
+    // All the hours are only proposed for a length of time, where they are always the better guess.
+    const bool elapsed = field->letters.starts_with("[H");
+    const std::string_view letters =
+        elapsed ? field->letters.substr(1, field->letters.size() - 2) : field->letters;
+    bill.add({"field", letters}, elapsed ? 0.5F : field->bits);
+    if (elapsed) bill.add_fixed(-0.25);
     if (previous == nullptr) {
       bill.add({"layout", "first field"}, 2);
     } else if (follows(previous->aspect, field->aspect)) {

@@ -45,7 +45,7 @@ std::optional<std::size_t> slip(std::string_view typed, std::string_view meant) 
 Bits mistake_bits(std::string_view typed, std::optional<std::string_view> meant,
                   std::size_t examples) {
   constexpr Bits rarity = 11;
-  constexpr Bits an_edit = 5;
+  constexpr Bits an_edit = 3.5;
   const std::optional<std::size_t> edits = meant ? slip(typed, *meant) : std::nullopt;
   const Bits one = rarity + choice_bits(examples);
   if (edits) return one + an_edit * *edits;

@@ -41,9 +41,11 @@ void charge_use(std::span<const string_view> texts, std::span<const Goal* const>
     spaced &= trimmed(text).size() < text.size() && text.size() < goals[i]->output.size();
   }
   bill.add({"piece", "one more"}, 1.5);
-  // The one is a branch in disguise, and the other is thought of as a piece and a space.
+  // That is a branch in disguise.
   if (vanishes) bill.add({"piece", "vanishes from some outputs"}, 3);
-  if (spaced) bill.add({"piece", "brings a space along"}, 2.5);
+  // People think of this as a piece and a space. It mostly gives the same, so no fit can tell.
+  constexpr Bits brings_a_space = 3.5;
+  if (spaced) bill.add_fixed(brings_a_space);
 }
 
 ConcatenationTree::ConcatenationTree(std::vector<const Goal*> goals, std::vector<Part> parts,

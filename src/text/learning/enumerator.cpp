@@ -269,7 +269,7 @@ void Enumerator::admit_text(Arrival& arrival) {
   for (const Id id : graph_.values(node)) {
     const Store::Entry& entry = store_[id];
     shows |= entry.fits && !entry.text.empty();
-    misspelled |= entry.near && !entry.fits;
+    misspelled |= entry.respelled;
     numeric = numeric || has_kind(entry.text, kind::digit);
   }
   if (shows) fitting_.push_back(node);

@@ -102,10 +102,10 @@ void Ranker::charge_misfit(const Piece& piece, Scope scope, Surprise& surprise, 
     contradicted |= (interpreter_.notes & (note::other_order | note::other_mark)) != 0;
   });
   // It may be a constant in disguise.
-  if (results.size() == 1 && !std::has_single_bit(scope.examples) && !piece.steps.empty()) {
-    const auto fitted = [](const StepPtr& step) { return step->op->is(property::fitted); };
-    std::ranges::any_of(piece.steps, fitted) ? bill.add({"piece", "is fitted to one value"}, 8)
-                                             : bill.add({"piece", "has one value"});
+  const auto fitted = [](const StepPtr& step) { return step->op->is(property::fitted); };
+  if (results.size() == 1 && !std::has_single_bit(scope.examples) &&
+      std::ranges::any_of(piece.steps, fitted)) {
+    bill.add({"piece", "is fitted to one value"}, 8);
   }
   const Statistics& rows = lesson_.statistics;
   for (const StepPtr& step : piece.steps) {

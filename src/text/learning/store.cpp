@@ -73,6 +73,13 @@ void Store::judge_text(Entry& entry) const {
   const std::string plain = folded(entry.text);
   entry.near = goal.folded_output.find(plain) != npos;
   entry.fits = entry.near && goal.output.find(entry.text) != npos;
+  entry.respelled = entry.near && !entry.fits;
+  if (entry.fits && plain.size() > 1 && goal.folded_output.size() == goal.output.size()) {
+    for (size_t at = 0; !entry.respelled && (at = goal.folded_output.find(plain, at)) != npos;
+         ++at) {
+      entry.respelled = !goal.output.substr(at).starts_with(entry.text);
+    }
+  }
   if (goal.computes && has_kind(plain, kind::digit)) entry.promise = Promise::holds;
   for (size_t index = 0; index < goal.segments.size(); ++index) {
     const std::string& segment = goal.segments[index];

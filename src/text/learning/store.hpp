@@ -42,8 +42,9 @@ class Store {
     std::string_view text;  ///< The bytes of a number, a moment or the ids of a list.
     Sort sort = Sort::text;
     Promise promise = Promise::none;
-    bool fits = false;  ///< It occurs in the output.
-    bool near = false;  ///< It does so but for case and accents; of a list, every item does.
+    bool fits = false;       ///< It occurs in the output.
+    bool near = false;       ///< It does so but for case and accents; of a list, every item does.
+    bool respelled = false;  ///< It occurs in another case or spelling, if also as it is.
     std::uint8_t example = 0;
     Mask held = 0;  ///< The goal's segments that it contains.
     std::array<const Id*, 4> results{};

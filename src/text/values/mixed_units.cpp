@@ -118,7 +118,7 @@ std::optional<Decimal> read_measure(string_view text, const Unit& unit, char mar
 std::optional<MixedFormat> MixedFormat::parse(string_view notation) {
   MixedFormat format;
   if (notation.ends_with("{NS}") || notation.ends_with("{EW}")) {
-    format.hemispheres = string(notation.substr(notation.size() - 3, 2));
+    format.hemispheres.append(notation.substr(notation.size() - 3, 2));
     notation.remove_suffix(4);
   }
   while (!notation.empty()) {

@@ -34,7 +34,9 @@ bool is_bare_form_of(std::string_view saved, std::string_view typed) {
 
 bool respells(std::string_view saved, std::string_view typed) {
   if (is_bare_form_of(saved, typed)) return true;
-  // Nor does it write the words of a date out.
+  // Padding a date that begins with its year is far likelier to be a correction.
+  if (saved.size() == 10 && saved[4] == '-' && typed.find('-') == 4) return false;
+  // Nor does a spreadsheet write the words of a date out.
   const std::string_view rest = trimmed(saved, kind::letter | kind::space);
   if (count_characters(saved) - count_characters(rest) > 3) return false;
   const std::vector<Decimal> theirs = moments_in(typed);
