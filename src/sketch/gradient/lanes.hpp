@@ -7,7 +7,7 @@
 #include <initializer_list>
 #include <limits>
 
-#include "sketch/simd.hpp"
+#include "core/simd.hpp"
 
 namespace ostend::sketch {
 

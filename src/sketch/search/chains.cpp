@@ -4,7 +4,7 @@
 #include <bit>
 #include <cmath>
 
-#include "sketch/simd.hpp"
+#include "core/simd.hpp"
 
 namespace ostend::sketch {
 namespace {
