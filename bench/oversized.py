@@ -92,6 +92,19 @@ def cases(folder: Path) -> Iterator[Oversized]:
     yield Oversized("60,000,000 steps", model(chain + loop))
     yield Oversized("100,000", ["solve", cipher, "--solutions", 100_001])
 
+    def sygus(text: str) -> list[object]:
+        return ["learn", file(".sl", "(synth-fun f ((x Int)) Int)\n" + text)]
+
+    yield Oversized("8 MiB", sygus(" " * 8 * MIB))
+    yield Oversized("1,000 levels", sygus("(" * 1001))
+    yield Oversized("65,535 characters", sygus(f'(constraint (= "" "{"a" * 65_536}"))'))
+    doubling = "(let ((a 1)) " + 20 * "(let ((a (+ a a))) " + "(= a 0)" + 21 * ")"
+    yield Oversized("1,000,000 symbols", sygus(f"(constraint {doubling})"))
+    calls = "(declare-var x Int)" + 1001 * "(constraint (= (f x) x))"
+    yield Oversized("1,000 calls", sygus(calls))
+    rules = f"(synth-fun f () Int ((Start Int ({'1 ' * 10_001}))))"
+    yield Oversized("10,000 symbols", ["learn", file(".sl", rules)])
+
     yield Oversized("2,000,000 runs", sweep("robot:4:900000"))
     yield Oversized("1,000,000 tasks", sweep("robot:4,5:600000"))
     values = ",".join(map(str, range(1, 102)))

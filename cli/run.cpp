@@ -1,11 +1,13 @@
 #include <filesystem>
 
+#include "api/kinds.hpp"
 #include "commands.hpp"
 #include "core/files.hpp"
 #include "core/messages.hpp"
 #include "core/saved.hpp"
 #include "filling.hpp"
 #include "ostend/examples.hpp"
+#include "run_expression.hpp"
 #include "run_sketch.hpp"
 #include "run_tokens.hpp"
 #include "terminal.hpp"
@@ -46,16 +48,18 @@ class Run final : public Command {
       throw Error({file}, "this is not a program; learn, fill and solve write one with --save");
     }
     const char opening = text[first];
-    const std::string kind = opening == '{'   ? saved_kind(text, file)
-                             : opening == '[' ? "tokens"
-                                              : "text";
-    if (kind == "tokens") {
+    const Kind* kind = &kind_of_program(text, file);
+    if (kind == &token_kind) {
       return run_program([&](const std::shared_ptr<const Vocabulary>& words) {
         return opening == '{' ? Program::load(text, file) : Program::parse(text, words, file);
       });
     }
     if (trace_) throw Error("--trace draws the steps of robot, pixel and string programs only");
-    if (kind == "sketch") {
+    if (kind == &grammar_kind) {
+      return run_on_rows(opening == '{' ? Expression::load(text, file)
+                                        : Expression::parse(text, file));
+    }
+    if (kind == &sketch_kind) {
       require_no_table();
       return run_sketch(text, file, inputs(), filling_.output, filling_.json);
     }
@@ -75,6 +79,16 @@ class Run final : public Command {
       throw Error("--column, --from, --lines, --guess and --review are for tables");
     }
     require_other_file(filling_.output, "-o", inputs());
+  }
+
+  Exit run_on_rows(const Expression& expression) const {
+    const FillSettings& given = filling_.settings;
+    if (given.guess || !(given.review + given.column).empty()) {
+      throw Error("--column, --guess and --review are for rules");
+    }
+    require_other_file(filling_.output, "-o", inputs());
+    return run_expression(expression, {inputs(), given.format, given.lines, given.from},
+                          filling_.output, filling_.json);
   }
 
   /// A program in its notation is read in the domain of its inputs.

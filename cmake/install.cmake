@@ -20,7 +20,8 @@ set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # Its files are read at run time, so no scan of the binary finds it.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS iso-codes)
-# The command runs without these; programs that link the library need them.
+# The command runs without these. It proves answers with z3; programs that link the library need
+# the rest.
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
-  "libabsl-dev, libcadical-dev, libfmt-dev, libicu-dev, nlohmann-json3-dev")
+  "z3, libabsl-dev, libcadical-dev, libfmt-dev, libicu-dev, nlohmann-json3-dev")
 include(CPack)

@@ -7,6 +7,7 @@
 #include <variant>
 #include <vector>
 
+#include "ostend/expression.hpp"
 #include "ostend/table.hpp"
 #include "ostend/task.hpp"
 #include "ostend/text.hpp"
@@ -40,15 +41,16 @@ struct LearnedFromFile {
   Outcome outcome;
 
   /// The best so far, unless the status is `solved`. Nothing if a limit came before any.
-  std::optional<std::variant<Program, Rule>> program;
+  std::optional<std::variant<Program, Rule, Expression>> program;
   double cost = 0;
   Score train;
   std::optional<Score> test;
   std::vector<std::string> notes;
+  bool smallest = false;  ///< Whether an expression is proved to be a smallest one.
 };
 
-/// Learns from the examples at `path`, and scores the program on those at `test_path`, if any.
-/// The limits of the options cover reading too, but no wait for input.
+/// Learns from the facts, table or SyGuS file at `path`, and scores the program on those at
+/// `test_path`, if any. The limits of the options cover reading too, but no wait for input.
 LearnedFromFile learn_from_file(const std::string& path, const ExampleSettings& settings = {},
                                 const Options& options = {}, const std::string& test_path = "");
 

@@ -8,8 +8,9 @@
 
 namespace ostend {
 
-/// The verdict on a problem. `impossible` is said only when it is proved.
-enum class Status { solved, limit, impossible, interrupted };
+/// The verdict on a problem. `impossible` is said only when it is proved. `tested` is an answer to
+/// a specification over all inputs that passed every test, but has no proof.
+enum class Status { solved, limit, impossible, interrupted, tested };
 
 /// Why a search ended: it had its answer, it had nothing left to try, or it met a limit.
 enum class Stop { finished, exhausted, time, evaluations, memory, interrupted };

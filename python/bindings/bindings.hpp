@@ -69,6 +69,7 @@ void bind_text(nb::module_& module);
 void bind_frames(nb::module_& module);
 void bind_tokens(nb::module_& module);
 void bind_sketches(nb::module_& module);
+void bind_grammars(nb::module_& module);
 void bind_compare(nb::module_& module);
 
 }  // namespace ostend::python

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "api/kinds.hpp"
 #include "bindings.hpp"
 #include "core/files.hpp"
 #include "core/messages.hpp"
@@ -69,12 +70,15 @@ void bind(nb::module_& module) {
   });
   module.def("read_program", read_program);
   module.def("write_file", write_file);
-  module.def("saved_kind", saved_kind);
+  module.def("saved_kind", [](std::string_view text, const std::string& file) {
+    return kind_of_saved(text, file).name;
+  });
 
   bind_text(module);
   bind_frames(module);
   bind_tokens(module);
   bind_sketches(module);
+  bind_grammars(module);
   bind_compare(module);
 }
 

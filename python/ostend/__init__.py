@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING
 from ._call import NoFitError, Option, Outcome, options
 from ._core import Error
 from ._core import version as __version__
+from ._grammar import Expression, Function, Grammar, learn_sygus
 from ._learn import fill, learn, load
 from ._rule import Explanation, Rule
 from ._sketch import Solution, solve
@@ -36,6 +37,9 @@ __all__ = [
     "Domain",
     "Error",
     "Explanation",
+    "Expression",
+    "Function",
+    "Grammar",
     "NoFitError",
     "Option",
     "Outcome",
@@ -46,6 +50,7 @@ __all__ = [
     "compare",
     "fill",
     "learn",
+    "learn_sygus",
     "load",
     "options",
     "solve",

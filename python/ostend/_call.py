@@ -59,7 +59,7 @@ def reading(
 
 
 class Outcome(NamedTuple):
-    """How a search ended. `status` is solved, limit or impossible, and `stop` names the limit."""
+    """How a search ended: `status` is solved, tested, limit or impossible; `stop` says why."""
 
     status: str
     stop: str
@@ -77,7 +77,9 @@ class NoFitError(_core.Error):
         self.outcome, self.best, self.notes = outcome, best, list(notes)
 
     def __str__(self) -> str:
-        if self.outcome.status == "impossible":
+        if self.outcome.status == "tested":
+            verdict = "no program was proved"
+        elif self.outcome.status == "impossible":
             verdict = "no program can fit the examples"
         elif self.outcome.stop in ("time", "evaluations", "memory"):
             verdict = f"no program that fits was found within the limit on {self.outcome.stop}"

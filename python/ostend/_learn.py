@@ -9,6 +9,7 @@ from typing import Any, Literal, TypeVar, overload
 
 from . import _core
 from ._call import NoFitError, Outcome, Progress, Value, listed, reading, settings
+from ._grammar import Expression
 from ._rule import Rule, as_cell, positional_names
 from ._saved import Path
 from ._sketch import Solution
@@ -16,7 +17,14 @@ from ._tokens import Program
 
 Frame = TypeVar("Frame")
 Pairs = Iterable[tuple[Any, Any]]
-Learned = tuple[dict[str, Any], _core.Rule | _core.Program | None, list[str]]
+Learned = tuple[dict[str, Any], _core.Rule | _core.Program | _core.Expression | None, list[str]]
+
+_KINDS: dict[str, Any] = {
+    "tokens": Program,
+    "text": Rule,
+    "sketch": Solution,
+    "grammar": Expression,
+}
 
 
 @overload
@@ -27,7 +35,7 @@ def learn(  # type: ignore[overload-overlap]
     inputs: Sequence[str] | None = None,
     domain: str | None = None,
     **options: Value,
-) -> Rule | Program: ...
+) -> Rule | Program | Expression: ...
 @overload
 def learn(
     examples: Pairs,
@@ -53,7 +61,7 @@ def learn(
     inputs: Sequence[str] | None = None,
     domain: str | None = None,
     **options: Value,
-) -> Rule | Program:
+) -> Rule | Program | Expression:
     """Finds a rule or a program that fits the examples, or raises `NoFitError`.
 
     The examples may be:
@@ -63,7 +71,8 @@ def learn(
     - a pandas or Polars frame. The filled cells of `column` are the examples, and the other rows
       help to choose between rules. `inputs` are the columns to read, or else all;
     - the path of facts, or of a table, which may come with `delimiter`, `header_row` and
-      `encoding`.
+      `encoding`;
+    - the path of a SyGuS file.
 
     An example that is taken for a typo gives a warning.
     """
@@ -80,8 +89,10 @@ def learn(
 
     fields, native, notes = learned
     outcome = Outcome(**fields)
-    best: Rule | Program | None = None
-    if native is not None:
+    best: Rule | Program | Expression | None = None
+    if isinstance(native, _core.Expression):
+        best = Expression(native, outcome)
+    elif native is not None:
         best = Rule(native, outcome) if isinstance(native, _core.Rule) else Program(native, outcome)
     if best is None or outcome.status != "solved":
         raise NoFitError(outcome, best, notes)
@@ -114,14 +125,13 @@ def fill(
     return filled
 
 
-def load(path: Path) -> Rule | Program | Solution:
+def load(path: Path) -> Rule | Program | Solution | Expression:
     """Reads what `save` or the command's `--save` wrote."""
     file = os.fspath(path)
     text = _core.read_program(file)
-    kind = _core.saved_kind(text, file)
-    return (Solution if kind == "sketch" else Program if kind == "tokens" else Rule)._open(
-        text, file
-    )
+    kind = _KINDS[_core.saved_kind(text, file)]
+    opened: Rule | Program | Solution | Expression = kind._open(text, file)
+    return opened
 
 
 def _on_frame(

@@ -1,4 +1,4 @@
-"""What rules, token programs and solved sketches have in common."""
+"""What rules, token programs, solved sketches and expressions have in common."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from . import _core
 from ._call import Outcome
 
 Path = str | os.PathLike[str]
-Native = TypeVar("Native", _core.Rule, _core.Program, _core.SketchProgram)
+Native = TypeVar("Native", _core.Rule, _core.Program, _core.SketchProgram, _core.Expression)
 
 
 class Saved(Generic[Native]):

@@ -3,13 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <filesystem>
 
+#include "api/kinds.hpp"
 #include "core/files.hpp"
 #include "core/guard.hpp"
 #include "core/messages.hpp"
 #include "core/parameters.hpp"
-#include "core/utf8.hpp"
 #include "fill/columns.hpp"
 #include "search/search.hpp"
 #include "table/reader.hpp"
@@ -151,17 +150,6 @@ LearnedFromFile learn_from(const TextTask& task, const Options& options, const E
 
 }  // namespace
 
-bool holds_facts(const std::string& path) {
-  if (path.ends_with(".pl")) return true;
-  // Opening a named pipe twice would hang, as its writer is gone after the first close.
-  if (std::error_code missing;
-      std::filesystem::is_fifo(path, missing) && !path.starts_with("/dev/")) {
-    return false;
-  }
-  const std::string start = File::open(path).peek(4096);
-  return tokens::starts_as_facts(std::string_view(start).substr(start_of(start)));
-}
-
 Examples read_examples(const std::string& path, const ExampleSettings& settings) {
   Guard unlimited;
   return read(path, settings, unlimited);
@@ -198,8 +186,8 @@ Score score(const Rule& rule, const TextTask& task) {
   return score;
 }
 
-LearnedFromFile learn_from_file(const std::string& path, const ExampleSettings& settings,
-                                const Options& options, const std::string& test_path) {
+LearnedFromFile learn_from_examples(const std::string& path, const ExampleSettings& settings,
+                                    const Options& options, const std::string& test_path) {
   search::require_search(options.word("search"), search::search_names());
   const Budget budget(options, seconds_to_learn);
   Reading reading(budget);

@@ -2,6 +2,7 @@
 #include <array>
 
 #include "core/parameters.hpp"
+#include "grammar/parameters.hpp"
 #include "ostend/options.hpp"
 #include "ostend/sketch.hpp"
 #include "search/parameters.hpp"
@@ -22,7 +23,7 @@ constexpr auto join(const std::array<OptionInfo, Sizes>&... parts) {
 }
 
 constexpr auto table = join(common_parameters, search::parameters, tokens::parameters,
-                            sketch::parameters, text::parameters);
+                            sketch::parameters, text::parameters, grammar::parameters);
 
 }  // namespace
 

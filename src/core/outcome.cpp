@@ -5,7 +5,7 @@
 namespace ostend {
 
 std::string_view name(Status status) {
-  constexpr std::array names{"solved", "limit", "impossible", "interrupted"};
+  constexpr std::array names{"solved", "limit", "impossible", "interrupted", "tested"};
   return names.at(static_cast<std::size_t>(status));
 }
 

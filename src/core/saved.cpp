@@ -60,9 +60,7 @@ std::string saved_program(std::string_view kind, const Json& body, int version) 
 }
 
 std::string saved_kind(std::string_view text, const std::string& file) {
-  std::string kind = open_saved(text, file)["kind"];
-  if (kind == "tokens" || kind == "sketch" || kind == "text") return kind;
-  throw Error({file}, "the saved program is damaged: there is no kind " + quote(kind));
+  return open_saved(text, file)["kind"];
 }
 
 void read_saved_program(std::string_view text, const std::string& file, std::string_view kind,

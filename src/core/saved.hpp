@@ -16,7 +16,7 @@ std::string read_program(const std::string& path);
 /// Each kind writes the earliest version that holds its fields, so that more releases can read it.
 std::string saved_program(std::string_view kind, const Json& body, int version = 1);
 
-/// The kind of a saved program: "tokens", "sketch" or "text".
+/// The name that a saved program gives its kind.
 std::string saved_kind(std::string_view text, const std::string& file);
 
 /// Checks the format, version and kind of a saved program, and hands its fields to `read`.

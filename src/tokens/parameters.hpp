@@ -9,7 +9,7 @@ inline constexpr std::array parameters{
                  "Robot: staged or manhattan. Pixel: guided or hamming. String: alignment or "
                  "levenshtein. Any domain: exact. The first is the default"),
     option::word("preset", "tuned", "tuned|thesis",
-                 "The defaults of the searches on token domains: ours, or the thesis's"),
+                 "The defaults of the searches on tokens and grammars: ours, or the thesis's"),
     option::integer(
         "tokens.level", "", 1, 3,
         "What to invent: 1, bodies of one action; 2, of two, and Ifs in loops; 3, deeper"),

@@ -9,6 +9,7 @@
 #include "core/files.hpp"
 #include "core/utf8.hpp"
 #include "ostend/compare.hpp"
+#include "ostend/expression.hpp"
 #include "ostend/sketch.hpp"
 #include "table/reader.hpp"
 
@@ -34,6 +35,15 @@ void facts(std::string_view text) {
   const Learned learned =
       learn(*parse_facts(text), quickly().set("tokens.level", 1).set("search", "astar"));
   require(learned.cost != 0 || learned.outcome.status != Status::limit);
+}
+
+void grammars(std::string_view text) {
+  const LearnedExpression learned =
+      learn_expression({std::string(text), ""}, quickly().set("evaluations", 5000));
+  require(learned.outcome.status != Status::solved || learned.train.perfect());
+  if (!learned.expression) return;
+  require(Expression::load(learned.expression->save()).notation() ==
+          learned.expression->notation());
 }
 
 void programs(std::string_view text) {
@@ -110,7 +120,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t siz
   static const auto target =
       std::map<std::string, void (*)(std::string_view)>{
           {"facts", facts},       {"programs", programs}, {"rules", rules},
-          {"sketches", sketches}, {"results", results},   {"tables", tables}}
+          {"sketches", sketches}, {"results", results},   {"tables", tables},
+          {"grammars", grammars}}
           .at(name != nullptr ? name : "");
   const std::string_view text(reinterpret_cast<const char*>(bytes), size);
   // The readers of files let only UTF-8 through to the parsers of text.

@@ -1,7 +1,6 @@
 #include "compare/tasks/discovery.hpp"
 
 #include <absl/container/flat_hash_set.h>
-#include <absl/strings/ascii.h>
 #include <absl/strings/numbers.h>
 #include <absl/strings/str_split.h>
 #include <fmt/core.h>
@@ -10,6 +9,7 @@
 #include <filesystem>
 #include <set>
 
+#include "api/kinds.hpp"
 #include "compare/limits.hpp"
 #include "compare/tasks/generators.hpp"
 #include "core/files.hpp"
@@ -30,11 +30,6 @@ bool is_file(const fs::path& path) {
 }
 
 bool is_sketch_data(const fs::path& path) { return path.native().ends_with(data_suffix); }
-
-bool looks_like_task(const fs::path& path) {
-  const std::string extension = absl::AsciiStrToLower(path.extension().native());
-  return extension == ".pl" || extension == ".csv" || extension == ".tsv" || is_sketch_data(path);
-}
 
 /// The thesis names its files SIZE-TASK-TRIAL.pl.
 std::optional<std::size_t> size_in_name(const fs::path& path) {
@@ -70,7 +65,7 @@ std::vector<fs::path> task_files_in(const fs::path& root) {
     const fs::path& path = entry->path();
     if (path.filename().native().starts_with('.')) {
       entry.disable_recursion_pending();
-    } else if (looks_like_task(path) && is_file(path)) {
+    } else if (kind_by_suffix(path.native()) != nullptr && is_file(path)) {
       if (entry.depth() == 0 || !twin(path, "test", "train")) files.push_back(path);
     }
     if (files.size() > limit::tasks) break;
@@ -163,7 +158,7 @@ class Finder {
   void add_folder(const fs::path& folder) {
     const std::vector<fs::path> files = task_files_in(folder);
     if (files.empty()) {
-      throw Error({folder}, "there are no tasks here: no .pl, .csv, .tsv or .data.json files");
+      throw Error({folder}, "there are no tasks here: no .pl, .csv, .tsv, .sl or .data.json files");
     }
     for (const fs::path& file : files) add_file(file.lexically_normal());
   }
@@ -191,9 +186,13 @@ class Finder {
       return;
     }
     const ExampleSettings& reading = sweep_.reading;
-    if (is_sketch_data(path)) {
+    const Kind* named = kind_by_suffix(path.native());
+    const Kind* kind = named != nullptr ? named : &kind_of_problem(path);
+    if (kind == &sketch_kind) {
       add({path, [path, &model = sweep_.model] { return load_sketch(path, model); }});
-    } else if (path.extension() == ".pl" || (!looks_like_task(path) && holds_facts(path))) {
+    } else if (kind == &grammar_kind) {
+      add({path, [path] { return grammar_problem(read_named(path)); }});
+    } else if (kind == &token_kind) {
       add({path, [path, &reading] { return load_facts(path, reading.domain); }});
     } else if (sweep_.examples.empty()) {
       add({path, [path, &reading] { return load_table(path, reading, {}); }});

@@ -9,6 +9,7 @@
 #include "compare/limits.hpp"
 #include "compare/tasks/pictures.hpp"
 #include "core/parameters.hpp"
+#include "grammar/language/sygus.hpp"
 #include "search/search.hpp"
 #include "text/doubt/model.hpp"
 
@@ -150,12 +151,30 @@ class SketchProblem final : public Problem {
   std::vector<std::size_t> answer_;
 };
 
+class GrammarProblem final : public Problem {
+ public:
+  explicit GrammarProblem(SygusText file) : file_(std::move(file)) {}
+
+  void attempt(const Options& options, Row& row) const override {
+    const LearnedExpression learned = learn_expression(file_, options);
+    row.take(learned.outcome);
+    row.train = learned.train;
+    if (!learned.expression) return;
+    row.program = learned.expression->notation();
+    row.program_size = learned.expression->size();
+    row.cost = static_cast<double>(learned.train.total - learned.train.correct);
+  }
+
+ private:
+  SygusText file_;
+};
+
 }  // namespace
 
 Offer offer_of(const std::string& domain) {
   if (domain == "sketch") return {sketch_searches(), {}, seconds_to_solve};
   Offer offer{search::search_names(), {}, seconds_to_learn};
-  if (domain == "text") return offer;
+  if (domain == "text" || domain == "grammar") return offer;
   // The vocabularies of the built-in domains last as long as the program.
   for (const CostInfo& cost : vocabulary_of(domain)->costs) offer.costs.emplace_back(cost.name);
   offer.costs.emplace_back("exact");
@@ -210,6 +229,15 @@ std::unique_ptr<Problem> sketch_problem(Sketch sketch, std::optional<std::size_t
   for (const auto* file : {&sketch.data, &sketch.hypers}) digest.add(*file ? (*file)->text : "");
   auto problem = std::make_unique<SketchProblem>(std::move(sketch), std::move(answer));
   problem->traits = {"sketch", digest.text(), size};
+  return problem;
+}
+
+std::unique_ptr<Problem> grammar_problem(const NamedText& file) {
+  Guard unlimited;
+  const std::size_t constraints =
+      grammar::read_sygus(file.text, file.name, unlimited).constraints.size();
+  auto problem = std::make_unique<GrammarProblem>(SygusText{file.text, file.name});
+  problem->traits = {"grammar", Digest().add(file.text).text(), constraints};
   return problem;
 }
 

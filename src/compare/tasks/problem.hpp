@@ -1,4 +1,4 @@
-// The three kinds of problem, as a sweep sees them.
+// The kinds of problem, as a sweep sees them.
 #pragma once
 
 #include <functional>
@@ -60,5 +60,8 @@ std::unique_ptr<Problem> table_problem(TextTask train, TextTask test, bool as_st
 /// Param's value in `answer`, or of 0 where none is known.
 std::unique_ptr<Problem> sketch_problem(Sketch sketch, std::optional<std::size_t> size = {},
                                         std::vector<std::size_t> answer = {});
+
+/// Its size is the number of constraints.
+std::unique_ptr<Problem> grammar_problem(const NamedText& file);
 
 }  // namespace ostend::comparing

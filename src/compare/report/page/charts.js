@@ -80,7 +80,7 @@ function sizeAxis(section, panel) {
     min: logarithmic ? least / 1.2 : least - margin,
     max: logarithmic ? most * 1.2 : most + margin,
     title: titled(
-      ["string", "text"].includes(section.domain) ? "Task size (examples)" : "Task size",
+      ["string", "text", "grammar"].includes(section.domain) ? "Task size (examples)" : "Task size",
     ),
     format: whole,
     afterBuildTicks: (axis) => {
