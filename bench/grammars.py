@@ -5,18 +5,19 @@ Other options go to `ostend learn`: bench/grammars.py FOLDER --time 60 --threads
 
 import argparse
 import hashlib
+import math
 import re
+import signal
 import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from timing import OSTEND
+from timing import OSTEND, run
 
 Tree = Any
 """A string, or a tuple of trees."""
@@ -133,27 +134,32 @@ def judge(commands: Sequence[Tree], answer: Tree) -> str:
     return {"unsat": "solved", "sat": "wrong"}.get(reply.stdout.strip(), "unchecked")
 
 
-def attempt(task: Path, seconds: float, options: Sequence[str] | None) -> Result:
-    """Without options, it runs cvc5."""
-    commands = read(task.read_text())
+def run_ostend(task: Path, seconds: float, options: Sequence[str]) -> tuple[str, float]:
+    """What it printed, and its wall time."""
+    done = run([OSTEND, "learn", task, "--time", seconds, *options])
+    return done.output if done.code == 0 else "", done.wall
+
+
+def run_cvc5(commands: Sequence[Tree], seconds: float) -> tuple[str, float]:
+    """What it printed, and its processor time, so that no load on the machine counts against it."""
     with tempfile.NamedTemporaryFile("w") as modern:
         modern.write("\n".join(map(write, commands)))
         modern.flush()
-        command = [sys.executable, "-c", CVC5, modern.name]
-        if options is not None:
-            command = [str(OSTEND), "learn", str(task), "--time", str(seconds), *options]
-        start = time.perf_counter()
-        try:
-            done = subprocess.run(
-                command, capture_output=True, text=True, timeout=seconds + GRACE_SECONDS
-            )
-        except subprocess.TimeoutExpired:
-            return Result("unsolved", seconds, 0)
-        wall = time.perf_counter() - start
-    if done.returncode != 0 or "(define-fun" not in done.stdout:
+        limit = ["prlimit", f"--cpu={math.ceil(seconds)}"]
+        done = run([*limit, sys.executable, "-c", CVC5, modern.name], codes=(0, -signal.SIGKILL))
+    return done.output, done.cpu
+
+
+def attempt(task: Path, seconds: float, options: Sequence[str] | None) -> Result:
+    """Without options, it runs cvc5."""
+    commands = read(task.read_text())
+    printed, taken = (
+        run_cvc5(commands, seconds) if options is None else run_ostend(task, seconds, options)
+    )
+    if "(define-fun" not in printed or taken > seconds + GRACE_SECONDS:
         return Result("unsolved", seconds, 0)
-    answer = read(done.stdout)[0][0]
-    return Result(judge(commands, answer), wall, size_of(answer[4]))
+    answer = read(printed)[0][0]
+    return Result(judge(commands, answer), taken, size_of(answer[4]))
 
 
 def is_held_out(task: Path) -> bool:

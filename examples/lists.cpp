@@ -27,7 +27,7 @@ std::optional<Number> largest(const List& items) {
   return items.empty() ? std::nullopt : std::optional(std::ranges::max(items));
 }
 
-int main() {
+int main() try {
   ostend::Grammar<Number(List)> grammar("xs");
   grammar.constant("square", Change([](Number n) { return n * n; }))
       .constant("half", Change([](Number n) { return n / 2; }))
@@ -44,4 +44,7 @@ int main() {
   if (learned.outcome.status != ostend::Status::solved) return 1;
   std::cout << learned.function->notation() << '\n';
   return (*learned.function)({3, 10}) == 19 ? 0 : 1;
+} catch (const ostend::Error& error) {
+  std::cerr << error.what() << '\n';
+  return 2;
 }

@@ -61,8 +61,9 @@ def test_strings_have_escapes_from_version_2(ostend, listing, length):
 
 
 def test_any_constant_is_deduced(ostend):
-    problem = integers("x (Constant Int) (+ Start Start)", examples((1, -9876), (7, "(- 9870)")))
-    assert body(ostend, problem) == "Int (+ x (- 9877))"
+    for rules in ("x (Constant Int) (+ Start Start)", "(+ (Variable Int) (Constant Int))"):
+        problem = integers(rules, examples((1, -9876), (7, "(- 9870)")))
+        assert body(ostend, problem) == "Int (+ x (- 9877))"
     problem = "(synth-fun f ((x String)) String)" + examples(('"a"', '"<""a"'), ('"bc"', '"<""bc"'))
     assert body(ostend, problem) == 'String (str.++ "<""" x)'
 

@@ -84,6 +84,10 @@ Syntax default_syntax(const Signature& function, bool linear) {
   return syntax;
 }
 
+bool is_choice(const Sexpr& rule) {
+  return rule.head() == "Constant" || rule.head() == "Variable" || rule.head() == "InputVariable";
+}
+
 /// Version 2.1 lists the nonterminals before their rules.
 bool is_of_version_1(const Sexpr& command) {
   return command.head() == "synth-fun" && command.size() == 5;
@@ -206,17 +210,38 @@ class SygusReader {
       terms_.fail(*groups[0], fmt::format("the grammar starts with {}, but the function gives {}",
                                           print(heads[0].sort), print(file_.function.result)));
     }
+    std::vector<std::span<const Sexpr>> rules;
+    rules.reserve(groups.size());
+    for (const Sexpr* group : groups) rules.emplace_back((*group)[2].items);
+    for (const Sexpr* group : groups) {
+      for (const Sexpr& rule : (*group)[2].items) name_inner_choices(rule, heads, rules);
+    }
     for (std::size_t i = 0; i < heads.size(); ++i) {
       Syntax::Nonterminal nonterminal{heads[i]};
-      for (const Sexpr& rule : (*groups[i])[2].items) read_rule(rule, heads, nonterminal);
+      for (const Sexpr& rule : rules[i]) read_rule(rule, heads, nonterminal);
       file_.syntax.nonterminals.push_back(std::move(nonterminal));
+    }
+  }
+
+  /// Version 1 allows `(Constant Int)` inside a rule. It becomes a nonterminal of that name.
+  void name_inner_choices(const Sexpr& rule, std::vector<Variable>& heads,
+                          std::vector<std::span<const Sexpr>>& rules) {
+    for (const Sexpr& part : rule.items) {
+      if (!is_choice(part)) {
+        name_inner_choices(part, heads, rules);
+      } else if (std::ranges::count(heads, part.text, &Variable::name) == 0) {
+        if (heads.size() == limit::nonterminals)
+          terms_.fail(part, past_limit("the grammar", limit::nonterminals, "nonterminal"));
+        heads.push_back({std::string(part.text), terms_.sort(part.items.back())});
+        rules.emplace_back(&part, 1);
+      }
     }
   }
 
   void read_rule(const Sexpr& rule, std::span<const Variable> heads, Syntax::Nonterminal& into) {
     const std::vector<Variable>& parameters = file_.function.parameters;
     const std::string_view head = rule.head();
-    if (head == "Constant" || head == "Variable" || head == "InputVariable") {
+    if (is_choice(rule)) {
       terms_.require(rule, 2, fmt::format("({} SORT)", head));
       if (terms_.sort(rule[1]) != into.head.sort) {
         terms_.fail(rule,

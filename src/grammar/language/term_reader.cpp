@@ -156,6 +156,9 @@ Term TermReader::read(const Sexpr& text) {
   if (!text.is_list()) return read_atom(text);
   const std::string_view head = text.head();
   if (text.size() == 0) fail(text, "expected a term, not ()");
+  for (std::size_t i = 0; i < nonterminals_.size(); ++i) {
+    if (nonterminals_[i].name == text.text) return hole(nonterminals_[i], i);
+  }
   if (head == "let") return read_let(text);
   if (head == "forall" || head == "exists") fail(text, "quantifiers are not supported");
   if (head == "-" && text.size() == 2 && is_numeral(text[1].text)) {

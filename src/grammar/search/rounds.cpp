@@ -31,6 +31,12 @@ constexpr double shrinking_share = 0.5;
 /// Only deductions on words have enough alternatives at the top for more threads than this.
 constexpr unsigned most_shares = 3;
 
+/// Terms come late by promise because deduction finds them, and it cannot undo a relation.
+Enumerator::Order order_for(const Request& request) {
+  const bool by_size = request.smallest || request.sample.goal().relation != nullptr;
+  return by_size ? Enumerator::Order::size : Enumerator::Order::promise;
+}
+
 class Rounds {
  public:
   Rounds(const Request& request, Budget& budget)
@@ -39,10 +45,7 @@ class Rounds {
         goal_(request.sample.goal()),
         pool_(request.problem.thread_safe ? budget.threads() : 1),
         bank_(request.rules, request.sample),
-        enumerator_(bank_,
-                    request.smallest || request.sample.coupled() ? Enumerator::Order::size
-                                                                 : Enumerator::Order::promise,
-                    pool_, guard_for(0)),
+        enumerator_(bank_, order_for(request), pool_, guard_for(0)),
         best_(request.incumbent) {
     if (best_) reserve_time();
   }
@@ -76,7 +79,8 @@ class Rounds {
  private:
   bool complete() const {
     if (best_ && best_->size <= bank_.complete_size() + 1) return true;
-    return exhausted_ && !enumerator_.skipped_any() && (!best_ || request_.smallest);
+    return exhausted_ && !enumerator_.skipped_any() && request_.rules.lists_every_term() &&
+           (!best_ || request_.smallest);
   }
 
   bool satisfied() const {

@@ -41,7 +41,7 @@ std::vector<std::wstring> telling_strings(const Problem& problem) {
       }
     }
   }
-  std::vector<std::wstring> found{L""};
+  std::vector<std::wstring> found{L"", L" "};
   for (const wchar_t mark : marks) found.emplace_back(1, mark);
   for (Text rest = outputs.empty() ? Text() : outputs[0].substr(0, 200); !rest.empty();) {
     const auto in_all = [&](Text part) {
