@@ -32,6 +32,7 @@ CVC5 = """
 import sys, cvc5
 solver = cvc5.Solver(cvc5.TermManager())
 solver.setOption("sygus", "true")
+solver.setOption("incremental", "false")  # As its command has it.
 parser = cvc5.InputParser(solver)
 parser.setFileInput(cvc5.InputLanguage.SYGUS_2_1, sys.argv[1])
 while not (command := parser.nextCommand()).isNull():

@@ -81,14 +81,16 @@ class Synthesis {
     for (const Case& known : problem_.cases) {
       if (known.calls.empty()) {
         if (!known.accepts({})) refuse(known, known);
-      } else if (!known.output) {
-        cases_.push_back(&known);
-      } else if (const auto [twin, is_new] =
-                     examples.try_emplace(key_of(problem_.function, known.calls[0]), &known);
-                 is_new) {
-        cases_.push_back(&known);
-      } else if (!same(problem_.function.result, *twin->second->output, *known.output)) {
-        refuse(*twin->second, known);
+      } else {
+        const Case* first = &known;
+        if (known.output)
+          first =
+              examples.try_emplace(key_of(problem_.function, known.calls[0]), first).first->second;
+        if (first == &known) {
+          cases_.push_back(first);
+        } else if (!same(problem_.function.result, *first->output, *known.output)) {
+          refuse(*first, known);
+        }
       }
       if (impossible_) return false;
     }

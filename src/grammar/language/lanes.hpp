@@ -50,15 +50,18 @@ template <auto Function, class... Values, std::size_t... At>
 OSTEND_INLINE bool run(const Lanes& lanes, Word mask, std::index_sequence<At...>, auto&&... first) {
   const Word* const arguments[] = {lanes.arguments[At]...};
   Word* __restrict results = lanes.results;
+  constexpr auto function = +Function;
   bool defined = true;
   for (std::size_t i = 0, count = lanes.count; i < count; ++i) {
     Word result = 0;
-    defined &= write(result, Function(first..., read<Values>(arguments[At][i])...));
+    defined &= write(result, function(first..., read<Values>(arguments[At][i])...));
     results[i] = result & mask;
   }
   return defined;
 }
 
+/// The null pointer only carries the types. Naming `Function` itself at run time would give a
+/// lambda a symbol, which Clang 19 does not keep apart between files.
 template <auto Function, class Result, class First, class... Rest>
 OSTEND_INLINE bool dispatch(Result (*)(First, Rest...), const Operator& self, const Lanes& lanes) {
   constexpr auto rest = std::index_sequence_for<Rest...>();
@@ -79,13 +82,13 @@ OSTEND_INLINE bool dispatch(Result (*)(First, Rest...), const Operator& self, co
 /// It returns one of those, or an optional one if it may have no value.
 template <auto Function>
 bool each(const Operator& self, const Lanes& lanes) {
-  return lanes::dispatch<Function>(+Function, self, lanes);
+  return lanes::dispatch<Function>(decltype(+Function)(), self, lanes);
 }
 
 /// The same, for a function that the processor's vector instructions can do.
 template <auto Function>
 OSTEND_WIDE bool wide(const Operator& self, const Lanes& lanes) {
-  return lanes::dispatch<Function>(+Function, self, lanes);
+  return lanes::dispatch<Function>(decltype(+Function)(), self, lanes);
 }
 
 }  // namespace ostend::grammar

@@ -212,7 +212,8 @@ std::uint64_t Enumerator::run_batch(std::uint64_t most) {
     chunks_.push_back({&block, block.next, count, candidates});
     candidates += count;
     work_ += count * cost;
-    if ((block.next += count) == block.total) ++block_;
+    block.next += count;
+    if (block.next == block.total) ++block_;
   }
   fingerprints_.resize(candidates);
 

@@ -100,10 +100,11 @@ Rules::Rules(const Problem& problem) : numbers_(problem.syntax.nonterminals.size
   nonterminals_.push_back({written[0].head.sort});
 
   // Lowering a rule reaches further nonterminals.
-  for (std::size_t next = 0; next < reached_.size(); ++next) {
-    const NonterminalId owner = numbers_[reached_[next]];
+  for (std::size_t next = 0; next < reached_.size();) {
+    const std::size_t own = reached_[next++];
+    const NonterminalId owner = numbers_[own];
     bool any_constant = false;
-    for (const std::size_t source : stands_for(problem.syntax, reached_[next])) {
+    for (const std::size_t source : stands_for(problem.syntax, own)) {
       any_constant |= written[source].any_constant;
       for (const Term& rule : written[source].rules) {
         if (rule->kind != Kind::hole) add_written(owner, rule);

@@ -67,7 +67,7 @@ class Rules {
   bool lists_every_term() const { return lists_every_term_; }
 
   /// Whether the rule chooses between two terms of its own nonterminal.
-  bool branches(RuleId rule) const;
+  bool branches(RuleId id) const;
 
   /// The value, with its characters held for as long as the rules, as a step's constant must be.
   Word keep(Sort sort, Word value) const;

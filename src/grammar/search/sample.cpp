@@ -98,9 +98,9 @@ const Word* Evaluator::run(std::span<const Step> steps, Arena& arena) {
   const std::size_t rows = sample_.rows();
   std::size_t depth = 0;
   // Read backwards, a rule finds its arguments on the stack, the first on top.
-  for (auto step = steps.rbegin(); step != steps.rend(); ++step) {
+  for (std::size_t at = steps.size(); at-- > 0;) {
     if (stack_.size() < (depth + 1) * rows) stack_.resize((depth + 1) * rows);
-    const Rule& rule = rules_[step->rule];
+    const Rule& rule = rules_[steps[at].rule];
     Word* top = stack_.data() + depth * rows;
     const std::size_t arity = rule.arguments.size();
     if (rule.callee) {
@@ -109,7 +109,7 @@ const Word* Evaluator::run(std::span<const Step> steps, Arena& arena) {
       if (!rule.callee->meaning(*rule.callee, {arguments.data(), top, rows, arena})) return nullptr;
       if (arity > 0) std::copy_n(top, rows, top - arity * rows);
     } else {
-      fill_leaf(rule, step->constant, sample_, top);
+      fill_leaf(rule, steps[at].constant, sample_, top);
     }
     depth = depth + 1 - arity;
   }

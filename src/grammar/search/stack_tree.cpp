@@ -29,8 +29,9 @@ StackTree::StackTree(const Rules& rules, const Sample& sample, std::size_t most_
 bool StackTree::applies(State state, const Rule& rule) const {
   if (rule.is_any_constant() || entries_[state].rules >= most_rules_) return false;
   if (rule.arguments.empty()) return entries_[state].height < tallest_stack;
-  for (auto argument = rule.arguments.rbegin(); argument != rule.arguments.rend(); ++argument) {
-    if (state == search::start_state || entries_[state].nonterminal != *argument) return false;
+  for (std::size_t i = rule.arguments.size(); i-- > 0;) {
+    if (state == search::start_state || entries_[state].nonterminal != rule.arguments[i])
+      return false;
     state = entries_[state].below;
   }
   return true;

@@ -65,7 +65,8 @@ void SubtreeLandscape::grow(NonterminalId nonterminal, Random& random) {
   RuleId chosen = 0;
   for (const RuleId id : rules_.nonterminals()[nonterminal].rules) {
     if (chances_[id] > 0) chosen = id;
-    if ((left -= chances_[id]) < 0) break;
+    left -= chances_[id];
+    if (left < 0) break;
   }
   grown_.push_back(chosen);
   for (const NonterminalId argument : rules_[chosen].arguments) grow(argument, random);
