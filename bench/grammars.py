@@ -1,6 +1,6 @@
 """Solves folders of SyGuS files, and checks each answer against its grammar and with Z3.
 
-Other options go to `ostend learn`: bench/grammars.py FOLDER --time 60 --threads 2
+Other options go to `ostend learn`: bench/grammars.py FOLDER --time 60 --search vlns
 """
 
 import argparse
@@ -136,13 +136,13 @@ def judge(commands: Sequence[Tree], answer: Tree) -> str:
 
 
 def run_ostend(task: Path, seconds: float, options: Sequence[str]) -> tuple[str, float]:
-    """What it printed, and its wall time."""
+    """What it printed, and its processor time."""
     done = run([OSTEND, "learn", task, "--time", seconds, *options])
-    return done.output if done.code == 0 else "", done.wall
+    return done.output if done.code == 0 else "", done.cpu
 
 
 def run_cvc5(commands: Sequence[Tree], seconds: float) -> tuple[str, float]:
-    """What it printed, and its processor time, so that no load on the machine counts against it."""
+    """What it printed, and its processor time, which is also what limits it."""
     with tempfile.NamedTemporaryFile("w") as modern:
         modern.write("\n".join(map(write, commands)))
         modern.flush()
@@ -183,10 +183,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, allow_abbrev=False)
     parser.add_argument("folders", type=Path, nargs="+")
     parser.add_argument("--time", type=float, default=3)
-    parser.add_argument("--threads", default="1")
     parser.add_argument("--cvc5", action="store_true", help="run cvc5 instead")
     arguments, options = parser.parse_known_args()
-    options += ["--threads", arguments.threads]
+    options += ["--threads", "1"]
     sys.setrecursionlimit(20_000)
     for folder in arguments.folders:
         results = {

@@ -17,8 +17,10 @@ constexpr double growth = 2.5;
 constexpr Work work_per_evaluation = 16;
 
 /// The work, from the start, that goes into beating a term of this size. A large term is more often
-/// far from the smallest, and more often right only by chance.
-double patience_for(unsigned size) { return 54e3 * std::pow(size, 1.6); }
+/// far from the smallest, and the more so on strings, where it is often right only by chance.
+double patience_for(unsigned size, const Sample& sample) {
+  return 2.9e6 * std::pow(size / 12.0, sample.longest_text() > 0 ? 1.6 : 1.3);
+}
 
 /// The share of that for a term that fails other cases: more rows will do more good.
 constexpr double patience_when_wrong = 0.1;
@@ -87,7 +89,8 @@ class Rounds {
     if (complete() || (exhausted_ && idle_)) return true;
     if (!best_ || request_.smallest) return false;
     const double patience = budget_.options().number("grammar.patience") *
-                            patience_for(best_->size) * (general_ ? 1 : patience_when_wrong);
+                            patience_for(best_->size, request_.sample) *
+                            (general_ ? 1 : patience_when_wrong);
     return static_cast<double>(enumerator_.work() + deduced_) * std::sqrt(growth) >= patience;
   }
 
