@@ -168,12 +168,13 @@ bool Deducer::invert(const Goal& goal, Side side, const Word* other, Goal& into)
   return true;
 }
 
-void Deducer::follow(Attempt& attempt, std::vector<Lead>& leads, double first_share) {
+void Deducer::follow(Attempt& attempt, std::vector<Lead>& leads, double first_share, bool shared) {
   std::ranges::stable_sort(leads, std::greater(), &Lead::merit);
   for (std::size_t rank = 0; rank < leads.size() && !tired(); ++rank) {
     const double share = first_share / std::pow(rank + 1, attempt.goal.sort.is_string() ? 2 : 1.5);
     if (rank > 0 && share * attempt.scope.effort < least_effort / 2) break;
-    descend(attempt, leads[rank].side, leads[rank].term, share);
+    if (shared && rank > 0 && !takes(attempt, rank)) continue;
+    descend(attempt, leads[rank].side, leads[rank].term, share, shared && rank == 0);
   }
 }
 
@@ -204,7 +205,9 @@ void Deducer::split(Attempt& attempt, Side side) {
   const Rule& rule = rules_[side.rule];
   const NonterminalId known = rule.arguments[1 - side.unknown];
   const Terms& others = bank_[known];
-  if (tired() || !takes(attempt, side.rule + side.unknown)) return;
+  // Most of the work on a string is below its best prefix, so the threads share that goal too.
+  const bool shared = attempt.scope.shared && goal.sort.is_string();
+  if (tired() || !(shared || takes(attempt, side.rule + side.unknown))) return;
 
   std::vector<Lead> operands;
   const double effort = attempt.scope.effort;
@@ -239,10 +242,11 @@ void Deducer::split(Attempt& attempt, Side side) {
   follow(attempt, operands,
          !goal.sort.is_string() ? mask_share
          : side.unknown == 1    ? prefix_share
-                                : suffix_share);
+                                : suffix_share,
+         shared);
 }
 
-void Deducer::descend(Attempt& attempt, Side side, TermId other, double share) {
+void Deducer::descend(Attempt& attempt, Side side, TermId other, double share, bool shared) {
   const Rule& rule = rules_[side.rule];
   const Terms& others = bank_[rule.arguments[1 - side.unknown]];
   const unsigned taken = rule.size + others.size(other);
@@ -250,7 +254,9 @@ void Deducer::descend(Attempt& attempt, Side side, TermId other, double share) {
   if (taken >= attempt.scope.size || !invert(attempt.goal, side, others.values(other), inner)) {
     return;
   }
-  offer_pair(attempt, side, other, solve(inner, attempt.scope.part(taken, share)));
+  Scope scope = attempt.scope.part(taken, share);
+  scope.shared = shared;
+  offer_pair(attempt, side, other, solve(inner, scope));
 }
 
 void Deducer::offer_pair(Attempt& attempt, Side side, TermId other, const Found& deduced) {

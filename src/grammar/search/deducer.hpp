@@ -110,10 +110,10 @@ class Deducer {
   std::vector<Side> sides_of(NonterminalId nonterminal) const;
   bool invert(const Goal& goal, Side side, const Word* other, Goal& into);
   void join(Attempt& attempt, Side side, std::optional<Index>& own_index, std::vector<Lead>& leads);
-  void follow(Attempt& attempt, std::vector<Lead>& leads, double first_share);
+  void follow(Attempt& attempt, std::vector<Lead>& leads, double first_share, bool shared = false);
   void peel(Attempt& attempt, Side side);
   void split(Attempt& attempt, Side side);
-  void descend(Attempt& attempt, Side side, TermId other, double share);
+  void descend(Attempt& attempt, Side side, TermId other, double share, bool shared = false);
   void offer_pair(Attempt& attempt, Side side, TermId other, const Found& deduced);
   const Index* index_for_join(const Attempt& attempt, NonterminalId target,
                               std::optional<Index>& own_index);
@@ -132,7 +132,7 @@ class Deducer {
 
   /// Whether a job of the attempt falls to this thread.
   bool takes(const Attempt& attempt, std::size_t job) const {
-    return !attempt.scope.shared || job % share_.count == share_.index;
+    return !attempt.scope.shared || (job + depth_) % share_.count == share_.index;
   }
 
   /// How many of the first terms an effort reads.
