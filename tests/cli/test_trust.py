@@ -134,9 +134,9 @@ def test_the_least_confident_row_is_checked_by_fill_and_run_alike(ostend):
 
 
 def test_the_most_unusual_filled_rows_are_shown(ostend):
-    table = NAMES + "Emmy Noether,\nKurt Gödel,\nJohn Backus,\n"
-    assert ostend.json("fill", stdin=table)["unusual"][0]["row"] == 5
-    assert "least like the examples:\n  row 5 (line 6)" in ostend("fill", stdin=table).stderr
+    table = NAMES + "Emmy Noether,\nJohn McCarthy,\nJohn Backus,\n"
+    assert ostend.json("fill", "--set", "text.check=0", stdin=table)["unusual"][0]["row"] == 5
+    assert "least like the examples:\n  row 5 (line 6)" in ostend("fill", "--set", "text.check=0", stdin=table).stderr
 
 
 def test_next_month_a_category_that_a_constant_stood_for_is_doubted(ostend):

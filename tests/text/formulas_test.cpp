@@ -23,7 +23,9 @@ void expect_learned(const std::string& notation, int examples, std::size_t least
     return row;
   };
   while (std::ssize(task.examples) < examples) task.examples.push_back(draw());
-  const Rule rule = learn_rule(task).rule.value();
+  const LearnedRule learned = learn_rule(task);
+  ASSERT_TRUE(learned.rule) << learned.notes.back();
+  const Rule& rule = *learned.rule;
   std::size_t right = 0;
   for (int trial = 0; trial < 30; ++trial) {
     const TextExample row = draw();

@@ -30,6 +30,8 @@ constexpr float least_repetition = 0.5;
 /// A value is common if at least two of the sampled rows have it, and one in so many.
 constexpr size_t common_in = 25;
 
+constexpr string_view plain_other = "other cell";
+
 /// What one piece, cell or result was on the examples, the sampled rows and the exceptions.
 struct Sightings {
   std::vector<Trace> traces;
@@ -226,6 +228,8 @@ class BranchWatcher {
           std::max(doubt_.odds, gives_labels(evidence_) ? succession / 2 : succession / 4);
     }
 
+    const auto rewrites = [](const Piece& piece) { return has_role(piece.steps, Role::rewrite); };
+    respells_ = copies || std::ranges::any_of(pieces, rewrites);
     std::vector<size_t> others;
     for (size_t column = 0; column < evidence_.columns; ++column) {
       // A rule that reads nothing claims to hold whatever its one column looks like.
@@ -342,7 +346,7 @@ class BranchWatcher {
       post(std::move(watched), std::move(drafts),
            labels      ? "beside a label"
            : constants ? "beside a constant"
-                       : "other cell");
+                       : plain_other);
     }
   }
 
@@ -415,6 +419,7 @@ class BranchWatcher {
   void post(Watched watched, std::vector<Draft> drafts, string_view use) {
     const Odds most = model_.most_odds();
     for (auto& [watch, features, varies, values, needs_check] : drafts) {
+      if (watch.trait == Trait::alphabet && !respells_) continue;
       const string_view trait = info(watch.trait).name;
       const auto common = [&, &own = features](Bill& bill) {
         charge(own, "watch", "", bill);
@@ -433,6 +438,10 @@ class BranchWatcher {
       });
       ++watch_count_;
 
+      // A flag that a plain rule does not read adds to other doubts, and is none by itself.
+      for (Odds* odds : {&watch.odds, &watch.rare_odds}) {
+        if (use == plain_other) *odds = std::min(*odds, most / 6);
+      }
       const auto checked = static_cast<Odds>(1.5 * (1 - model_.check_below));
       const Odds floor = is_decisive(watch, watched.focus) ? 2 * most
                          : needs_check                     ? std::min(checked, most)
@@ -479,6 +488,7 @@ class BranchWatcher {
   Interpreter interpreter_;
   std::deque<std::string> kept_;
   Features circumstances_;
+  bool respells_ = false;  ///< Only then may letters of another kind call for another result.
   BranchDoubt doubt_;
 };
 
