@@ -141,7 +141,7 @@ class Scorer:
             for cell in attempt.cells:
                 top = next(top for top in bands if cell.confidence <= top)
                 bands[top].append((1 / len(attempt.cells), cell))
-        figures = {}
+        figures: Figures = {}
         for top, cells in bands.items():
             weight = sum(share for share, _ in cells)
             excess = sum(share * (cell.right - cell.confidence) for share, cell in cells)

@@ -91,7 +91,9 @@ class Bills:
 def read_state(line: bytes, current: Weights) -> State:
     state: State = json.loads(line)
     candidates = state["candidates"]
-    right = next((candidate["terms"] for candidate in candidates if candidate["wrong"] == 0), [])
+    right: list[Any] = next(
+        (candidate["terms"] for candidate in candidates if candidate["wrong"] == 0), []
+    )
     state["right terms"] = [sys.intern(term) for term, _, _ in right]
     # What is left of each score without the weights that it was observed with.
     unfitted = [
@@ -163,7 +165,7 @@ def minimise(
     def penalised(weights: Vector) -> tuple[float, Vector]:
         value, gradient = loss(weights)
         pull = stiffness * (weights - mean)
-        return value + pull @ (weights - mean) / 2, gradient + pull
+        return value + float(pull @ (weights - mean)) / 2, gradient + pull
 
     options = {"maxiter": 300}
     found = optimize.minimize(

@@ -3,6 +3,7 @@
 #include <absl/container/flat_hash_set.h>
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 namespace ostend::filling {
@@ -30,6 +31,7 @@ Guess Guesser::guess(table::Cells cells) {
 }
 
 std::size_t Guesser::spot_check(const table::Batch& first, const FillSettings& settings) {
+  constexpr double answers_at_full_doubt = 5;
   // A saved rule does not learn from answers, but one that bears it out checks all rows like it.
   absl::flat_hash_set<std::uint32_t> confirmed;
   for (const table::Record& record : first.records) {
@@ -61,7 +63,10 @@ std::size_t Guesser::spot_check(const table::Batch& first, const FillSettings& s
   std::vector<float> odds;
   for (const auto& ground : grounds) odds.push_back(ground.second);
   std::ranges::sort(odds);  // So that the sum does not depend on the order of the map.
-  const double all_right = 1 / std::accumulate(odds.begin(), odds.end(), 1.0);
+  // A varied table never runs out of faint grounds, so later answers each halve what is left.
+  const auto answers = static_cast<double>(knowledge_.answers.all().size());
+  const double discount = std::exp2(-std::max(0.0, answers - answers_at_full_doubt));
+  const double all_right = 1 / (1 + discount * std::accumulate(odds.begin(), odds.end(), 0.0));
   return all_right < knowledge_.method.check_below ? least.second : 0;
 }
 

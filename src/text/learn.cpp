@@ -306,7 +306,7 @@ class Learner {
     });
     Disagreement failure = trusted != failures_.end() ? *trusted : failures_[0];
     // What a rule that is not worth showing gives is not worth quoting either.
-    if (!is_credible(best_[0], evidence(), nullptr)) failure.implied.reset();
+    if (read_.empty() || !is_credible(best_[0], evidence(), nullptr)) failure.implied.reset();
     return find_obstacle(task_, failure);
   }
 

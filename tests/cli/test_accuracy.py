@@ -4,6 +4,7 @@ forecast; they catch a learner that gets worse, and a judge that doubts too much
 import os
 
 import pytest
+
 from accuracy import Scorer
 
 pytestmark = pytest.mark.needs_speed

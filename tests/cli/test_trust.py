@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import random
 
 import pytest
 from terminal import Terminal
@@ -133,10 +134,30 @@ def test_the_least_confident_row_is_checked_by_fill_and_run_alike(ostend):
     assert ostend.json("run", "rule.json", "t.csv")["rows"] == rows
 
 
+def test_spot_checks_that_bear_the_rule_out_come_to_an_end(ostend):
+    draw = random.Random(1)
+
+    def word():
+        return "".join(draw.choices("aeioulmnrst", k=draw.randint(2, 12))).title()
+
+    names = [f"{word()} {word()}" for _ in range(300)]
+    ostend.write("t.csv", NAMES + "".join(f"{name},\n" for name in names))
+    check = ["fill", "t.csv", "--review", "review.csv", "--set", "text.check=0.9999"]
+    answers = 0
+    while ostend.json(*check)["doubts"]:
+        answer_first(ostend, "#1")
+        answers += 1
+        assert answers < 16
+    assert answers > 5
+
+
 def test_the_most_unusual_filled_rows_are_shown(ostend):
-    table = NAMES + "Emmy Noether,\nJohn McCarthy,\nJohn Backus,\n"
+    table = NAMES + "Emmy Noether,\nJo Wu,\nJohn Backus,\n"
     assert ostend.json("fill", "--set", "text.check=0", stdin=table)["unusual"][0]["row"] == 5
-    assert "least like the examples:\n  row 5 (line 6)" in ostend("fill", "--set", "text.check=0", stdin=table).stderr
+    assert (
+        "least like the examples:\n  row 5 (line 6)"
+        in ostend("fill", "--set", "text.check=0", stdin=table).stderr
+    )
 
 
 def test_next_month_a_category_that_a_constant_stood_for_is_doubted(ostend):

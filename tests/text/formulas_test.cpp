@@ -48,14 +48,18 @@ TEST(Formulas, AreFoundAmongIrrelevantColumns) {
 TEST(Conditions, CompareColumnsAndJoinClauses) {
   expect_learned(R"(if c > j then "ahead" else "behind")", 12);
   expect_learned(R"(if b >= 700 then "high" else if b >= 300 then "middle" else "low")", 24, 25);
-  const Rule both = rule_for({{"member", "paid", "let in"},
-                              {"member", "due", "stop"},
-                              {"guest", "paid", "stop"},
-                              {"guest", "due", "stop"},
-                              {"member", "paid", "let in"},
-                              {"staff", "paid", "stop"},
-                              {"member", "late", "stop"}});
-  EXPECT_EQ(answer(both, {"staff", "late"}).value, "stop") << both.notation();
+  std::vector<Strings> guests;
+  for (const char* name : {"Ann", "Bo"}) {
+    for (const std::string role : {"member", "guest"}) {
+      for (const std::string fee : {"paid", "due"}) {
+        guests.push_back({role, fee, name, role == "member" && fee == "paid" ? "let in" : "stop"});
+      }
+    }
+  }
+  const Rule both = rule_for(guests);
+  EXPECT_THAT(both.notation(), ::testing::ContainsRegex(" (and|or) .* then "));
+  EXPECT_EQ(answer(both, {"member", "paid", "Cy"}).value, "let in");
+  EXPECT_EQ(answer(both, {"guest", "paid", "Cy"}).value, "stop");
 }
 
 TEST(Formulas, PrintAsPeopleWriteThemAndStepsStillParse) {

@@ -59,6 +59,18 @@ TEST(Trust, ResultsThatAreAllAlikeShowNothing) {
       is_not_silently_wrong({{"88", "pass"}, {"71", "pass"}, {"93", "pass"}, {"42", "fail"}}));
 }
 
+TEST(Trust, AConstantInDisguiseShowsNothingEither) {
+  Survey rows(2);
+  for (int row = 1; row < 30; ++row) {
+    const std::string nights = std::to_string(row % 7 + 1);
+    rows.add(row, std::array<std::string_view, 2>{"Room 3", nights});
+  }
+  const std::optional<Rule> rule =
+      learn_rule(task_of({{"Room 3", "2", "3"}, {"Room 3", "2", "3"}, {"Room 3", "2", "3"}}), rows)
+          .rule;
+  EXPECT_TRUE(!rule || sure_result(*rule, {"Room 3", "5"}).empty());
+}
+
 TEST(Trust, ASignIsNoPadding) {
   EXPECT_TRUE(is_not_silently_wrong({{"20.10", "out", "-20.10"},
                                      {"75.00", "out", "-75.00"},

@@ -8,6 +8,8 @@
 #include <map>
 #include <set>
 
+#include "text/assessment/floors.hpp"
+
 namespace ostend::text {
 namespace {
 
@@ -136,10 +138,6 @@ bool converts(const Piece& piece) {
   return std::ranges::any_of(piece.steps, scales) || std::ranges::any_of(piece.steps, reads_unit);
 }
 
-bool gives_label(const Branch& branch) {
-  return branch.pieces.size() == 1 && branch.pieces[0].is_constant();
-}
-
 /// Whether the piece reads a number or a date from text that may hold more than that.
 bool reads_loosely(const Piece& piece) {
   const auto reader = std::ranges::find_if(
@@ -208,28 +206,11 @@ class BranchWatcher {
     doubt_.odds = odds_of(Source::branch, branch, audit_,
                           [&](Bill& bill) { charge(circumstances_, "branch", "", bill); });
 
-    // Nobody asks for a rule that writes one thing, or a column as it is, unless some rows are to
-    // differ. So only the number of examples speaks for these, by the rule of succession.
-    const std::vector<size_t> read = columns_of(general);
-    const bool copies = general.size() == 1 && pieces.size() == 1 && pieces[0].steps.empty();
-    const Odds succession = 1 / (static_cast<Odds>(examples.size()) + 1);
-    if (read.empty()) doubt_.odds = std::max(doubt_.odds, 2 * succession);
-    // Where one row in a few needs a rule of its own, so may the next.
-    const auto slips = std::ranges::count(evidence_.exceptions, true, &Evidence::Exception::slip);
-    const size_t irregular = evidence_.exceptions.size() - slips + lone_words(general, evidence_);
-    doubt_.odds = std::max(doubt_.odds, 0.75F * irregular / (evidence_.examples.size() + 1.0F));
-    // Some test or other parts a few examples by their labels; each more halves that chance.
-    if (general.size() > 1 && std::ranges::all_of(general, gives_label)) {
-      const auto count = static_cast<int>(std::min<size_t>(evidence_.examples.size(), 30));
-      doubt_.odds = std::max(doubt_.odds, std::ldexp(2.0F, -count));
-    }
-    if (copies && evidence_.columns > 1) {
-      doubt_.odds =
-          std::max(doubt_.odds, gives_labels(evidence_) ? succession / 2 : succession / 4);
-    }
+    doubt_.odds = std::max(doubt_.odds, least_odds(general, own_index, evidence_, examples.size()));
 
+    const std::vector<size_t> read = columns_of(general);
     const auto rewrites = [](const Piece& piece) { return has_role(piece.steps, Role::rewrite); };
-    respells_ = copies || std::ranges::any_of(pieces, rewrites);
+    respells_ = copies_a_column(general) || std::ranges::any_of(pieces, rewrites);
     std::vector<size_t> others;
     for (size_t column = 0; column < evidence_.columns; ++column) {
       // A rule that reads nothing claims to hold whatever its one column looks like.
@@ -305,7 +286,13 @@ class BranchWatcher {
           if (trait == Trait::separated) return use_of(column, pieces) == "picked cell";
           return trait != Trait::unread || read_whole;
         });
-    post(std::move(watched), std::move(drafts), use_of(column, pieces));
+    const string_view use = use_of(column, pieces);
+    for (Draft& draft : drafts) {
+      // Beyond what the examples span, a test may have a band that none of them shows.
+      const Trait trait = draft.watch.trait;
+      draft.needs_check = use == "tested cell" && (trait == Trait::range || trait == Trait::season);
+    }
+    post(std::move(watched), std::move(drafts), use);
   }
 
   /// A label may depend on anything in the row. A constant or a fitted number may depend on a
@@ -456,7 +443,7 @@ class BranchWatcher {
       }
       // A watch on the text costs time in every row, and one on the shape only once.
       const float dearness = follows_shape(watch.trait)      ? 0.1
-                             : watched.focus == focus::other ? 1
+                             : watched.focus == focus::other ? 1.5
                                                              : 2;
       const Odds least = most * negligible_share * dearness;
       if (audit_ != nullptr || std::max(watch.odds, watch.rare_odds) >= least) {

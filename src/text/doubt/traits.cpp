@@ -285,8 +285,10 @@ uint64_t season_of(string_view text) {
   uint64_t found = date->known & known::month ? 1 << (date->month - 1) / 3 : 0;
   const bool weekend = (date->days % 7 + 12) % 7 < 2;
   if ((date->known & known::date) == known::date) found |= weekend ? 1 << 4 : 1 << 5;
-  if (date->known & known::time)
-    found |= 1 << (6 + date->hour / 12 % 2 * 2 + (date->hour % 12 == 0));
+  if (date->known & known::time) {
+    // Twelve o'clock is a case of its own on a clock of twelve hours.
+    found |= 1 << (date->hour % 12 == 0 ? 10 + date->hour / 12 : 6 + date->hour / 6);
+  }
   return found;
 }
 

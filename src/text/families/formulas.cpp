@@ -188,6 +188,7 @@ class Proposals final : public Proposer {
 
   void try_weighted_sums(std::vector<size_t>& chosen, const Target& shown) {
     std::vector<const Column*> columns;
+    columns.reserve(chosen.size());
     for (const size_t index : chosen) columns.push_back(&numbers_[index]);
     if (chosen.size() > 1) {
       lesson_.effort.spend(10);

@@ -190,6 +190,7 @@ std::vector<double> weights_of_sum(std::span<const Column* const> numbers, const
   }
   for (const double steps : {1.0, 10.0, 20.0, 100.0}) {
     std::vector<double> weights;
+    weights.reserve(count);
     for (size_t i = 0; i < count; ++i)
       weights.push_back(std::round(rows[i][count] / rows[i][i] * steps) / steps);
     bool fit =
