@@ -50,6 +50,7 @@ void text::check(const TextTask& task, const Survey& rows) {
 
 std::vector<std::string> text::notes_on(const LearnedRule& learned, const TextTask& task) {
   std::vector<std::string> notes;
+  notes.reserve(learned.disagreements.size() + 1);
   for (const auto& [example, implied, typo, slip] : learned.disagreements) {
     notes.push_back(fmt::format("{}: {} {} {}", task.name_of(example),
                                 quote(task.examples[example].output),
