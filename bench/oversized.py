@@ -43,7 +43,7 @@ def cases(folder: Path) -> Iterator[Oversized]:
     yield Oversized("100,000 columns", ["fill", file(".csv", "a,b\nx,y\n" + "," * 15 * MIB + "\n")])
     yield Oversized("256 MiB", ["learn", file(".csv", "a,b\n" + "x,y\n" * 3_000_000)])
     names = [f"c{number}" for number in range(1002)]
-    wide = inputs.write_table(folder / "wide.csv", names, [names, [*names[1:], ""]] * 100)
+    wide = inputs.write_table(folder / "wide.csv", names, [names[::-1], [*names[1:], ""]] * 100)
     yield Oversized("1,000 input columns", ["fill", wide])
     yield Oversized("4,096 bytes", ["fill", file(".csv", f"a,b\nx,{'y' * 4097}\nz,\n")])
 

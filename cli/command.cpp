@@ -57,7 +57,9 @@ void remark_on_idle_options(const Options& options) {
 }
 
 void require_one_answer(const std::string& save, const std::string& output) {
-  if (save == "-" && output == "-") throw Error("standard output has the answer; --save a file");
+  if (names_standard_output(save) && names_standard_output(output)) {
+    throw Error("standard output has the answer; --save a file");
+  }
   if (output != "-") require_other_file(save, "--save", output);
 }
 

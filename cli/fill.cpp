@@ -16,7 +16,7 @@ class Fill final : public Command {
         {"--examples", "N", "Take the first N rows as the examples, empty outputs too",
          &settings.examples},
         {"--ask", "", "Ask about the doubts in the terminal", &ask_},
-        {"--save", "PROGRAM", "Write the rule to a file, for `ostend run`", &save_}};
+        {"--save", "PROGRAM", "Write the rules to a file, for `ostend run`", &save_}};
     filling_.add_arguments(arguments);
     add_search_arguments(arguments, options_);
     return arguments;
@@ -30,19 +30,23 @@ class Fill final : public Command {
     require_one_answer(save_, filling_.json || filling_.output.empty() ? "-" : filling_.output);
     std::optional<Questions> questions;
     if (ask_) {
-      questions.emplace();
+      questions.emplace(/*names_columns=*/filling_.columns.size() > 1);
       settings.ask = [&](const DoubtGroup& group) { return questions->ask(group); };
     }
     std::optional<OutputFile> saved;
     if (!save_.empty()) saved.emplace(save_);
 
     return filling_.perform(options_, [&](const FillSettings& complete, const Options& options) {
-      FillReport report = fill(complete, options);
-      if (saved && report.outcome.status == Status::solved) {
-        saved->write(report.rule->save());
+      std::vector<FillReport> reports = fill(filling_.columns, complete, options);
+      std::vector<Rule> rules;
+      for (const FillReport& report : reports) {
+        if (report.outcome.status == Status::solved) rules.push_back(*report.rule);
+      }
+      if (saved && rules.size() == reports.size()) {
+        saved->write(save_rules(rules));
         saved->commit();
       }
-      return report;
+      return reports;
     });
   }
 

@@ -2,9 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "core/files.hpp"
 #include "core/messages.hpp"
 #include "ostend/error.hpp"
 #include "table_arguments.hpp"
@@ -14,6 +16,11 @@ namespace ostend::cli {
 namespace {
 
 Json or_null(const std::optional<std::string>& text) { return text ? Json(*text) : Json(); }
+
+std::optional<std::string> program_of(const FillReport& report, const std::string& other) {
+  if (report.rule) return report.rule->notation();
+  return other.empty() ? std::nullopt : std::optional(other);
+}
 
 /// Downwards, so that no doubtful row shows the confidence of a sure one.
 double rounded(float confidence) { return std::floor(confidence * 1e4) / 1e4; }
@@ -27,6 +34,8 @@ std::string quoted_list(const std::vector<std::string>& texts, std::string_view 
 /// The JSON answer. Its `rows` come first, so that they can be written as they are made.
 class JsonAnswer {
  public:
+  explicit JsonAnswer(const std::vector<std::string>& columns) : columns_(columns) {}
+
   void add(std::span<const FilledRow> rows) {
     std::string text;
     for (const FilledRow& row : rows) {
@@ -34,6 +43,8 @@ class JsonAnswer {
       text += std::exchange(started_, true) ? "," : R"({"rows":[)";
       text += fmt::format(R"({{"row":{},"value":{},"confidence":{},)", row.row,
                           compact(or_null(row.value)), rounded(row.confidence));
+      if (columns_.size() > 1)
+        text += fmt::format(R"("column":{},)", compact(columns_[row.target]));
       text += row.doubt == Doubt::none
                   ? R"("sure":true})"
                   : fmt::format(R"("sure":false,"doubt":"{}"}})", name(row.doubt));
@@ -41,16 +52,29 @@ class JsonAnswer {
     print(text);
   }
 
-  void finish(const FillReport& report, const std::optional<std::string>& program) const {
+  /// With several columns, the outcome is that of the first that has no rule, if any.
+  void finish(const std::vector<FillReport>& reports, const std::string& program) const {
+    Json json = describe(reports[0], program);
+    if (columns_.size() > 1) {
+      const auto unsolved = std::ranges::find_if(
+          reports, [](const FillReport& one) { return one.outcome.status != Status::solved; });
+      json = to_json((unsolved == reports.end() ? reports[0] : *unsolved).outcome);
+      for (const FillReport& report : reports) json["columns"].push_back(describe(report, program));
+    }
+    print((started_ ? "]," : R"({"rows":[],)") + compact(json).substr(1) + "\n");
+  }
+
+ private:
+  static Json describe(const FillReport& report, const std::string& program) {
     Json json = to_json(report.outcome);
-    json["program"] = or_null(program);
+    json["program"] = or_null(program_of(report, program));
     json["column"] = report.column;
     json["reads"] = report.reads;
     json["obstacle"] = report.obstacle.empty() ? Json() : Json(report.obstacle);
     json["counts"] = {{"examples", report.examples},           {"sure", report.sure},
                       {"doubtful", report.doubtful},           {"guessed", report.guessed},
                       {"mismatched", report.mismatches.count}, {"ragged", report.ragged.count},
-                      {"odd_examples", report.odd_examples}};
+                      {"odd_examples", report.odd_examples},   {"asides", report.asides.count}};
     json["doubts"] = json["mismatches"] = json["ragged"] = json["unusual"] = Json::array();
     for (const DoubtGroup& group : report.doubts.first) {
       json["doubts"].push_back({{"doubt", name(group.doubt)},
@@ -72,10 +96,16 @@ class JsonAnswer {
     for (const RowPlace& place : report.ragged.first) {
       json["ragged"].push_back({{"row", place.row}, {"line", place.line}});
     }
-    print((started_ ? "]," : R"({"rows":[],)") + compact(json).substr(1) + "\n");
+    json["asides"] = Json::array();
+    for (const auto& [place, kind] : report.asides.first) {
+      json["asides"].push_back({{"row", place.row}, {"line", place.line}, {"kind", kind}});
+    }
+    if (!report.sheet.empty()) json["sheet"] = report.sheet;
+    json["notes"] = report.notes;
+    return json;
   }
 
- private:
+  const std::vector<std::string>& columns_;
   bool started_ = false;
 };
 
@@ -117,14 +147,16 @@ std::string where_to_answer(const FillSettings& settings) {
       printable(settings.review));
 }
 
-void remark_on_failure(const FillReport& report, const FillSettings& settings) {
+void remark_on_failure(const FillReport& report, bool alone) {
   constexpr std::size_t most_suggested = 3;
   const Stop stop = report.outcome.stop;
   if (stop == Stop::interrupted) return remark("Interrupted; no file was written.");
-  remark(fmt::format("No rule {}; the table was not written.",
-                     stop == Stop::time ? "was found within --time"
-                     : report.rule      ? "fits all the examples"
-                                        : "was found"));
+  remark(fmt::format(
+      "No rule {}; {}.",
+      stop == Stop::time ? "was found within --time"
+      : report.rule      ? "fits all the examples"
+                         : "was found",
+      alone ? "the table was not written" : quote(report.column) + " was left as it is"));
   if (!report.obstacle.empty()) remark(report.obstacle);
   remark_on_mismatches(report);
   if (report.questions.empty()) return;
@@ -132,17 +164,14 @@ void remark_on_failure(const FillReport& report, const FillSettings& settings) {
   for (std::size_t at = 0; at < std::min(report.questions.size(), most_suggested); ++at) {
     remark("  " + describe(report.questions[at].place, report.questions[at].cells));
   }
-  remark(settings.review.empty()
-             ? "Type them into the table, or answer with --review FILE or --ask."
-             : where_to_answer(settings));
 }
 
 void remark_on(const FillReport& report, const std::optional<std::string>& program,
-               const FillSettings& settings) {
+               const FillSettings& settings, bool alone) {
   const bool solved = report.outcome.status == Status::solved;
   if (report.answered_all) return remark("No rule was found, but every row has its answer.");
   if (program) remark(fmt::format("{}: {}", solved ? "Rule" : "Best so far", *program));
-  if (!solved) return remark_on_failure(report, settings);
+  if (!solved) return remark_on_failure(report, alone);
 
   std::string counts = fmt::format("{} done", counted(report.sure, "row"));
   if (report.guessed > 0) counts += fmt::format(", {} guessed", report.guessed);
@@ -151,7 +180,8 @@ void remark_on(const FillReport& report, const std::optional<std::string>& progr
   }
   if (!settings.lines) {
     const std::string reads = report.reads.empty() ? "no column" : quoted_list(report.reads, ", ");
-    counts = fmt::format("Fills {} from {}: {}", quote(report.column), reads, counts);
+    const std::string sheet = report.sheet.empty() ? "" : " in the sheet " + quote(report.sheet);
+    counts = fmt::format("Fills {} from {}{}: {}", quote(report.column), reads, sheet, counts);
   }
   remark(counts + ".");
 
@@ -162,13 +192,32 @@ void remark_on(const FillReport& report, const std::optional<std::string>& progr
   remark_on(report.doubts,
             "Not sure:", [](const DoubtGroup& group) { return cli::describe(group); });
   remark_on_mismatches(report);
-  remark_on(report.ragged,
+}
+
+/// What holds for the table as a whole, and what to do next.
+void conclude(const std::vector<FillReport>& reports, const FillSettings& settings) {
+  const FillReport& first = reports[0];
+  if (first.outcome.stop == Stop::interrupted) return;
+  remark_on(first.ragged,
             "Rows with too many or too few fields, passed through unfilled:", row_name);
-  if (report.doubtful == report.guessed && report.odd_examples == 0) return;
+  remark_on(first.asides, "Rows that hold no data, left as they are:", [](const Aside& aside) {
+    return fmt::format("{}: {}", row_name(aside.place), aside.kind);
+  });
+  bool lacks_rule = false;
+  bool left_empty = false;
+  bool has_odd_examples = false;
+  for (const FillReport& report : reports) {
+    std::ranges::for_each(report.notes, remark);
+    if (report.answered_all || report.questions.empty()) continue;
+    lacks_rule |= report.outcome.status != Status::solved;
+    left_empty |= report.doubtful > report.guessed;
+    has_odd_examples |= report.odd_examples > 0;
+  }
+  if (!lacks_rule && !left_empty && !has_odd_examples) return;
   remark(!settings.review.empty() ? where_to_answer(settings)
-         : report.doubtful > report.guessed
-             ? "Answer these with --review FILE, or fill them anyway with --guess."
-             : "Answer these with --review FILE, or correct the table.");
+         : lacks_rule ? "Type them into the table, or answer with --review FILE or --ask."
+         : left_empty ? "Answer these with --review FILE, or fill them anyway with --guess."
+                      : "Answer these with --review FILE, or correct the table.");
 }
 
 }  // namespace
@@ -184,9 +233,11 @@ std::string describe(const DoubtGroup& group) {
 void Filling::add_arguments(Arguments& arguments) {
   arguments.insert(
       arguments.end(),
-      {{"--column", "NAME", "The column to fill", &settings.column},
+      {{"--column", "NAME", "The column to fill; give it once for each of several", &columns},
        {"--from", "A,B", "The columns to read",
         [this](const std::string& list) { settings.from = split_names(list); }},
+       {"--missing", "WORD", "What stands for an empty cell in that column, such as NA",
+        &settings.format.missing},
        {"--lines", "", "Give a line of output for each line of input", &settings.lines},
        {"--guess", "", "Fill the rows that are not sure as well", &settings.guess},
        {"--review", "FILE", "Write the doubtful rows there, and read the answers typed into it",
@@ -197,15 +248,15 @@ void Filling::add_arguments(Arguments& arguments) {
   add_table_arguments(arguments, settings.format);
 }
 
-Exit Filling::perform(const Options& options,
-                      const std::function<FillReport(const FillSettings&, const Options&)>& work,
-                      const std::string& program) {
-  if (json && output == "-") throw Error("--json and -o - would both write to standard output");
+Exit Filling::perform(const Options& options, const Work& work, const std::string& program) {
+  if (json && names_standard_output(output)) {
+    throw Error("--json and -o would both write to standard output");
+  }
   if (!output.empty() || !json) settings.output = output.empty() ? "-" : output;
-  JsonAnswer answer;
+  JsonAnswer answer(columns);
   if (json) settings.on_rows = [&](std::span<const FilledRow> rows) { answer.add(rows); };
 
-  const FillReport report = [&] {
+  const std::vector<FillReport> reports = [&] {
     const InterruptGuard guard;
     ProgressLine progress;
     // A bar would break into rows that are going to the same terminal.
@@ -222,11 +273,17 @@ Exit Filling::perform(const Options& options,
     return work(settings, progress.watch(options));
   }();
 
-  std::optional<std::string> text;
-  if (report.rule || !program.empty()) text = report.rule ? report.rule->notation() : program;
-  json ? answer.finish(report, text) : remark_on(report, text, settings);
+  if (json) {
+    answer.finish(reports, program);
+  } else {
+    for (const FillReport& report : reports) {
+      remark_on(report, program_of(report, program), settings, reports.size() == 1);
+      if (report.outcome.stop == Stop::interrupted) break;
+    }
+    conclude(reports, settings);
+  }
   if (interrupt_flag()) return Exit::interrupted;
-  return report.complete() ? Exit::done : Exit::unfinished;
+  return std::ranges::all_of(reports, &FillReport::complete) ? Exit::done : Exit::unfinished;
 }
 
 }  // namespace ostend::cli

@@ -11,16 +11,17 @@ namespace ostend::cli {
 /// What `fill` and `run` share: their arguments about the table, and how they answer.
 struct Filling {
   FillSettings settings;
+  std::vector<std::string> columns;
   std::string output;
   bool json = false;
 
   void add_arguments(Arguments& arguments);
 
-  /// Calls `work` with the settings completed, and shows its report. `program` is the text of a
+  using Work = std::function<std::vector<FillReport>(const FillSettings&, const Options&)>;
+
+  /// Calls `work` with the settings completed, and shows its reports. `program` is the text of a
   /// program that is not a rule.
-  Exit perform(const Options& options,
-               const std::function<FillReport(const FillSettings&, const Options&)>& work,
-               const std::string& program = "");
+  Exit perform(const Options& options, const Work& work, const std::string& program = "");
 };
 
 /// The count, the reason, a row and its candidates, on a few lines.

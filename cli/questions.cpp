@@ -5,6 +5,7 @@
 #include <poll.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <charconv>
 
@@ -31,7 +32,9 @@ std::optional<Reply> correction(std::string_view line) {
 
 }  // namespace
 
-Questions::Questions() : terminal_(open("/dev/tty", O_RDWR | O_CLOEXEC), "the terminal") {
+Questions::Questions(bool names_columns)
+    : terminal_(open("/dev/tty", O_RDWR | O_CLOEXEC), "the terminal"),
+      names_columns_(names_columns) {
   if (terminal_.descriptor() < 0) throw Error("--ask needs a terminal; use --review FILE instead");
 }
 
@@ -43,7 +46,8 @@ Reply Questions::ask(const DoubtGroup& group) {
         "and Ctrl-D ends the questions. Start with \\ to mean one of those words itself.\n");
   }
   const std::vector<std::string>& candidates = group.explanation.candidates;
-  std::string prompt = fmt::format("\n{}\n", describe(group));
+  std::string prompt =
+      fmt::format("\n{}{}\n", names_columns_ ? quote(group.column) + ", " : "", describe(group));
   for (std::size_t i = 0; i < candidates.size(); ++i) {
     prompt += fmt::format("  #{} for {}\n", i + 1, quote(candidates[i]));
   }
@@ -69,6 +73,11 @@ Reply Questions::ask(const DoubtGroup& group) {
     if (line == fmt::format("#{}", i + 1) && line != candidates[i]) {
       return {Reply::Kind::answer, candidates[i]};
     }
+  }
+  if (line->size() == 2 && line->front() == '#' && std::isdigit(line->back()) != 0 &&
+      std::ranges::count(candidates, *line) == 0) {
+    terminal_.write(fmt::format("There is no candidate {0}; \\{0} is that text itself.\n", *line));
+    return ask(group);
   }
   const bool escaped = line == "\\skip" || line == "\\empty" || line == "\\all" ||
                        line->starts_with("\\#") || line->starts_with("\\row ");

@@ -12,7 +12,7 @@ namespace ostend::cli {
 class Questions {
  public:
   /// Throws an Error if there is no terminal.
-  Questions();
+  explicit Questions(bool names_columns);
 
   Reply ask(const DoubtGroup& group);
 
@@ -21,6 +21,7 @@ class Questions {
   std::optional<std::string> read_line();
 
   File terminal_;
+  bool names_columns_;
   bool introduced_ = false;
 };
 

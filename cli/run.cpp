@@ -63,9 +63,13 @@ class Run final : public Command {
       require_no_table();
       return run_sketch(text, file, inputs(), filling_.output, filling_.json);
     }
-    const Rule rule = opening == '{' ? Rule::load(text, file) : Rule::parse(text, file);
+    const std::vector<Rule> rules =
+        opening == '{' ? load_rules(text, file) : std::vector{Rule::parse(text, file)};
+    for (std::size_t at = filling_.columns.size(); rules.size() > 1 && at < rules.size(); ++at) {
+      filling_.columns.push_back(rules[at].target());
+    }
     return filling_.perform(options_, [&](const FillSettings& settings, const Options& options) {
-      return ostend::run(rule, settings, options);
+      return ostend::run(rules, filling_.columns, settings, options);
     });
   }
 
@@ -74,7 +78,7 @@ class Run final : public Command {
 
   void require_no_table() const {
     const FillSettings& given = filling_.settings;
-    if (given.lines || given.guess || !(given.review + given.column).empty() ||
+    if (given.lines || given.guess || !given.review.empty() || !filling_.columns.empty() ||
         !given.from.empty()) {
       throw Error("--column, --from, --lines, --guess and --review are for tables");
     }
@@ -83,7 +87,7 @@ class Run final : public Command {
 
   Exit run_on_rows(const Expression& expression) const {
     const FillSettings& given = filling_.settings;
-    if (given.guess || !(given.review + given.column).empty()) {
+    if (given.guess || !given.review.empty() || !filling_.columns.empty()) {
       throw Error("--column, --guess and --review are for rules");
     }
     require_other_file(filling_.output, "-o", inputs());
@@ -94,6 +98,8 @@ class Run final : public Command {
   /// A program in its notation is read in the domain of its inputs.
   template <class Read>
   Exit run_program(const Read& read) {
+    if (filling_.columns.size() > 1) throw Error("a token program fills one column");
+    if (!filling_.columns.empty()) filling_.settings.column = filling_.columns[0];
     const bool facts = !filling_.settings.lines && holds_facts(inputs());
     if (facts) require_no_table();
     if (facts || trace_) {
@@ -103,7 +109,7 @@ class Run final : public Command {
     }
     const Program program = read(vocabulary_of("string"));
     const auto work = [&](const FillSettings& settings, const Options& options) {
-      return ostend::run(program, settings, options);
+      return std::vector{ostend::run(program, settings, options)};
     };
     return filling_.perform(options_, work, program.notation());
   }

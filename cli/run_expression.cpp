@@ -7,7 +7,7 @@
 #include "core/files.hpp"
 #include "core/messages.hpp"
 #include "ostend/error.hpp"
-#include "table/reader.hpp"
+#include "table/source.hpp"
 #include "terminal.hpp"
 
 namespace ostend::cli {
@@ -20,8 +20,8 @@ Exit run_expression(const Expression& expression, const ExpressionInputs& inputs
     throw Error(
         fmt::format("the program takes {}, not {}", counted(parameters.size(), "input"), given));
   }
-  table::Reader reader(inputs.table, {inputs.format, names, inputs.lines});
-  const Header& header = reader.layout().header;
+  const auto source = table::open({inputs.table, inputs.format, inputs.lines}, {names});
+  const Header& header = source->header();
   std::vector<std::size_t> columns;
   columns.reserve(names.size());
   for (const std::string& name : names) columns.push_back(inputs.lines ? 0 : header.require(name));
@@ -30,7 +30,7 @@ Exit run_expression(const Expression& expression, const ExpressionInputs& inputs
   Json results = Json::array();
   std::size_t failures = 0;
   std::vector<Expression::Value> arguments(columns.size());
-  for (table::Batch batch; reader.read(batch);) {
+  for (table::Batch batch; source->read(batch);) {
     std::string text;
     for (const table::Record& record : batch.records) {
       const table::Cells cells = batch.cells(record);

@@ -24,6 +24,8 @@ void add_table_arguments(Arguments& arguments, TableFormat& format) {
   arguments.push_back({"--header-row", "N", "The line of the table's header; found unless given",
                        &format.header_row});
   arguments.push_back(
+      {"--sheet", "NAME", "The sheet of a workbook; found unless given", &format.sheet});
+  arguments.push_back(
       {"--encoding", "NAME", "The table's encoding, if it is not UTF-8", &format.encoding});
 }
 

@@ -1,8 +1,9 @@
-// Filling a column of a table of any length: learning the rule, applying it, and saying what is in
-// doubt. docs/fill.md describes the behaviour.
+// Filling columns of a table of any length in one call: learning the rules, applying them, and
+// saying what is in doubt. session.hpp does it step by step. docs/fill.md describes the behaviour.
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -29,8 +30,9 @@ struct FilledRow {
   std::size_t row = 0;
   std::optional<std::string> value;  ///< The best guess, even when it is not sure.
   Doubt doubt = Doubt::none;
-  bool mismatch = false;  ///< The cell was filled already, and is left as it is.
-  float confidence = 1;   ///< The chance that the value is right.
+  bool mismatch = false;   ///< The cell was filled already, and is left as it is.
+  float confidence = 1;    ///< The chance that the value is right.
+  std::size_t target = 0;  ///< Which of the columns to fill.
 };
 
 /// Cells by the names of their columns.
@@ -43,6 +45,8 @@ struct DoubtGroup {
   RowPlace place;
   NamedCells cells;  ///< Those that the rule reads.
   Explanation explanation;
+  std::string column;       ///< The one to fill.
+  std::uint32_t cause = 0;  ///< That of the group's guesses; zero for an example in question.
 };
 
 /// A row that was filled as sure, but is less like the examples than the others.
@@ -59,6 +63,12 @@ struct Mismatch {
   RowPlace place;
   std::string found;
   std::optional<std::string> implied;
+};
+
+/// A row that holds no data, and so is neither an example nor filled.
+struct Aside {
+  RowPlace place;
+  std::string_view kind;  ///< "heading", "totals" or "comment".
 };
 
 /// The first few of something, and how many there are in all.
@@ -84,6 +94,13 @@ struct Reply {
   std::size_t row = 0;  ///< If the answer is for another row of the table, sure or not.
 };
 
+/// Gets the rows in order, a stretch at a time, on any one thread at a time.
+using OnRows = std::function<void(std::span<const FilledRow>)>;
+
+/// Hears how far a pass over the table has come, from 0 to 1, on the calling thread.
+using OnPass = std::function<void(std::string_view pass, double share)>;
+
+/// A whole job.
 struct FillSettings {
   /// A file, or "-" for standard input.
   std::string table = "-";
@@ -108,11 +125,8 @@ struct FillSettings {
   /// Asked about one doubt after another, learning again after each answer.
   std::function<Reply(const DoubtGroup&)> ask;
 
-  /// Gets those rows in order, a stretch at a time, on any one thread at a time.
-  std::function<void(std::span<const FilledRow>)> on_rows;
-
-  /// Hears how far a pass over the table has come, from 0 to 1, on the calling thread.
-  std::function<void(std::string_view pass, double share)> on_pass;
+  OnRows on_rows;
+  OnPass on_pass;
 };
 
 struct FillReport {
@@ -132,10 +146,13 @@ struct FillReport {
   std::size_t odd_examples = 0;  ///< That the rule does not meet, and that are no mere slips.
 
   Listing<DoubtGroup> doubts;         ///< The one with the most useful question first.
-  std::vector<DoubtGroup> questions;  ///< The first few, whatever their groups.
+  std::vector<DoubtGroup> questions;  ///< The most useful first, whatever their groups.
   std::vector<UnusualRow> unusual;    ///< The most unusual first.
   Listing<Mismatch> mismatches;
   Listing<RowPlace> ragged;  ///< Rows with too many or too few fields, passed through unfilled.
+  Listing<Aside> asides;
+  std::string sheet;               ///< Of a workbook.
+  std::vector<std::string> notes;  ///< What else a person should know.
 
   /// There is no rule, and none is needed.
   bool answered_all = false;
@@ -149,11 +166,24 @@ struct FillReport {
 /// Learns a rule from the filled cells of a column, and fills the empty ones.
 FillReport fill(const FillSettings& settings, const Options& options = {});
 
+/// The same for several columns in place of `settings.column`, with a report for each. None is read
+/// for another. The table is written if any has a rule.
+std::vector<FillReport> fill(std::span<const std::string> columns, const FillSettings& settings,
+                             const Options& options = {});
+
 /// Fills with a rule that is already learned. The column is appended if the table lacks it.
 FillReport run(const Rule& rule, const FillSettings& settings, const Options& options = {});
 
+/// The same with several rules, each for the column at its place in `columns`, or else for its own.
+std::vector<FillReport> run(std::span<const Rule> rules, std::span<const std::string> columns,
+                            const FillSettings& settings, const Options& options = {});
+
 /// The same with a program of the string domain. A row on which it fails is in doubt.
 FillReport run(const Program& program, const FillSettings& settings, const Options& options = {});
+
+/// The rules of several columns as the text of one file. That of one rule is what it saves itself.
+std::string save_rules(std::span<const Rule> rules);
+std::vector<Rule> load_rules(std::string_view saved, const std::string& file = "");
 
 /// The inputs that such a program would take from the table, for tracing it.
 std::unique_ptr<Task> read_strings(const FillSettings& settings);

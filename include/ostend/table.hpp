@@ -13,6 +13,10 @@ struct TableFormat {
   std::optional<char> delimiter;
   std::optional<std::size_t> header_row;  ///< The header's line, from 1.
   std::string encoding;                   ///< Any name that ICU knows; UTF-8 if empty.
+  std::string sheet;                      ///< Of a workbook.
+  std::string missing;  ///< What stands for an empty cell in a column to fill, such as "NA".
+
+  bool operator==(const TableFormat&) const = default;
 };
 
 /// The names of a table's columns.
@@ -20,6 +24,8 @@ struct Header {
   std::string file;
   std::size_t line = 0;
   std::vector<std::string> names;
+  std::string sheet;                ///< Empty unless the file is a workbook.
+  std::vector<std::string> sheets;  ///< All its sheets of cells that are not hidden.
 
   /// The column of exactly that name, or else the one that differs only in case and outer spaces.
   /// Throws an Error if there are several.
@@ -40,5 +46,17 @@ class Frame {
   /// UTF-8 that lasts as long as the frame; empty for a missing value.
   virtual std::string_view cell(std::size_t row, std::size_t column) const = 0;
 };
+
+/// Where a table is, and how to read it.
+struct TableInput {
+  std::string path = "-";  ///< Delimited text or a workbook; "-" is standard input.
+  TableFormat format;
+  bool lines = false;            ///< No header and no fields: each line is a cell of `input`.
+  const Frame* frame = nullptr;  ///< To use in place of a file.
+};
+
+/// A number as a cell that has no format shows it: to 15 digits, which hides the noise of binary
+/// arithmetic, and whole numbers in full. Empty for NaN.
+std::string spell(double number);
 
 }  // namespace ostend

@@ -104,7 +104,7 @@ nb::dict fill_frame(const ArrowFrame& frame, const BoundRule* rule, const std::s
     call.tick(std::string(pass), share);
   };
   const auto collect = [&](std::span<const FilledRow> rows) {
-    for (const auto& [number, value, doubt, mismatch, chance] : rows) {
+    for (const auto& [number, value, doubt, mismatch, chance, target] : rows) {
       if (confidence && !mismatch) confidences[number - 1] = chance;
       const bool sure = doubt == Doubt::none && !mismatch;
       if (!sure) doubts.set(number - 1, mismatch ? "mismatch" : name(doubt));

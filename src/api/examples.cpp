@@ -9,9 +9,9 @@
 #include "core/guard.hpp"
 #include "core/messages.hpp"
 #include "core/parameters.hpp"
+#include "fill/asides.hpp"
 #include "fill/columns.hpp"
 #include "search/search.hpp"
-#include "table/reader.hpp"
 #include "tokens/facts.hpp"
 #include "tokens/limits.hpp"
 
@@ -22,8 +22,8 @@ constexpr std::size_t largest_table = 256 << 20;
 
 std::unique_ptr<Task> read_facts(const std::string& path, const ExampleSettings& settings,
                                  Guard& guard, std::size_t most_examples) {
-  const auto& [delimiter, header_row, encoding] = settings.format;
-  if (delimiter || header_row || !settings.column.empty() || !settings.from.empty()) {
+  if (settings.format != TableFormat{.encoding = settings.format.encoding} ||
+      !settings.column.empty() || !settings.from.empty()) {
     throw Error({input_name(path)}, "these are facts, which have no columns, header or separator");
   }
   const std::string text = read_text(path, tokens::limit::file_bytes, guard.memory_left());
@@ -38,22 +38,23 @@ std::unique_ptr<Task> read_facts(const std::string& path, const ExampleSettings&
   return task;
 }
 
-/// Leaves out the rows that are empty.
+/// Leaves out the rows that hold no data.
 TextTask read_table(const std::string& path, const ExampleSettings& settings, Guard& guard) {
   std::vector<std::string> expected = settings.from;
   expected.push_back(settings.column.empty() ? "output" : settings.column);
-  table::Reader reader(path, {settings.format, expected});
-  const Header& header = reader.layout().header;
+  const std::unique_ptr<table::Source> source = table::open({path, settings.format}, {expected});
+  const Header& header = source->header();
   filling::Columns columns = filling::columns_of_examples(header, settings.column, settings.from);
   if (settings.domain == "string") filling::keep_one_input(columns, header);
 
   TextTask task{columns.input_names, columns.target_name, {}, header.file};
   filling::Picker pick(columns.inputs);
   std::size_t bytes = 0;
-  for (table::Batch batch; reader.read(batch);) {
+  for (table::Batch batch; source->read(batch);) {
+    filling::mark_asides(batch, header);
     for (const table::Record& record : batch.records) {
       const table::Cells cells = batch.cells(record);
-      if (table::all_blank(cells)) continue;
+      if (record.role != table::Role::data || table::all_blank(cells)) continue;
       if (cells.size() + 1 < columns.width ||
           !table::all_blank(cells.subspan(std::min(columns.width, cells.size())))) {
         throw Error({task.file, record.line},
@@ -61,15 +62,15 @@ TextTask read_table(const std::string& path, const ExampleSettings& settings, Gu
                                 counted(cells.size(), "field"), columns.width));
       }
       const table::Cells inputs = pick(cells);
-      const std::size_t held =
-          sizeof(TextExample) + record.text.size() + (inputs.size() + 1) * sizeof(std::string);
+      std::size_t held = sizeof(TextExample);
+      for (const std::string_view cell : cells) held += sizeof(std::string) + cell.size();
       bytes += held;
       if (bytes > largest_table) {
         throw Error({task.file}, past_size_limit("in memory, this table", largest_table));
       }
       guard.claim(held + sizeof(TextExample));
       task.examples.push_back({.inputs = {inputs.begin(), inputs.end()},
-                               .output = std::string(columns.target_cell(cells)),
+                               .output = std::string(table::cell_at(cells, columns.target)),
                                .line = record.line});
     }
   }

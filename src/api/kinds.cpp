@@ -19,9 +19,8 @@ using namespace std::string_view_literals;
 
 LearnedFromFile learn_from_sygus(const std::string& path, const ExampleSettings& settings,
                                  const Options& options, const std::string& test_path) {
-  const auto& [delimiter, header_row, encoding] = settings.format;
-  if (delimiter || header_row || !settings.column.empty() || !settings.from.empty() ||
-      !settings.domain.empty()) {
+  if (settings.format != TableFormat{.encoding = settings.format.encoding} ||
+      !settings.column.empty() || !settings.from.empty() || !settings.domain.empty()) {
     throw Error({input_name(path)}, "this is a SyGuS file, which has no columns and no domain");
   }
   const auto read = [&](const std::string& file) {
@@ -36,7 +35,7 @@ LearnedFromFile learn_from_sygus(const std::string& path, const ExampleSettings&
 }
 
 constexpr std::array fact_suffixes{".pl"sv};
-constexpr std::array table_suffixes{".csv"sv, ".tsv"sv};
+constexpr std::array table_suffixes{".csv"sv, ".tsv"sv, ".xlsx"sv};
 constexpr std::array sketch_suffixes{".data.json"sv};
 constexpr std::array sygus_suffixes{".sl"sv, ".sy"sv};
 

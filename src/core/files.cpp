@@ -1,19 +1,24 @@
 #include "core/files.hpp"
 
+#include <absl/strings/numbers.h>
+#include <absl/strings/str_split.h>
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <linux/limits.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <array>
 #include <cerrno>
 #include <filesystem>
+#include <optional>
 #include <random>
 #include <system_error>
-#include <tuple>
 #include <utility>
+#include <vector>
 
 #include "core/messages.hpp"
 #include "core/utf8.hpp"
@@ -24,9 +29,56 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Such a path may lead to a file that the shell has opened to append to.
-bool names_open_stream(std::string_view path) {
-  return path.starts_with("/dev/std") || path.starts_with("/dev/fd/") || path.starts_with("/proc/");
+/// The open descriptor that the path names, as /dev/stdout does. Opening it anew would give another
+/// position in the file, and the two would write over each other.
+std::optional<int> descriptor_named(const std::string& path) {
+  if (path == "-" || path == "/dev/stdout") return STDOUT_FILENO;
+  if (path == "/dev/stderr") return STDERR_FILENO;
+  const fs::path folder = fs::path(path).parent_path();
+  int number = 0;
+  if ((folder == "/dev/fd" || folder == "/proc/self/fd") &&
+      absl::SimpleAtoi(fs::path(path).filename().string(), &number)) {
+    return number;
+  }
+  return {};
+}
+
+/// Where the path leads, even by a link to a file that does not exist yet.
+fs::path resolved(fs::path path) {
+  constexpr int most_links = 40;
+  std::error_code missing;
+  for (int links = 0; links < most_links && fs::is_symlink(path, missing); ++links) {
+    path = path.parent_path() / fs::read_symlink(path, missing);
+  }
+  return fs::weakly_canonical(fs::absolute(path), missing);
+}
+
+std::string stamp_of(const struct stat& status) {
+  if (!S_ISREG(status.st_mode)) return "";
+  return fmt::format("{} {} {}.{}", status.st_ino, status.st_size, status.st_mtim.tv_sec,
+                     status.st_mtim.tv_nsec);
+}
+
+/// Gives a draft the owner, permissions and attributes of the file that it is to replace.
+bool inherit(int draft, const std::string& path, const struct stat& old) {
+  constexpr const char* access_list = "system.posix_acl_access";
+  // Only root may give a file away; others can at least keep its group.
+  const bool same_group =
+      fchown(draft, old.st_uid, old.st_gid) == 0 || fchown(draft, -1, old.st_gid) == 0;
+  fremovexattr(draft, access_list);  // The folder's default, which the old file may not have.
+  std::string names(XATTR_LIST_MAX, '\0');
+  std::string value(XATTR_SIZE_MAX, '\0');
+  names.resize(std::max<ssize_t>(listxattr(path.c_str(), names.data(), names.size()), 0));
+  for (const std::string& name :
+       std::vector<std::string>(absl::StrSplit(names, '\0', absl::SkipEmpty()))) {
+    const ssize_t size = getxattr(path.c_str(), name.c_str(), value.data(), value.size());
+    const bool copied = size >= 0 && fsetxattr(draft, name.c_str(), value.data(), size, 0) == 0;
+    if (!copied && name == access_list) return false;
+  }
+  // Another group gets no more than everyone had.
+  const mode_t withheld = same_group ? 0 : S_IRWXG & ~(old.st_mode << 3);
+  fchmod(draft, old.st_mode & 07777 & ~withheld);
+  return true;
 }
 
 }  // namespace
@@ -70,6 +122,11 @@ File::~File() {
 long long File::size() const {
   struct stat status{};
   return fstat(descriptor_, &status) == 0 && S_ISREG(status.st_mode) ? status.st_size : -1;
+}
+
+std::string File::stamp() const {
+  struct stat status{};
+  return fstat(descriptor_, &status) == 0 ? stamp_of(status) : "";
 }
 
 bool File::read(std::string& bytes, std::size_t count) {
@@ -130,16 +187,26 @@ std::string read_text(const std::string& path, std::size_t limit, std::size_t me
   return text;
 }
 
+std::string stamp_of(const std::string& path) {
+  struct stat status{};
+  return stat(path.c_str(), &status) == 0 ? stamp_of(status) : "";
+}
+
+bool names_standard_output(const std::string& path) {
+  return descriptor_named(path) == STDOUT_FILENO;
+}
+
 OutputFile::OutputFile(const std::string& path) : file_(-1, path) {
   struct stat old{};
   const bool exists = stat(path.c_str(), &old) == 0;
-  if (path == "-") {
-    file_ = {dup(STDOUT_FILENO), "standard output"};
-  } else if (exists && (!S_ISREG(old.st_mode) || names_open_stream(path))) {
+  const bool is_new = !exists && errno == ENOENT && !path.empty();
+  if (const std::optional<int> open = descriptor_named(path)) {
+    file_ = {dup(*open), path == "-" ? "standard output" : path};
+  } else if (exists && (!S_ISREG(old.st_mode) || path.starts_with("/proc/"))) {
     file_ = {::open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC), path};
-  } else if (!path.empty() && (!exists || access(path.c_str(), W_OK) == 0)) {
-    std::error_code unresolved;
-    const fs::path target = fs::weakly_canonical(fs::absolute(path), unresolved);
+  } else if (is_new || (exists && access(path.c_str(), W_OK) == 0)) {
+    const fs::path target = resolved(path);
+    replaces_ = exists;
     target_ = target;
     draft_ = target.parent_path() / fmt::format(".ostend-{:08x}", std::random_device()());
     const mode_t mode = exists ? 0600 : 0666;
@@ -149,12 +216,11 @@ OutputFile::OutputFile(const std::string& path) : file_(-1, path) {
       opened = ::open(draft_.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, mode);
       draft_has_name_ = opened >= 0;
     }
-    if (opened >= 0 && exists) {
-      // Only root may give a file away; others can at least keep its group.
-      if (fchown(opened, old.st_uid, old.st_gid) != 0) std::ignore = fchown(opened, -1, old.st_gid);
-      fchmod(opened, old.st_mode & 07777);
-    }
     file_ = {opened, path};
+    if (opened >= 0 && exists && !inherit(opened, path, old)) {
+      if (draft_has_name_) unlink(draft_.c_str());
+      fail_to("keep the access control list", path);
+    }
   }
   if (file_.descriptor() < 0) fail_to("write", path);
 }
@@ -163,9 +229,20 @@ OutputFile::~OutputFile() {
   if (draft_has_name_) unlink(draft_.c_str());
 }
 
+void OutputFile::write(std::string_view bytes) {
+  constexpr std::size_t stretch = 8 << 20;
+  file_.write(bytes);
+  // The disk can work meanwhile, so that `commit` has little left to wait for.
+  if (replaces_ && (unflushed_ += bytes.size()) > stretch) {
+    sync_file_range(file_.descriptor(), 0, 0, SYNC_FILE_RANGE_WRITE);
+    unflushed_ = 0;
+  }
+}
+
 void OutputFile::commit() {
   if (target_.empty()) return;
-  if (fsync(file_.descriptor()) != 0) fail_to("write", file_.name());
+  // The old file must not go before the new one would survive a loss of power.
+  if (replaces_ && fsync(file_.descriptor()) != 0) fail_to("write", file_.name());
   if (!draft_has_name_) {
     const std::string self = fmt::format("/proc/self/fd/{}", file_.descriptor());
     if (linkat(AT_FDCWD, self.c_str(), AT_FDCWD, draft_.c_str(), AT_SYMLINK_FOLLOW) != 0) {
@@ -183,8 +260,7 @@ void require_other_file(const std::string& path, std::string_view option,
   std::error_code missing;
   const fs::path theirs = other == "-" ? "/dev/stdin" : other;
   if (fs::exists(path, missing) && !fs::is_regular_file(path, missing)) return;
-  if (fs::weakly_canonical(fs::absolute(path), missing) ==
-      fs::weakly_canonical(fs::absolute(theirs), missing)) {
+  if (resolved(path) == resolved(theirs)) {
     throw Error({path},
                 fmt::format("{} would overwrite a file that this command also uses", option));
   }

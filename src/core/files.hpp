@@ -33,6 +33,9 @@ class File {
   /// The length of a regular file; negative for a pipe or a terminal.
   long long size() const;
 
+  /// Changes whenever a regular file is written to; empty for any other.
+  std::string stamp() const;
+
   /// Appends up to `count` bytes to `bytes`. False at the end of the file.
   bool read(std::string& bytes, std::size_t count);
 
@@ -51,8 +54,14 @@ class File {
 /// than the `memory` that a run has.
 std::string read_text(const std::string& path, std::size_t limit, std::size_t memory = SIZE_MAX);
 
+/// The `stamp` of the file at the path; empty if there is none.
+std::string stamp_of(const std::string& path);
+
+/// Whether the path is "-", or another name for it such as /dev/stdout.
+bool names_standard_output(const std::string& path);
+
 /// A file that is written whole or not at all: nothing shows at the path until `commit`.
-/// A file that is replaced keeps its permissions, and a link to it stays a link.
+/// A file that is replaced keeps its permissions and attributes, and a link stays a link.
 class OutputFile {
  public:
   explicit OutputFile(const std::string& path);
@@ -60,13 +69,15 @@ class OutputFile {
   OutputFile& operator=(const OutputFile&) = delete;
   ~OutputFile();
 
-  void write(std::string_view bytes) { file_.write(bytes); }
+  void write(std::string_view bytes);
   void commit();
 
  private:
   std::string target_;  ///< Empty for a stream, which cannot be replaced.
   std::string draft_;
   bool draft_has_name_ = false;
+  bool replaces_ = false;
+  std::size_t unflushed_ = 0;
   File file_;
 };
 

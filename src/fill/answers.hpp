@@ -15,7 +15,7 @@ struct Answer {
   std::string output;
   std::string origin;  ///< For messages.
   std::size_t row = 0;
-  bool kept_in_review = true;  ///< Not so for -e, which the next run brings again.
+  bool kept_in_review = true;  ///< Not so for one that the next run brings again.
 };
 
 /// Answers, by their inputs. A row with the same inputs gets the answer whatever the rule says.

@@ -3,82 +3,84 @@
 #include <absl/container/flat_hash_set.h>
 
 #include <algorithm>
+#include <deque>
 #include <utility>
 
-#include "fill/review.hpp"
-#include "fill/writer.hpp"
+#include "fill/asides.hpp"
+#include "fill/questions.hpp"
 
 namespace ostend::filling {
 namespace {
 
-struct Job {
-  const Knowledge& knowledge;
-  const FillSettings& settings;
-  bool lists_rows;
-  std::optional<TableWriter> table;
+using std::size_t;
+
+/// What the threads of a pass share of one column.
+struct Shared {
+  const Job& job;
+  size_t index;
+  size_t checked_row;  ///< For a spot check.
   Tally tally;
 };
 
-class Filler final : public Visitor {
+/// One thread's work on one column.
+class ColumnFiller {
  public:
-  explicit Filler(Job& job) : job_(job), guesser_(job.knowledge) {}
+  ColumnFiller(Shared& shared, const FillOutput& output, std::vector<FilledRow>& rows)
+      : shared_(shared), guesses_(output.guess), lists_(output.on_rows), rows_(rows) {}
 
-  void visit(const table::Batch& batch) override {
-    const bool checks =
-        job_.knowledge.method.check_below > 0 && !job_.settings.settled && !job_.settings.lines;
-    const auto top = std::ranges::find_if(
-        batch.records, [](const table::Record& record) { return record.row > 0; });
-    if (checks && top != batch.records.end() && top->row == 1) {
-      checked_row_ = guesser_.spot_check(batch, job_.settings);
-    }
+  /// `results` may be null.
+  void fill(const table::Batch& batch, table::Results* results) {
     for (const table::Record& record : batch.records) {
-      const table::Cells cells = batch.cells(record);
-      const std::string_view value = record.row > 0 ? value_for(record, cells) : "";
-      if (job_.table) job_.table->append(text_, record, cells, value);
+      const std::string_view value = columns_.holds_data(record)
+                                         ? value_for(record, batch.cells(record))
+                                         : pass_over(record, batch.cells(record));
+      if (results != nullptr) results->add(value);
     }
   }
 
-  void commit() override {
-    if (job_.table) job_.table->write(text_);
-    if (job_.lists_rows) job_.settings.on_rows(rows_);
-    job_.tally.take(tally_);
-    text_.clear();
-    rows_.clear();
-  }
+  void commit() { shared_.tally.take(tally_); }
 
  private:
   /// What to write into the row's cell; empty to leave the row as it is.
   std::string_view value_for(const table::Record& record, table::Cells cells) {
-    const Columns& columns = job_.knowledge.columns;
     const RowPlace place{record.row, record.line};
-    if (!columns.fits(cells)) {
-      if (!table::all_blank(cells)) add(tally_.ragged, place);
-      return "";
-    }
     Guess guess = guesser_.guess(cells);
-    if (record.row == checked_row_) {
+    if (record.row == shared_.checked_row) {
       guess.doubt = Doubt::spot_check;
       guess.cause = static_cast<std::uint32_t>(guess.doubt);
     }
-    if (!is_open(record, cells, columns, job_.settings)) {
-      compare(place, columns.target_cell(cells), guess);
+    if (!columns_.is_open(record.row, cells)) {
+      compare(place, columns_.target_cell(cells), guess);
       return "";
     }
-    list(place, guess, /*mismatch=*/false);
+    if (lists_) list(place, guess, /*mismatch=*/false);
     if (guess.sure()) {
       tally_.add_sure(place, cells, guess);
       return guess.value.value_or("");
     }
     tally_.add_doubtful(place, cells, guess);
-    if (!job_.settings.guess || !guess.value) return "";
+    if (!guesses_ || !guess.value) return "";
     ++tally_.guessed;
     return *guess.value;
   }
 
-  void compare(RowPlace place, std::string_view found, const Guess& guess) {
-    const bool no_rule = guess.doubt == Doubt::unfit && job_.knowledge.method.reads.empty();
+  [[gnu::cold]] std::string_view pass_over(const table::Record& record, table::Cells cells) {
+    const RowPlace place{record.row, record.line};
+    if (record.role == table::Role::gap || table::all_blank(cells)) return "";
+    // An answer shows that the row is to be filled after all.
+    if (columns_.fits(record) && guesser_.answer(cells) != nullptr) return value_for(record, cells);
+    if (record.role == table::Role::data) {
+      add(tally_.ragged, place);
+    } else {
+      add(tally_.asides, Aside{place, name(record.role)});
+    }
+    return "";
+  }
+
+  [[gnu::noinline]] void compare(RowPlace place, std::string_view found, const Guess& guess) {
+    const bool no_rule = guess.doubt == Doubt::unfit && shared_.job.method.reads.empty();
     if (guess.value.value_or("") == found || no_rule) return;
-    list(place, guess, /*mismatch=*/true);
+    if (lists_) list(place, guess, /*mismatch=*/true);
     Mismatch mismatch{place};
     if (tally_.mismatches.count < tally_.mismatches.most) {
       mismatch = {place, std::string(found), std::optional<std::string>(guess.value)};
@@ -87,59 +89,107 @@ class Filler final : public Visitor {
   }
 
   void list(RowPlace place, const Guess& guess, bool mismatch) {
-    if (!job_.lists_rows) return;
     rows_.push_back({place.row, std::optional<std::string>(guess.value), guess.doubt, mismatch,
-                     guess.confidence});
+                     guess.confidence, shared_.index});
   }
 
-  Job& job_;
-  Guesser guesser_;
-  std::size_t checked_row_ = 0;
+  Shared& shared_;
+  const Columns& columns_ = shared_.job.columns;
+  bool guesses_;
+  bool lists_;
+  std::vector<FilledRow>& rows_;
+  Guesser guesser_{shared_.job};
   Tally tally_;
-  std::string text_;
+};
+
+class Filler final : public Visitor {
+ public:
+  Filler(std::deque<Shared>& columns, const std::vector<table::Target>& targets, table::Sink* sink,
+         const FillOutput& output)
+      : sink_(sink), output_(output), results_(sink != nullptr ? targets.size() : 0) {
+    for (Shared& column : columns) {
+      fillers_.emplace_back(column, output, rows_);
+      const size_t at =
+          std::ranges::find(targets, column.job.columns.target_name, &table::Target::name) -
+          targets.begin();
+      places_.push_back(at < results_.size() ? &results_[at] : nullptr);
+    }
+  }
+
+  void visit(const table::Batch& batch) override {
+    for (table::Results& results : results_) results.clear();
+    for (size_t at = 0; at < fillers_.size(); ++at) fillers_[at].fill(batch, places_[at]);
+    if (fillers_.size() > 1) std::ranges::stable_sort(rows_, {}, &FilledRow::row);
+    if (sink_ != nullptr) sink_->render(batch, results_, rendered_);
+  }
+
+  void commit() override {
+    if (sink_ != nullptr) sink_->write(rendered_.view());
+    if (output_.on_rows) output_.on_rows(rows_);
+    for (ColumnFiller& filler : fillers_) filler.commit();
+    rendered_.clear();
+    rows_.clear();
+  }
+
+ private:
+  table::Sink* sink_;
+  const FillOutput& output_;
+  std::deque<ColumnFiller> fillers_;
+  std::vector<table::Results> results_;
+  std::vector<table::Results*> places_;  ///< Of each filler's results.
+  Bytes rendered_;
   std::vector<FilledRow> rows_;
 };
 
-}  // namespace
+void report_on(Job& job, Tally& tally, const Header& header) {
+  job.questions = questions_of(tally, job, header);
+  job.questions.insert(job.questions.end(), job.odd_examples.begin(), job.odd_examples.end());
 
-std::vector<Question> apply(Sheet& sheet, const Knowledge& knowledge, const FillSettings& settings,
-                            const std::vector<Question>& odd_examples, Outlets outlets,
-                            FillReport& report) {
-  Job job{knowledge, settings, outlets.rows && settings.on_rows};
-  if (outlets.table && settings.output) {
-    job.table.emplace(settings, sheet.layout(), knowledge.columns);
-  }
-  // Opened first, so that a path that cannot be written costs no pass.
-  std::optional<OutputFile> review;
-  if (!settings.review.empty()) review.emplace(settings.review);
-  sheet.scan(outlets.table ? "filling" : "checking", [&] { return std::make_unique<Filler>(job); });
-
-  Tally& tally = job.tally;
-  std::vector<Question> questions = questions_of(tally, knowledge, sheet.header());
-  const bool asks_all = questions.size() == tally.doubtful;
-  questions.insert(questions.end(), odd_examples.begin(), odd_examples.end());
-  if (review) {
-    write_review(*review, questions, asks_all ? nullptr : &sheet, knowledge, settings);
-    review->commit();
-  }
-  if (job.table) job.table->commit();
-
+  FillReport& report = job.report;
   report.sure = tally.sure;
   report.doubtful = tally.doubtful;
   report.guessed = tally.guessed;
-  report.odd_examples = odd_examples.size();
+  report.odd_examples = job.odd_examples.size();
   report.mismatches = std::move(tally.mismatches);
   report.ragged = std::move(tally.ragged);
-  report.unusual = unusual_rows(tally, knowledge, sheet.header());
+  report.asides = std::move(tally.asides);
+  report.unusual = unusual_rows(tally, job, header);
   report.doubts = {};
-  absl::flat_hash_set<std::uint32_t> listed;
   report.questions.clear();
-  for (const Question& question : questions) {
-    if (report.questions.size() < report.doubts.most) report.questions.push_back(question.group);
-    if (question.cause == 0 || listed.insert(question.cause).second)
-      add(report.doubts, question.group);
+  absl::flat_hash_set<std::uint32_t> listed;
+  for (const auto& [group, row] : job.questions) {
+    report.questions.push_back(group);
+    if (group.cause == 0 || listed.insert(group.cause).second) add(report.doubts, group);
   }
-  return questions;
+}
+
+}  // namespace
+
+std::vector<table::Target> targets_of(const Jobs& jobs) {
+  std::vector<table::Target> targets;
+  for (const auto& job : jobs) {
+    if (job->can_fill()) targets.push_back({job->columns.target, job->columns.target_name});
+  }
+  std::ranges::sort(targets, {}, &table::Target::column);
+  // New columns close up where one before them has no rule.
+  size_t next = jobs[0]->columns.width;
+  for (table::Target& target : targets) {
+    if (target.column >= next) target.column = next++;
+  }
+  return targets;
+}
+
+void apply(Scanner& scanner, const Jobs& jobs, table::Sink* sink, const FillOutput& output) {
+  std::deque<Shared> columns;
+  for (const auto& job : jobs) {
+    const bool checks = job->method.check_below > 0;
+    columns.push_back(
+        {*job, columns.size(), checks ? Guesser(*job).spot_check(scanner.sample()) : 0});
+  }
+  const std::vector<table::Target> targets = targets_of(jobs);
+  scanner.scan(sink != nullptr ? "filling" : "checking",
+               [&] { return std::make_unique<Filler>(columns, targets, sink, output); });
+  for (Shared& column : columns) report_on(*jobs[column.index], column.tally, scanner.header());
 }
 
 }  // namespace ostend::filling

@@ -1,22 +1,15 @@
 // The pass that fills the table and takes stock of its doubts.
 #pragma once
 
-#include <vector>
-
-#include "fill/questions.hpp"
+#include "fill/job.hpp"
 
 namespace ostend::filling {
 
-/// What a pass serves beside the report and the review file.
-struct Outlets {
-  bool rows = false;   ///< `on_rows`.
-  bool table = false;  ///< `output`.
-};
+/// Sets each job's questions, and the counts and listings of its report. `sink` may be null; it is
+/// for `targets_of(jobs)`.
+void apply(Scanner& scanner, const Jobs& jobs, table::Sink* sink, const FillOutput& output);
 
-/// Sets the report's counts and listings, and returns the questions, the most useful first. They
-/// end with `odd_examples`.
-std::vector<Question> apply(Sheet& sheet, const Knowledge& knowledge, const FillSettings& settings,
-                            const std::vector<Question>& odd_examples, Outlets outlets,
-                            FillReport& report);
+/// The columns of those jobs that can be filled.
+std::vector<table::Target> targets_of(const Jobs& jobs);
 
 }  // namespace ostend::filling

@@ -7,6 +7,7 @@
 #include <algorithm>
 
 #include "core/messages.hpp"
+#include "fill/census.hpp"
 #include "ostend/error.hpp"
 
 namespace ostend::filling {
@@ -25,140 +26,52 @@ std::string trimmed(std::string name) {
                   from_file ? "; if it has more than one, give --delimiter or --header-row" : ""));
 }
 
-struct Usage {
-  std::size_t filled = 0;
-  std::size_t empty = 0;
-  std::size_t last_filled_row = 0;
-  std::size_t first_empty_row = ~std::size_t{0};
-  bool holds_given_input = false;
-
-  void add(const Usage& other) {
-    filled += other.filled;
-    empty += other.empty;
-    last_filled_row = std::max(last_filled_row, other.last_filled_row);
-    first_empty_row = std::min(first_empty_row, other.first_empty_row);
-    holds_given_input |= other.holds_given_input;
-  }
-
-  /// A few cells at the top and nothing below, as someone types examples.
-  bool looks_typed() const {
-    return filled <= std::max<std::size_t>(empty, 10) && last_filled_row < first_empty_row;
-  }
-};
-
-/// Counts the filled and the empty cells of every column.
-class Census final : public Visitor {
- public:
-  Census(std::vector<Usage>& total, const FillSettings& settings)
-      : total_(total), own_(total.size()), settings_(settings) {}
-
-  void visit(const table::Batch& batch) override {
-    for (const table::Record& record : batch.records) {
-      const table::Cells cells = batch.cells(record);
-      const bool ragged = cells.size() > own_.size() || cells.size() + 1 < own_.size();
-      if (ragged || table::all_blank(cells)) continue;
-      for (std::size_t column = 0; column < own_.size(); ++column) {
-        count(own_[column], column < cells.size() ? cells[column] : "", record.row);
-      }
-    }
-  }
-
-  void commit() override {}
-
-  void finish() override {
-    for (std::size_t column = 0; column < own_.size(); ++column) total_[column].add(own_[column]);
-  }
-
- private:
-  void count(Usage& usage, std::string_view cell, std::size_t row) const {
-    if (table::is_blank(cell)) {
-      ++usage.empty;
-      usage.first_empty_row = std::min(usage.first_empty_row, row);
-      return;
-    }
-    ++usage.filled;
-    usage.last_filled_row = row;
-    for (const auto& example : settings_.given) usage.holds_given_input |= cell == example.first;
-  }
-
-  std::vector<Usage>& total_;
-  std::vector<Usage> own_;
-  const FillSettings& settings_;
-};
-
-/// The width of the header if the examples are all given and no column waits for them.
-std::size_t find_target(const Header& header, const std::vector<Usage>& usage,
-                        const FillSettings& settings) {
-  const bool given = !settings.given.empty();
-  const auto is_input = [&](std::size_t column) {
-    return usage[column].holds_given_input ||
-           std::ranges::any_of(settings.from,
-                               [&](const auto& name) { return header.find(name) == column; });
-  };
-  std::vector<std::size_t> candidates;
-  bool any_sparse = false;
-  for (std::size_t column = 0; column < usage.size(); ++column) {
-    const Usage& use = usage[column];
-    if (use.empty == 0 || (use.filled == 0 && !given) || is_input(column)) continue;
-    candidates.push_back(column);
-    any_sparse |= use.filled <= use.empty || use.looks_typed();
-  }
-  if (given && (!any_sparse || usage.size() == 1)) return usage.size();
-  if (usage.size() == 1) fail_on_one_column(header);
-  if (candidates.size() == 1) return candidates[0];
-  for (const std::size_t column : candidates) {
-    const auto is_data_with_gaps = [&](std::size_t other) {
-      return other == column ||
-             usage[other].empty < std::min(usage[other].filled, usage[column].empty);
-    };
-    if (usage[column].looks_typed() && std::ranges::all_of(candidates, is_data_with_gaps))
-      return column;
-  }
-
-  if (candidates.empty()) {
-    throw Error({header.file},
-                "no column has both filled and empty cells; type two or three examples into the "
-                "column to fill, or name that column");
-  }
-  std::string list;
-  for (const std::size_t column :
-       std::span(candidates).first(std::min<std::size_t>(candidates.size(), 20))) {
-    list += fmt::format("\n  {} ({} filled, {} empty)", quote(header.names[column]),
-                        usage[column].filled, usage[column].empty);
-  }
-  throw Error({header.file, header.line},
-              "more than one column could be the one to fill; name the column:" + list);
-}
-
-Columns with_target(const Header& header, std::size_t target, const std::string& new_name) {
+/// Columns that the table lacks are appended in their order.
+std::vector<Columns> with_targets(const Header& header, const std::vector<std::string>& names) {
   const std::size_t width = header.names.size();
-  if (target < width) require_unique(header, target);
-  return {width, target, target < width ? rule_names(header)[target] : new_name};
+  std::vector<Columns> all;
+  std::size_t appended = width;
+  for (const std::string& name : names) {
+    const std::optional<std::size_t> found = find_column(header, name);
+    if (found) require_unique(header, *found);
+    const std::string own = found ? rule_names(header)[*found] : name;
+    if (std::ranges::count(all, own, &Columns::target_name) > 0) {
+      throw Error(fmt::format("{} is named twice as a column to fill", quote(own)));
+    }
+    all.push_back({width, found ? *found : appended++, own});
+  }
+  std::size_t least_width = width;
+  while (least_width > 1 && std::ranges::count(all, least_width - 1, &Columns::target) > 0) {
+    --least_width;
+  }
+  for (Columns& columns : all) columns.least_width = least_width;
+  return all;
 }
 
-/// By its name, or by what a rule calls a column that has none.
-std::optional<std::size_t> find_column(const Header& header, const std::string& name) {
-  if (const auto column = header.find(name)) return column;
-  const std::vector<std::string> names = rule_names(header);
-  const auto found = std::ranges::find(names, name);
-  if (found == names.end()) return {};
-  return found - names.begin();
+bool is_target(const std::vector<Columns>& all, std::optional<std::size_t> column) {
+  return std::ranges::count(all, column, &Columns::target) > 0;
 }
 
-void add_inputs(Columns& columns, const Header& header, const std::vector<std::string>& from) {
+void add_inputs(std::vector<Columns>& all, const Header& header,
+                const std::vector<std::string>& from) {
+  std::vector<std::size_t> inputs;
   for (const std::string& name : from) {
-    const std::size_t column = header.require(name);
-    if (column == columns.target) {
+    const auto found = find_column(header, name);
+    const std::size_t column = found ? *found : header.require(name);
+    if (is_target(all, column)) {
       throw Error(fmt::format("{} cannot be both read and filled", quote(name)));
     }
-    if (std::ranges::count(columns.inputs, column) == 0) columns.inputs.push_back(column);
+    if (std::ranges::count(inputs, column) == 0) inputs.push_back(column);
   }
-  for (std::size_t column = 0; from.empty() && column < columns.width; ++column) {
-    if (column != columns.target) columns.inputs.push_back(column);
+  for (std::size_t column = 0; from.empty() && column < header.names.size(); ++column) {
+    if (!is_target(all, column)) inputs.push_back(column);
   }
-  if (columns.inputs.empty()) fail_on_one_column(header);
+  if (inputs.empty()) fail_on_one_column(header);
   const std::vector<std::string> names = rule_names(header);
-  for (const std::size_t column : columns.inputs) columns.input_names.push_back(names[column]);
+  for (Columns& columns : all) {
+    columns.inputs = inputs;
+    for (const std::size_t column : inputs) columns.input_names.push_back(names[column]);
+  }
 }
 
 void keep_only(Columns& columns, std::size_t position) {
@@ -166,7 +79,134 @@ void keep_only(Columns& columns, std::size_t position) {
   columns.input_names = {columns.input_names[position]};
 }
 
+/// Where someone has typed a block of rows at the top for several columns, such as names split in
+/// three, a gap inside that block is an example too.
+void find_empty_examples(std::vector<Columns>& all, const table::Batch& sample) {
+  std::vector<const table::Record*> block;
+  bool block_ended = false;
+  const auto is_filled = [&](const Columns& columns, const table::Record* record) {
+    return !columns.target_cell(sample.cells(*record)).empty();
+  };
+  for (const table::Record& record : sample.records) {
+    if (!all[0].holds_data(record) || table::all_blank(sample.cells(record))) continue;
+    const bool typed =
+        std::ranges::any_of(all, [&](const Columns& one) { return is_filled(one, &record); });
+    if (typed && block_ended) return;
+    if (typed) block.push_back(&record);
+    block_ended |= !typed;
+  }
+  if (!block_ended) return;
+  for (Columns& columns : all) {
+    for (auto row = block.begin(); row != block.end(); ++row) {
+      const auto filled_beside = [&](auto order) {
+        return std::ranges::any_of(all, [&](const Columns& other) {
+          return order(other.target, columns.target) && is_filled(other, *row);
+        });
+      };
+      const bool filled_below = std::any_of(
+          row, block.end(), [&](const auto* other) { return is_filled(columns, other); });
+      if (!is_filled(columns, *row) &&
+          (filled_below || (filled_beside(std::less()) && filled_beside(std::greater())))) {
+        columns.empty_examples.push_back((*row)->row);
+      }
+    }
+  }
+}
+
+std::vector<Columns> columns_to_learn(Scanner& scanner, const FillPlan& plan,
+                                      const std::vector<std::string>& marks) {
+  const Header& header = scanner.header();
+  const bool given = !plan.given.empty();
+  if (plan.columns.size() > 1 && (given || scanner.reads_lines())) {
+    throw Error("examples with one output, as -e gives them, fill one column");
+  }
+  if (scanner.reads_lines()) return {{1, 1, "output", {0}, {"input"}}};
+
+  std::vector<Usage> usage;
+  if (plan.columns.empty() || (given && plan.from.empty()))
+    usage = take_census(scanner, plan, marks);
+  std::vector<std::string> names = plan.columns;
+  if (names.empty()) {
+    const std::size_t target = find_target(header, usage, plan);
+    names.push_back(target < scanner.width() ? rule_names(header)[target] : "output");
+  }
+  for (const std::string& name : names) {
+    if (!given && !plan.appends && !find_column(header, name)) header.require(name);
+  }
+  std::vector<Columns> all = with_targets(header, names);
+  add_inputs(all, header, plan.from);
+
+  if (Columns& columns = all[0]; given && columns.inputs.size() > 1) {
+    const auto holds = [&](std::size_t column) {
+      return !usage.empty() && usage[column].holds_given_input;
+    };
+    if (std::ranges::count_if(columns.inputs, holds) != 1) {
+      throw Error({header.file}, "-e gives one input; say which column that is with --from");
+    }
+    keep_only(columns, std::ranges::find_if(columns.inputs, holds) - columns.inputs.begin());
+  }
+  return all;
+}
+
+std::vector<Columns> columns_to_run(const Scanner& scanner, const FillPlan& plan) {
+  const Header& header = scanner.header();
+  const bool lines = scanner.reads_lines();
+  if (plan.columns.size() > plan.rules.size() || (lines && plan.rules.size() > 1)) {
+    throw Error(fmt::format("the file has {}, for {}", counted(plan.rules.size(), "rule"),
+                            counted(lines ? 1 : plan.columns.size(), "column")));
+  }
+  std::vector<std::string> names = plan.columns;
+  for (const Rule& rule : std::span(plan.rules).subspan(names.size())) {
+    names.push_back(rule.target().empty() ? "output" : rule.target());
+  }
+  const std::vector<std::string> needed = columns_in_notation(plan.rules);
+  const std::vector<std::string>& from = lines ? header.names : plan.from;
+  if (!from.empty() && from.size() < needed.size()) {
+    throw Error(fmt::format("the rule reads {}, but {} gives {}", counted(needed.size(), "column"),
+                            lines ? "--lines" : "--from", from.size()));
+  }
+  std::vector<Columns> all =
+      lines ? std::vector<Columns>{{1, 1, names[0]}} : with_targets(header, names);
+  const std::vector<std::string> own_names = rule_names(header);
+  for (std::size_t index = 0; index < all.size(); ++index) {
+    for (const std::string& input : plan.rules[index].columns()) {
+      const auto position = std::ranges::find(needed, input) - needed.begin();
+      const bool is_needed = position < std::ssize(needed);
+      const std::string& here = is_needed && !from.empty() ? from[position] : input;
+      std::optional<std::size_t> column = find_column(header, here);
+      if (is_needed && !column) header.require(here);
+      if (is_target(all, column)) {
+        if (is_needed) {
+          throw Error(fmt::format("{} cannot be both read and filled; give --column", quote(here)));
+        }
+        column.reset();
+      }
+      all[index].inputs.push_back(column.value_or(Columns::absent));
+      all[index].input_names.push_back(column ? own_names[*column] : input);
+    }
+  }
+  return all;
+}
+
 }  // namespace
+
+std::vector<std::string> columns_in_notation(std::span<const Rule> rules) {
+  std::vector<std::string> names;
+  for (const Rule& rule : rules) {
+    for (std::string& name : rule.columns_in_notation()) {
+      if (std::ranges::count(names, name) == 0) names.push_back(std::move(name));
+    }
+  }
+  return names;
+}
+
+std::optional<std::size_t> find_column(const Header& header, const std::string& name) {
+  if (const auto column = header.find(name)) return column;
+  const std::vector<std::string> names = rule_names(header);
+  const auto found = std::ranges::find(names, name);
+  if (found == names.end()) return {};
+  return found - names.begin();
+}
 
 std::vector<std::string> rule_names(const Header& header) {
   std::vector<std::string> names;
@@ -190,74 +230,32 @@ void require_unique(const Header& header, std::size_t column) {
   }
 }
 
-Columns columns_to_learn(Sheet& sheet, const FillSettings& settings) {
-  const Header& header = sheet.header();
-  if (settings.lines) return {1, 1, "output", {0}, {"input"}};
-  const bool given = !settings.given.empty();
-
-  std::vector<Usage> usage(sheet.width());
-  if (settings.column.empty() || (given && settings.from.empty())) {
-    sheet.scan("reading", [&] { return std::make_unique<Census>(usage, settings); });
-  }
-  std::size_t target = 0;
-  if (settings.column.empty()) {
-    target = find_target(header, usage, settings);
-    if (target == sheet.width()) target = header.find("output").value_or(target);
-  } else {
-    const auto named = find_column(header, settings.column);
-    target = named ? *named : given ? sheet.width() : header.require(settings.column);
-  }
-  Columns columns =
-      with_target(header, target, settings.column.empty() ? "output" : settings.column);
-  add_inputs(columns, header, settings.from);
-
-  if (given && columns.inputs.size() > 1) {
-    const auto holds = [&](std::size_t column) { return usage[column].holds_given_input; };
-    if (std::ranges::count_if(columns.inputs, holds) != 1) {
-      throw Error({header.file}, "-e gives one input; say which column that is with --from");
-    }
-    keep_only(columns, std::ranges::find_if(columns.inputs, holds) - columns.inputs.begin());
-  }
-  return columns;
+Columns columns_for_strings(const Header& header, const FillPlan& plan) {
+  if (plan.columns.size() > 1) throw Error("a program of the string domain fills one column");
+  const bool is_pair = header.names.size() == 2 && plan.from.empty() && header.find("input") != 1 &&
+                       !header.find("output");
+  std::vector<Columns> all = with_targets(header, {!plan.columns.empty() ? plan.columns[0]
+                                                   : is_pair             ? rule_names(header)[1]
+                                                                         : "output"});
+  add_inputs(all, header, plan.from);
+  keep_one_input(all[0], header);
+  return all[0];
 }
 
-Columns columns_to_run(const Header& header, const FillSettings& settings, const Rule& rule) {
-  const std::vector<std::string> needed = rule.columns_in_notation();
-  const std::vector<std::string>& from = settings.lines ? header.names : settings.from;
-  if (!from.empty() && from.size() < needed.size()) {
-    throw Error(fmt::format("the rule reads {}, but {} gives {}", counted(needed.size(), "column"),
-                            settings.lines ? "--lines" : "--from", from.size()));
+std::vector<Columns> find_columns(Scanner& scanner, const FillPlan& plan,
+                                  const std::string& missing) {
+  const std::vector<std::string> marks = missing_marks(scanner, missing);
+  const bool learns = !plan.program && plan.rules.empty();
+  std::vector<Columns> all = learns ? columns_to_learn(scanner, plan, marks)
+                             : plan.program
+                                 ? std::vector{columns_for_strings(scanner.header(), plan)}
+                                 : columns_to_run(scanner, plan);
+  for (Columns& columns : all) {
+    if (columns.target < marks.size()) columns.missing = marks[columns.target];
+    columns.first_rows = plan.examples;
   }
-  const std::string& name = !settings.column.empty() ? settings.column
-                            : rule.target().empty()  ? "output"
-                                                     : rule.target();
-  const std::size_t width = header.names.size();
-  Columns columns =
-      with_target(header, settings.lines ? width : find_column(header, name).value_or(width), name);
-  for (const std::string& input : rule.columns()) {
-    const auto position =
-        static_cast<std::size_t>(std::ranges::find(needed, input) - needed.begin());
-    const bool is_needed = position < needed.size();
-    const std::string& here = is_needed && !from.empty() ? from[position] : input;
-    const auto column = find_column(header, here);
-    columns.inputs.push_back(column ? *column : is_needed ? header.require(here) : Columns::absent);
-    columns.input_names.push_back(column ? rule_names(header)[*column] : input);
-    if (is_needed && column == columns.target) {
-      throw Error(fmt::format("{} cannot be both read and filled; give --column", quote(here)));
-    }
-  }
-  return columns;
-}
-
-Columns columns_for_strings(const Header& header, const FillSettings& settings) {
-  const std::size_t width = header.names.size();
-  const std::string name = settings.column.empty() ? "output" : settings.column;
-  const bool is_pair =
-      width == 2 && settings.column.empty() && settings.from.empty() && header.find("input") != 1;
-  Columns columns = with_target(header, header.find(name).value_or(is_pair ? 1 : width), name);
-  add_inputs(columns, header, settings.from);
-  keep_one_input(columns, header);
-  return columns;
+  if (learns && all.size() > 1 && !plan.examples) find_empty_examples(all, scanner.sample());
+  return all;
 }
 
 Columns columns_of_examples(const Header& header, const std::string& column,
@@ -267,9 +265,10 @@ Columns columns_of_examples(const Header& header, const std::string& column,
   while (last > 1 && table::is_blank(header.names[last])) --last;
   const std::size_t target =
       column.empty() ? header.find("output").value_or(last) : header.require(column);
-  Columns columns = with_target(header, target, "");
-  add_inputs(columns, header, from);
-  return columns;
+  require_unique(header, target);
+  std::vector<Columns> all = with_targets(header, {rule_names(header)[target]});
+  add_inputs(all, header, from);
+  return all[0];
 }
 
 void keep_one_input(Columns& columns, const Header& header) {

@@ -1,4 +1,4 @@
-// Which column is filled, and from which others.
+// Which columns are filled, and from which others.
 #pragma once
 
 #include <cstddef>
@@ -6,27 +6,55 @@
 #include <string>
 #include <vector>
 
-#include "fill/sheet.hpp"
+#include "fill/scanner.hpp"
 
 namespace ostend::filling {
 
+/// A column to fill, with its inputs.
 struct Columns {
-  /// An input that the table lacks. Its cells are empty.
+  /// An input that the table lacks.
   static constexpr std::size_t absent = ~std::size_t{0};
 
   std::size_t width = 0;   ///< Of the header.
-  std::size_t target = 0;  ///< Equal to the width for a column that is to be appended.
+  std::size_t target = 0;  ///< From the width on, the column is to be appended.
   std::string target_name;
   std::vector<std::size_t> inputs;
   std::vector<std::string> input_names;  ///< All different.
 
-  /// A row may lack the target where that is its last field, and no other.
-  bool fits(table::Cells cells) const {
-    return cells.size() == width || (cells.size() + 1 == width && target == cells.size());
+  /// A row may lack its last fields where all of those are to be filled.
+  std::size_t least_width = width - (target + 1 == width ? 1 : 0);
+
+  std::string missing;  ///< What stands for an empty cell in the target.
+
+  /// If set, just so many first rows are the examples.
+  std::optional<std::size_t> first_rows;
+
+  /// Rows whose target is empty on purpose, as they were typed for several columns at once.
+  std::vector<std::size_t> empty_examples;
+
+  bool fits(const table::Record& record) const {
+    return record.width <= width && record.width >= least_width;
+  }
+  bool holds_data(const table::Record& record) const {
+    return record.role == table::Role::data && fits(record);
   }
 
+  /// Empty if the cell is blank or missing.
   std::string_view target_cell(table::Cells cells) const {
-    return target < cells.size() ? cells[target] : std::string_view();
+    if (target >= cells.size()) return {};
+    const std::string_view cell = cells[target];
+    return table::is_blank(cell) || cell == missing ? std::string_view() : cell;
+  }
+
+  /// For a row that holds data.
+  bool is_example(std::size_t row, table::Cells cells) const {
+    return first_rows ? row <= *first_rows : !is_open(row, cells);
+  }
+
+  /// Whether its cell is there to be filled.
+  bool is_open(std::size_t row, table::Cells cells) const {
+    return row > first_rows.value_or(0) && target_cell(cells).empty() &&
+           (empty_examples.empty() || !std::ranges::binary_search(empty_examples, row));
   }
 };
 
@@ -38,7 +66,7 @@ class Picker {
 
   table::Cells operator()(table::Cells cells) {
     for (std::size_t i = 0; i < picked_.size(); ++i) {
-      picked_[i] = columns_[i] < cells.size() ? cells[columns_[i]] : std::string_view();
+      picked_[i] = columns_[i] < cells.size() ? cells[columns_[i]] : absent_cell;
     }
     return picked_;
   }
@@ -52,18 +80,23 @@ class Picker {
 /// or that of an earlier column.
 std::vector<std::string> rule_names(const Header& header);
 
+/// Those that any of the rules names, each once.
+std::vector<std::string> columns_in_notation(std::span<const Rule> rules);
+
+/// By its name, or by what a rule calls a column that has none.
+std::optional<std::size_t> find_column(const Header& header, const std::string& name);
+
 /// Throws an Error if another column has the same name.
 void require_unique(const Header& header, std::size_t column);
 
-/// For learning. It takes a pass over the table unless the settings say enough.
-Columns columns_to_learn(Sheet& sheet, const FillSettings& settings);
+/// One for each column that the plan fills. For learning, it takes a pass over the table unless the
+/// plan says enough. Rules find their columns by name.
+std::vector<Columns> find_columns(Scanner& scanner, const FillPlan& plan,
+                                  const std::string& missing);
 
-/// For a rule that is already learned, which finds its columns by name.
-Columns columns_to_run(const Header& header, const FillSettings& settings, const Rule& rule);
-
-/// For a program of the string domain, which knows no names: the output is `--column`, else the one
+/// For a program of the string domain, which knows no names: the output is the plan's, else the one
 /// named "output", else the second of two, else a new one.
-Columns columns_for_strings(const Header& header, const FillSettings& settings);
+Columns columns_for_strings(const Header& header, const FillPlan& plan);
 
 /// For a table of examples: the output is `column`, else the one named "output", else the last.
 Columns columns_of_examples(const Header& header, const std::string& column,

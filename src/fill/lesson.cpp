@@ -4,10 +4,8 @@
 #include <atomic>
 #include <map>
 
-#include "core/messages.hpp"
 #include "core/parameters.hpp"
 #include "fill/repeats.hpp"
-#include "ostend/error.hpp"
 #include "text/assessment/assessment.hpp"
 
 namespace ostend::filling {
@@ -27,11 +25,10 @@ class Surveyor : public Visitor {
   void visit(const table::Batch& batch) override {
     for (const table::Record& record : batch.records) {
       const table::Cells cells = batch.cells(record);
-      if (record.row > 0 && columns_.fits(cells)) add(record, cells);
+      if (columns_.holds_data(record)) add(record, cells);
     }
   }
 
-  void commit() override {}
   void finish() override { total_.merge(own_); }
 
  protected:
@@ -72,8 +69,7 @@ std::size_t bytes_of(const TextExample& example) {
 
 class Lesson::Collector final : public Surveyor {
  public:
-  Collector(Lesson& lesson, std::atomic<bool>& full)
-      : Surveyor(lesson.survey_, lesson.columns_), lesson_(lesson), full_(full) {}
+  explicit Collector(Lesson& lesson) : Surveyor(lesson.survey_, lesson.columns_), lesson_(lesson) {}
 
   void commit() override {
     for (Held& held : found_) {
@@ -89,7 +85,7 @@ class Lesson::Collector final : public Surveyor {
 
  private:
   void add(const table::Record& record, table::Cells cells) override {
-    if (lesson_.is_example(record, cells)) {
+    if (lesson_.columns_.is_example(record.row, cells)) {
       ++examples_;
       if (!full_) found_.push_back(lesson_.hold(record, cells));
     } else {
@@ -98,7 +94,7 @@ class Lesson::Collector final : public Surveyor {
   }
 
   Lesson& lesson_;
-  std::atomic<bool>& full_;
+  std::atomic<bool>& full_ = lesson_.full_;
   std::vector<Held> found_;
   std::size_t examples_ = 0;
 };
@@ -114,8 +110,8 @@ class Lesson::Checker final : public Visitor {
     for (const table::Record& record : batch.records) {
       const table::Cells cells = batch.cells(record);
       if (found_.size() == most_added) break;
-      if (record.row <= lesson_.last_held_row_ || !lesson_.columns_.fits(cells)) continue;
-      if (!lesson_.is_example(record, cells)) continue;
+      if (record.row <= lesson_.last_held_row_ || !lesson_.columns_.holds_data(record)) continue;
+      if (!lesson_.columns_.is_example(record.row, cells)) continue;
       const Guess guess = runner_.apply(inputs_(cells));
       if (!guess.sure() || guess.value != lesson_.columns_.target_cell(cells)) {
         found_.push_back(lesson_.hold(record, cells));
@@ -137,23 +133,16 @@ class Lesson::Checker final : public Visitor {
   std::vector<Held> found_;
 };
 
-Lesson::Lesson(Sheet& sheet, const Columns& columns, const FillSettings& settings)
-    : sheet_(sheet),
-      columns_(columns),
-      first_rows_(settings.examples),
-      survey_(columns.inputs.size()) {
-  std::atomic<bool> full = false;
-  sheet.scan("reading", [&] { return std::make_unique<Collector>(*this, full); });
-}
+Lesson::Lesson(Scanner& scanner, const Columns& columns)
+    : scanner_(scanner), columns_(columns), survey_(columns.inputs.size()) {}
 
-bool Lesson::is_example(const table::Record& record, table::Cells cells) const {
-  if (first_rows_) return record.row <= *first_rows_;
-  return !table::is_blank(columns_.target_cell(cells));
+MakeVisitor Lesson::collector() {
+  return [this] { return std::make_unique<Collector>(*this); };
 }
 
 Lesson::Held Lesson::hold(const table::Record& record, table::Cells cells) const {
   Held held{record.row, {.output = std::string(columns_.target_cell(cells)), .line = record.line}};
-  if (record.line == 0) held.example.origin = sheet_.name_of({record.row});
+  if (record.line == 0) held.example.origin = scanner_.name_of({record.row});
   for (const std::size_t column : columns_.inputs) held.example.inputs.emplace_back(cells[column]);
   return held;
 }
@@ -168,8 +157,8 @@ std::vector<Lesson::Odd> Lesson::learn(const Answers& answers, Options options,
     if (learned.outcome.status != Status::solved) break;
     const std::vector<std::size_t> inputs = rule_inputs(*learned.rule, columns_);
     std::vector<Held> missed;
-    sheet_.scan("checking",
-                [&] { return std::make_unique<Checker>(*this, *learned.rule, inputs, missed); });
+    scanner_.scan("checking",
+                  [&] { return std::make_unique<Checker>(*this, *learned.rule, inputs, missed); });
     if (missed.empty()) break;
     last_held_row_ = missed.back().row;
     std::ranges::move(missed, std::back_inserter(held_));
@@ -186,7 +175,7 @@ std::vector<Lesson::Odd> Lesson::learn(const Answers& answers, Options options,
   for (const auto& [index, implied, set_aside, slip] : learned.disagreements) {
     if (slip || !set_aside || rows[index] == 0 || odd.size() == most_added) continue;
     const TextExample& example = posed.examples[index];
-    std::vector<std::string> row(columns_.width + 1);
+    std::vector<std::string> row(std::max(columns_.width, columns_.target + 1));
     for (std::size_t at = 0; at < columns_.inputs.size(); ++at) {
       row[columns_.inputs[at]] = example.inputs[at];
     }
@@ -217,7 +206,7 @@ Answers Lesson::typed() const {
 }
 
 TextTask Lesson::task(const Answers& answers, std::vector<std::size_t>& rows) const {
-  TextTask task{columns_.input_names, columns_.target_name, {}, sheet_.header().file};
+  TextTask task{columns_.input_names, columns_.target_name, {}, scanner_.header().file};
   for (const Answer& answer : answers.all()) {
     task.examples.push_back({answer.inputs, answer.output, /*trusted=*/true, 0, answer.origin});
   }
@@ -229,10 +218,6 @@ TextTask Lesson::task(const Answers& answers, std::vector<std::size_t>& rows) co
     if (answers.find(inputs, key) != nullptr) continue;
     task.examples.push_back(example);
     rows.push_back(row);
-  }
-  if (task.examples.empty()) {
-    throw Error({task.file}, "there are no examples: fill in two or three cells of " +
-                                 quote(columns_.target_name));
   }
   return task;
 }
@@ -246,10 +231,8 @@ std::vector<std::size_t> rule_inputs(const Rule& rule, const Columns& columns) {
   return inputs;
 }
 
-Survey survey(Sheet& sheet, const Columns& columns) {
-  Survey total(columns.inputs.size());
-  sheet.scan("reading", [&] { return std::make_unique<FirstSurveyor>(total, columns); });
-  return total;
+MakeVisitor surveyor(Survey& total, const Columns& columns) {
+  return [&] { return std::make_unique<FirstSurveyor>(total, columns); };
 }
 
 }  // namespace ostend::filling

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <optional>
 #include <string>
 #include <vector>
@@ -14,8 +15,12 @@ namespace ostend::filling {
 /// all in another pass, and learned again with those that it misses.
 class Lesson {
  public:
-  /// Takes one pass over the table.
-  Lesson(Sheet& sheet, const Columns& columns, const FillSettings& settings);
+  Lesson(Scanner& scanner, const Columns& columns);
+
+  /// For the pass that has to come first.
+  MakeVisitor collector();
+
+  bool has_examples() const { return examples_ > 0; }
 
   /// An example that the rule does not meet, and that is no mere slip.
   struct Odd {
@@ -42,18 +47,17 @@ class Lesson {
     TextExample example;
   };
 
-  bool is_example(const table::Record& record, table::Cells cells) const;
   Held hold(const table::Record& record, table::Cells cells) const;
 
   /// `rows` gets the table's row of each example, or 0 for an answer.
   TextTask task(const Answers& answers, std::vector<std::size_t>& rows) const;
 
-  Sheet& sheet_;
+  Scanner& scanner_;
   const Columns& columns_;
-  std::optional<std::size_t> first_rows_;
 
   std::vector<Held> held_;
   std::size_t held_bytes_ = 0;
+  std::atomic<bool> full_ = false;
   std::size_t examples_ = 0;
   std::size_t last_held_row_ = 0;
   Survey survey_;
@@ -62,7 +66,7 @@ class Lesson {
 /// The table's columns for a rule's own, in the rule's order.
 std::vector<std::size_t> rule_inputs(const Rule& rule, const Columns& columns);
 
-/// A survey of every row, to settle a rule that is already learned.
-Survey survey(Sheet& sheet, const Columns& columns);
+/// Surveys every row, to settle a rule that is already learned.
+MakeVisitor surveyor(Survey& total, const Columns& columns);
 
 }  // namespace ostend::filling

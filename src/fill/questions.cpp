@@ -15,13 +15,12 @@ using Views = std::vector<std::string_view>;
 constexpr size_t most_chosen = 10;
 
 /// The cells that the rule reads; or, where it reads none, the first few inputs.
-NamedCells named_cells(const std::vector<std::string>& row, const Knowledge& knowledge,
-                       const Header& header) {
+NamedCells named_cells(const std::vector<std::string>& row, const Job& job, const Header& header) {
   constexpr size_t most_unread = 8;
   const std::vector<std::string> names = rule_names(header);
-  std::vector<size_t> shown = knowledge.method.reads;
+  std::vector<size_t> shown = job.method.reads;
   for (const size_t column :
-       knowledge.method.reads.empty() ? knowledge.columns.inputs : std::vector<size_t>()) {
+       job.method.reads.empty() ? job.columns.inputs : std::vector<size_t>()) {
     if (column != Columns::absent && shown.size() < most_unread) shown.push_back(column);
   }
   NamedCells cells;
@@ -30,14 +29,14 @@ NamedCells named_cells(const std::vector<std::string>& row, const Knowledge& kno
 }
 
 /// The cells that the rule reads of every example and answer, each joined as one text.
-absl::flat_hash_set<std::string> read_in_examples(const Knowledge& knowledge) {
-  const std::vector<size_t>& inputs = knowledge.columns.inputs;
+absl::flat_hash_set<std::string> read_in_examples(const Job& job) {
+  const std::vector<size_t>& inputs = job.columns.inputs;
   absl::flat_hash_set<std::string> known;
   std::string buffer;
-  for (const Answers* examples : {&knowledge.answers, &knowledge.typed}) {
+  for (const Answers* examples : {&job.answers, &job.typed}) {
     for (const Answer& example : examples->all()) {
       Views cells;
-      for (const size_t column : knowledge.method.reads) {
+      for (const size_t column : job.method.reads) {
         cells.push_back(example.inputs[std::ranges::find(inputs, column) - inputs.begin()]);
       }
       if (!cells.empty()) known.emplace(joined(cells, buffer));
@@ -48,14 +47,13 @@ absl::flat_hash_set<std::string> read_in_examples(const Knowledge& knowledge) {
 
 class Accepter final : public Visitor {
  public:
-  Accepter(std::uint32_t cause, const Knowledge& knowledge, const FillSettings& settings,
-           std::vector<Answer>& accepted)
-      : cause_(cause), knowledge_(knowledge), settings_(settings), accepted_(accepted) {}
+  Accepter(std::uint32_t cause, const Job& job, std::vector<Answer>& accepted)
+      : cause_(cause), job_(job), accepted_(accepted) {}
 
   void visit(const table::Batch& batch) override {
     for (const table::Record& record : batch.records) {
       const table::Cells cells = batch.cells(record);
-      if (!is_open(record, cells, knowledge_.columns, settings_)) continue;
+      if (!job_.columns.holds_data(record) || !job_.columns.is_open(record.row, cells)) continue;
       const Guess guess = guesser_.guess(cells);
       if (guess.cause != cause_ || !guess.value) continue;
       const table::Cells inputs = guesser_.inputs(cells);
@@ -73,19 +71,17 @@ class Accepter final : public Visitor {
 
  private:
   std::uint32_t cause_;
-  const Knowledge& knowledge_;
-  const FillSettings& settings_;
+  const Job& job_;
   std::vector<Answer>& accepted_;
-  Guesser guesser_{knowledge_};
+  Guesser guesser_{job_};
   std::vector<Answer> found_;
 };
 
 }  // namespace
 
-std::vector<Question> questions_of(const Tally& tally, const Knowledge& knowledge,
-                                   const Header& header) {
+std::vector<Question> questions_of(const Tally& tally, const Job& job, const Header& header) {
   if (tally.doubtful == 0) return {};
-  Guesser guesser(knowledge);
+  Guesser guesser(job);
   const auto explain = [&](const Specimen& one) {
     const Views cells(one.cells.begin(), one.cells.end());
     Explanation explanation = guesser.explain(cells);
@@ -96,8 +92,8 @@ std::vector<Question> questions_of(const Tally& tally, const Knowledge& knowledg
     }
     return explanation;
   };
-  const absl::flat_hash_set<std::string> known = read_in_examples(knowledge);
-  Picker read(knowledge.method.reads);
+  const absl::flat_hash_set<std::string> known = read_in_examples(job);
+  Picker read(job.method.reads);
   std::string buffer;
   std::vector<text::Cluster> clusters;
   for (const Specimen& one : tally.clusters.all()) {
@@ -108,10 +104,12 @@ std::vector<Question> questions_of(const Tally& tally, const Knowledge& knowledg
 
   std::vector<Question> questions;
   const auto ask = [&](const Specimen& one) {
-    const DoubtGroup group{one.guess.doubt,
-                           std::max(tally.groups.count(one.guess.cause), one.count), one.place,
-                           named_cells(one.cells, knowledge, header), explain(one)};
-    questions.push_back({one.guess.cause, group, one.cells});
+    const DoubtGroup group{
+        one.guess.doubt, std::max(tally.groups.count(one.guess.cause), one.count),
+        one.place,       named_cells(one.cells, job, header),
+        explain(one),    job.columns.target_name,
+        one.guess.cause};
+    questions.push_back({group, one.cells});
   };
   for (const size_t index : text::choose_questions(clusters, most_chosen)) {
     ask(tally.clusters.all()[index]);
@@ -119,42 +117,42 @@ std::vector<Question> questions_of(const Tally& tally, const Knowledge& knowledg
   const size_t chosen = questions.size();
   for (const Specimen& one : tally.groups.all()) {
     const std::span<const Question> first(questions.data(), chosen);
-    if (std::ranges::count(first, one.guess.cause, &Question::cause) == 0) ask(one);
+    const auto is_alike = [&](const Question& asked) {
+      return asked.group.cause == one.guess.cause;
+    };
+    if (std::ranges::none_of(first, is_alike)) ask(one);
   }
   std::ranges::stable_sort(std::span(questions).subspan(chosen), std::greater(),
                            [](const Question& question) { return question.group.count; });
   return questions;
 }
 
-std::vector<UnusualRow> unusual_rows(const Tally& tally, const Knowledge& knowledge,
-                                     const Header& header) {
-  Guesser guesser(knowledge);
+std::vector<UnusualRow> unusual_rows(const Tally& tally, const Job& job, const Header& header) {
+  Guesser guesser(job);
   std::vector<UnusualRow> rows;
   for (const Specimen& one : tally.unusual) {
     const Views cells(one.cells.begin(), one.cells.end());
     std::string oddity = guesser.appraise(cells).oddity;
     if (oddity.empty()) continue;
-    rows.push_back({one.place, named_cells(one.cells, knowledge, header),
+    rows.push_back({one.place, named_cells(one.cells, job, header),
                     guesser.explain(cells).candidates[0], one.guess.confidence, std::move(oddity)});
   }
   return rows;
 }
 
-Question question_example(RowPlace place, std::vector<std::string> row,
-                          const std::optional<std::string>& implied, const Knowledge& knowledge,
-                          const Header& header) {
+Question question_example(const Lesson::Odd& example, const Job& job, const Header& header) {
+  const auto& [place, row, implied] = example;
   const Explanation explanation{
       "the rule does not give this example; is it a case of its own (#1) or a mistake?",
-      {row[knowledge.columns.target], implied.value_or("")}};
-  NamedCells cells = named_cells(row, knowledge, header);
-  return {0, {Doubt::odd_example, 1, place, std::move(cells), explanation}, std::move(row)};
+      {row[job.columns.target], implied.value_or("")}};
+  return {{Doubt::odd_example, 1, place, named_cells(row, job, header), explanation,
+           job.columns.target_name},
+          row};
 }
 
-std::vector<Answer> accept_group(std::uint32_t cause, Sheet& sheet, const Knowledge& knowledge,
-                                 const FillSettings& settings) {
+std::vector<Answer> accept_group(std::uint32_t cause, Scanner& scanner, const Job& job) {
   std::vector<Answer> accepted;
-  sheet.scan("checking",
-             [&] { return std::make_unique<Accepter>(cause, knowledge, settings, accepted); });
+  scanner.scan("checking", [&] { return std::make_unique<Accepter>(cause, job, accepted); });
   return accepted;
 }
 

@@ -7,7 +7,7 @@
 #include <string>
 
 #include "core/interner.hpp"
-#include "table/records.hpp"
+#include "table/batch.hpp"
 
 namespace ostend::filling {
 

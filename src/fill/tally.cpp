@@ -76,6 +76,7 @@ void Tally::take(Tally& later) {
   guessed += later.guessed;
   move_into(mismatches, later.mismatches);
   move_into(ragged, later.ragged);
+  move_into(asides, later.asides);
   groups.take(later.groups, most_groups);
   clusters.take(later.clusters, most_clusters);
   for (Specimen& specimen : later.unusual) {

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "ostend/fill.hpp"
-#include "table/records.hpp"
+#include "table/batch.hpp"
 
 namespace ostend::filling {
 
@@ -49,6 +49,7 @@ struct Tally {
   std::size_t guessed = 0;
   Listing<Mismatch> mismatches;
   Listing<RowPlace> ragged;
+  Listing<Aside> asides;
   Specimens groups;    ///< Of doubtful rows, by cause.
   Specimens clusters;  ///< Of the same, by cause and signature.
 

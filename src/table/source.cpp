@@ -1,65 +1,109 @@
 #include "table/source.hpp"
 
-#include <fmt/core.h>
-#include <sys/stat.h>
+#include <unistd.h>
 
 #include <algorithm>
-#include <utility>
+#include <array>
+#include <filesystem>
 
+#include "core/files.hpp"
 #include "ostend/error.hpp"
+#include "table/delimited/reader.hpp"
+#include "table/workbook/workbook.hpp"
 
 namespace ostend::table {
+namespace {
 
-Source::Source(const std::string& path, std::string encoding, bool rereads)
-    : file_(File::open(path)),
-      name_(file_.name()),
-      encoding_(std::move(encoding)),
-      origin_(std::max<long long>(lseek(file_.descriptor(), 0, SEEK_CUR), 0)),
-      stamp_(stamp()) {
-  if (!encoding_.empty()) decoder_.emplace(encoding_, "UTF-8");
-  if (rereads && file_.size() < 0) spool_ = File::temporary();
-}
+using namespace std::string_view_literals;
 
-bool Source::read(std::string& text, std::size_t count) {
-  raw_.clear();
-  std::string& bytes = decoder_ ? raw_ : text;
-  const std::size_t had = bytes.size();
-  const bool more = file_.read(bytes, count);
-  check_unchanged();
-  consumed_ += bytes.size() - had;
-  if (spool_) spool_->write(std::string_view(bytes).substr(had));
-  if (decoder_ && !decoder_->convert(raw_, text, !more)) {
-    text += '\xff';
-    return false;
+constexpr std::string_view zip_signature = "PK\x03\x04";
+
+/// By their first bytes.
+constexpr std::array unreadable{
+    std::pair{"\xD0\xCF\x11\xE0"sv,
+              "this is an old .xls workbook, or one with a password; save it as .xlsx without one"},
+    std::pair{"PAR1\x15"sv,
+              "this is a Parquet file; fill it from Python, with ostend.fill(PATH, output=PATH)"},
+    std::pair{"\x1F\x8B"sv, "this is compressed with gzip; unpack it, or pipe it through zcat"}};
+
+class FrameSource final : public Source {
+ public:
+  explicit FrameSource(const Frame& frame) : frame_(frame), header_{"", 0, frame.names()} {}
+
+  Format format() const override { return Format::frame; }
+  const Header& header() const override { return header_; }
+
+  bool read(Batch& batch) override {
+    constexpr std::size_t batch_rows = 4096;
+    const auto width = static_cast<std::uint32_t>(header_.names.size());
+    batch.records.clear();
+    batch.all_cells.clear();
+    for (const std::size_t end = std::min(next_ + batch_rows, frame_.rows()); next_ < end;
+         ++next_) {
+      batch.records.push_back({.row = next_ + 1,
+                               .first_cell = static_cast<std::uint32_t>(batch.all_cells.size()),
+                               .width = width});
+      for (std::size_t column = 0; column < width; ++column) {
+        batch.all_cells.push_back(frame_.cell(next_, column));
+      }
+    }
+    return !batch.records.empty();
   }
-  return more;
-}
 
-void Source::rewind() {
-  if (spool_) {
-    for (std::string rest; read(rest, 1 << 20);) rest.clear();
-    file_ = *std::exchange(spool_, std::nullopt);
-    origin_ = 0;
-    stamp_ = stamp();
+  void rewind() override { next_ = 0; }
+
+  double share_read() const override {
+    return static_cast<double>(next_) /
+           static_cast<double>(std::max<std::size_t>(frame_.rows(), 1));
   }
-  file_.seek(origin_);
-  consumed_ = 0;
-  if (decoder_) decoder_.emplace(encoding_, "UTF-8");
+
+  std::unique_ptr<Sink> write_back(const std::string&, std::vector<Target>) override {
+    throw Error("a frame cannot be written to a file");
+  }
+
+ private:
+  const Frame& frame_;
+  Header header_;
+  std::size_t next_ = 0;
+};
+
+/// An archive is read from its end, which a pipe does not allow.
+File seekable(File file) {
+  if (file.size() >= 0) return file;
+  File copy = File::temporary();
+  for (std::string bytes; file.read(bytes, 1 << 20); bytes.clear()) copy.write(bytes);
+  copy.seek(0);
+  return {dup(copy.descriptor()), file.name()};
 }
 
-void Source::check_unchanged() const {
-  if (stamp() != stamp_) throw Error({name_}, "the file changed while it was being read");
+}  // namespace
+
+std::unique_ptr<Source> open(const TableInput& input, const Hints& hints) {
+  if (input.frame != nullptr) return std::make_unique<FrameSource>(*input.frame);
+  File file = File::open(input.path);
+  const std::string start = file.peek(8);
+  for (const auto& [signature, advice] : unreadable) {
+    if (start.starts_with(signature)) throw Error({file.name()}, advice);
+  }
+  if (start.starts_with(zip_signature)) {
+    if (input.lines) throw Error({file.name()}, "this is a workbook, which has no lines");
+    return workbook::open(seekable(std::move(file)), input.format, hints);
+  }
+  if (!input.format.sheet.empty()) {
+    throw Error({file.name()}, "this is no workbook, so it has no sheets");
+  }
+  return std::make_unique<Reader>(std::move(file), input, hints);
 }
 
-double Source::share_read() const {
-  const long long size = file_.size() - origin_;
-  return size > 0 ? static_cast<double>(consumed_) / static_cast<double>(size) : 0;
-}
-
-std::string Source::stamp() const {
-  struct stat status{};
-  if (fstat(file_.descriptor(), &status) != 0 || !S_ISREG(status.st_mode)) return "";
-  return fmt::format("{} {}.{}", status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
+std::vector<std::string> sheets_of(const TableInput& input) {
+  std::error_code missing;
+  if (input.frame != nullptr || input.path == "-" ||
+      !std::filesystem::is_regular_file(input.path, missing)) {
+    return {};
+  }
+  File file = File::open(input.path);
+  if (file.peek(zip_signature.size()) != zip_signature) return {};
+  return workbook::sheets(std::move(file));
 }
 
 }  // namespace ostend::table

@@ -1,47 +1,57 @@
 #pragma once
 
-#include <unistd.h>
-
 #include <cstddef>
-#include <optional>
+#include <memory>
+#include <span>
 #include <string>
+#include <vector>
 
-#include "core/files.hpp"
-#include "table/transcoder.hpp"
+#include "ostend/table.hpp"
+#include "table/batch.hpp"
+#include "table/sink.hpp"
 
 namespace ostend::table {
 
-/// A file or a pipe as UTF-8 text that can be read more than once.
+/// The rows of a table of any length, a batch at a time, in flat memory.
 class Source {
  public:
-  /// With `rereads`, a pipe is copied to a private file as it is read.
-  Source(const std::string& path, std::string encoding, bool rereads);
+  enum class Format : std::uint8_t { delimited, workbook, frame };
 
-  const std::string& name() const { return name_; }
+  virtual ~Source() = default;
 
-  /// Appends about `count` bytes, or what a pipe has ready. False at the end. Where the file's
-  /// bytes are not of its encoding, it appends a byte that is not UTF-8 either. Throws an Error
-  /// if the file has changed since it was opened.
-  bool read(std::string& text, std::size_t count);
+  virtual Format format() const = 0;
+  virtual const Header& header() const = 0;
 
-  void rewind();
+  /// For one thread at a time. False when there are no more. The first batch has about 128 KiB of
+  /// cells, or all if they are fewer, so that it can serve as a sample.
+  virtual bool read(Batch& batch) = 0;
 
-  /// From 0 to 1; 0 while a pipe's length is unknown.
-  double share_read() const;
+  /// Back to the first row.
+  virtual void rewind() = 0;
 
- private:
-  void check_unchanged() const;
-  std::string stamp() const;
+  /// From 0 to 1; 0 while the length is unknown.
+  virtual double share_read() const = 0;
 
-  File file_;
-  std::string name_;
-  std::string encoding_;
-  std::optional<Transcoder> decoder_;
-  std::optional<File> spool_;
-  long long origin_;  ///< Standard input may be a file that is already partly read.
-  std::string stamp_;
-  std::size_t consumed_ = 0;
-  std::string raw_;
+  /// A sink that writes this table again in its own format, changing only the cells that it fills.
+  /// It is then given every batch of one pass.
+  virtual std::unique_ptr<Sink> write_back(const std::string& path,
+                                           std::vector<Target> targets) = 0;
 };
+
+/// What helps to open a table, beyond what the user says of it.
+struct Hints {
+  std::span<const std::string> expected;  ///< Names of columns that would mark the header.
+  bool rereads = false;                   ///< Whether `rewind` will be called.
+};
+
+/// Tells the format from the first bytes. A workbook opens at its first sheet unless one is named.
+std::unique_ptr<Source> open(const TableInput& input, const Hints& hints = {});
+
+/// Those of a workbook that are not hidden; none for other tables, or for a pipe.
+std::vector<std::string> sheets_of(const TableInput& input);
+
+/// Writes back, or converts if the path's suffix names another format than the source's.
+std::unique_ptr<Sink> sink_for(Source& source, const std::string& path,
+                               std::vector<Target> targets);
 
 }  // namespace ostend::table

@@ -1,5 +1,6 @@
 """Tests of the built command. OSTEND names another binary than build/ostend."""
 
+import csv
 import json
 import os
 import subprocess
@@ -54,6 +55,11 @@ class Ostend:
         path = self.folder / name
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
         return path
+
+    def lines_of(self, name):
+        """Those of a review file, by the names of its columns."""
+        with open(self.folder / name, newline="", encoding="utf-8-sig") as file:
+            return list(csv.DictReader(file))
 
     def read(self, name):
         return (self.folder / name).read_bytes().decode()

@@ -25,7 +25,7 @@ def large_table(count, filled):
 
 
 def answer_review(ostend, answers, change=lambda row: row):
-    rows = list(csv.DictReader(io.StringIO(ostend.read("review.csv"))))
+    rows = ostend.lines_of("review.csv")
     text = io.StringIO()
     writer = csv.DictWriter(text, rows[0].keys(), delimiter=";")
     writer.writeheader()
@@ -110,7 +110,7 @@ def test_the_column_is_found_beside_data_with_gaps(ostend):
         (NAMES + '"Kurt Gödel,\nEmmy Noether,\n', ":5: a quote opens"),
         ("a,a,b\nx,1,X\ny,2,Y\nz,3,\n", ":1: columns 1 and 2 are both named 'a'"),
         ("a,b\nx,X\n", "no column has both filled and empty cells"),
-        ("PK\x03\x04", "save the sheet as CSV"),
+        ("PAR1\x15\x04", "Parquet file; fill it from Python"),
     ],
 )
 def test_bad_tables_are_refused_before_anything_is_written(ostend, table, message):

@@ -14,7 +14,7 @@ CAPITALS = "country,capital\nFrance,Paris\nJapan,Tokyo\nPeru,Lima\n"
 
 
 def review_lines(ostend):
-    return list(csv.DictReader(io.StringIO(ostend.read("review.csv"))))
+    return ostend.lines_of("review.csv")
 
 
 def save_review(ostend, lines):

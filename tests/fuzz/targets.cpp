@@ -11,7 +11,7 @@
 #include "ostend/compare.hpp"
 #include "ostend/expression.hpp"
 #include "ostend/sketch.hpp"
-#include "table/reader.hpp"
+#include "table/source.hpp"
 
 namespace ostend {
 namespace {
@@ -89,26 +89,19 @@ void results(std::string_view text) {
 }
 
 void tables(std::string_view text) {
-  table::Reader reader(as_file(text), {});
-  const table::Layout& layout = reader.layout();
-  std::string copy = layout.preamble + layout.header_text + layout.line_end;
-  for (table::Batch batch; reader.read(batch);) {
-    for (const table::Record& record : batch.records) {
-      for (std::size_t column = 0; column < std::min<std::size_t>(record.width, 100); ++column) {
-        // A field, read alone, has the value that it had in its row.
-        table::Batch alone;
-        const table::Cells cells = batch.cells(record);
-        alone.bytes = table::field_text(record, cells, column, layout.dialect);
-        table::Position position;
-        split(alone, layout.dialect, position, /*last=*/true);
-        require((alone.all_cells.empty() ? "" : alone.all_cells[0]) == cells[column] ||
-                alone.bytes == cells[column]);
-      }
-      copy += record.text;
-      copy += record.line_end;
-    }
+  const auto source = table::open({as_file(text)});
+  if (source->format() != table::Source::Format::delimited) return;
+  const File copy = File::temporary();
+  const std::string path = "/proc/self/fd/" + std::to_string(copy.descriptor());
+  const auto sink = source->write_back(path, {});
+  for (table::Batch batch; source->read(batch);) {
+    Bytes rendered;
+    sink->render(batch, {}, rendered);
+    sink->write(rendered.view());
   }
-  require(copy == text);
+  std::string written;
+  File::open(path).read(written, text.size() + 1);
+  require(written == text);
 }
 
 }  // namespace

@@ -5,7 +5,8 @@
 #include "core/files.hpp"
 #include "core/random.hpp"
 #include "ostend/error.hpp"
-#include "table/reader.hpp"
+#include "table/delimited/splitter.hpp"
+#include "table/source.hpp"
 
 namespace ostend::table {
 namespace {
@@ -31,17 +32,40 @@ struct Table {
 
 /// Without its empty rows.
 Table table_of(std::string_view text, const TableFormat& format = {}) {
-  Reader reader(Scratch(text).path, {format});
-  Table table{reader.layout().header};
-  for (Batch batch; reader.read(batch);) {
+  const auto source = open({Scratch(text).path, format});
+  Table table{source->header()};
+  for (Batch batch; source->read(batch);) {
     for (const Record& record : batch.records) {
       const Cells cells = batch.cells(record);
-      if (all_blank(cells)) continue;
+      if (all_blank(cells) || record.role != Role::data) continue;
       table.rows.emplace_back(cells.begin(), cells.end());
       table.lines.push_back(record.line);
     }
   }
   return table;
+}
+
+/// The table written back, with `value` in the blank cells of the column.
+std::string filled(std::string_view text, const TableFormat& format, std::size_t column,
+                   std::string_view value) {
+  const Scratch copy("");
+  const auto source = open({Scratch(text).path, format});
+  const auto sink = source->write_back(copy.path, {{column, "new"}});
+  for (Batch batch; source->read(batch);) {
+    Results results;
+    for (const Record& record : batch.records) {
+      const bool fills =
+          record.role == Role::data && is_blank(cell_at(batch.cells(record), column));
+      results.add(fills ? value : "");
+    }
+    Bytes rendered;
+    sink->render(batch, {&results, 1}, rendered);
+    sink->write(rendered.view());
+  }
+  std::string written;
+  for (File file = File::open(copy.path); file.read(written, 1 << 20);) {
+  }
+  return written;
 }
 
 TEST(Reader, WritingThenReadingIsIdentityAcrossBatches) {
@@ -50,31 +74,68 @@ TEST(Reader, WritingThenReadingIsIdentityAcrossBatches) {
                                                    "\t", "\"", "\n", "\r\n"};
   for (const char delimiter : {',', ';', '\t'}) {
     for (const char* line_end : {"\n", "\r\n", "\r"}) {
-      std::vector<Row> rows(25'000, Row(3));
-      std::string text = std::string{'x', delimiter, 'y', delimiter, 'z'} + line_end;
+      std::vector<Row> rows(25'000, {"k", "", ""});
+      Bytes text;
+      text.append(std::string{'x', delimiter, 'y', delimiter, 'z'} + line_end);
       for (Row& row : rows) {
         for (std::string& cell : row) {
           while (random.chance(0.7)) cell += random.pick(pieces);
           append_field(text, cell, {delimiter});
-          text += &cell == &row.back() ? line_end : std::string{delimiter};
+          text.append(&cell == &row.back() ? line_end : std::string{delimiter});
         }
       }
-      const Scratch scratch(text);
-      Reader reader(scratch.path, {{delimiter, 1}});
-      std::string copy = reader.layout().header_text + line_end;
-      for (Batch batch; reader.read(batch);) {
-        for (const Record& record : batch.records) {
-          const Cells cells = batch.cells(record);
-          ASSERT_EQ(Row(cells.begin(), cells.end()), rows.at(record.row - 1));
-          for (std::size_t column = 0; column < 3; ++column) {
-            copy += field_text(record, cells, column, {delimiter});
-            copy += column == 2 ? std::string(record.line_end) : std::string{delimiter};
-          }
-        }
+      const TableFormat format{delimiter, 1};
+      ASSERT_TRUE(table_of(text.view(), format).rows == rows);
+      ASSERT_TRUE(filled(text.view(), format, 1, "") == text.view());
+      for (Row& row : rows) {
+        if (is_blank(row[1])) row[1] = "\"a\",;\t\n";
       }
-      ASSERT_TRUE(copy == text);
+      ASSERT_TRUE(table_of(filled(text.view(), format, 1, "\"a\",;\t\n"), format).rows == rows);
     }
   }
+}
+
+TEST(Writer, ARowThatIsNotFilledKeepsItsBytes) {
+  EXPECT_EQ(filled("a,b\nx,1\ny\nz,", {}, 1, ""), "a,b\nx,1\ny\nz,");
+  EXPECT_EQ(filled("a,b\nx,1\ny\nz,\"\"", {}, 1, "2"), "a,b\nx,1\ny,2\nz,2");
+}
+
+TEST(Writer, ANewColumnComesBeforeASeparatorThatEndsTheLine) {
+  EXPECT_EQ(filled("a,b,\n1,2\n3,4\n", {}, 2, "x"), "a,b,new,\n1,2,x\n3,4,x\n");
+  EXPECT_EQ(filled("a,b\n1,2,\n3,4,\n", {}, 2, "x"), "a,b,new\n1,2,x,\n3,4,x,\n");
+  EXPECT_EQ(filled("# by, me\na,b\n1,2\n# so, so\n3,4\n5,6\n", {}, 2, "x"),
+            "# by, me\na,b,new\n1,2,x\n# so, so\n3,4,x\n5,6,x\n");
+}
+
+TEST(Writer, CharactersWithTwoSpellingsKeepTheirsAcrossBatches) {
+  const auto rows = [](std::string_view head, std::string_view row) {
+    std::string text(head);
+    for (int count = 0; count < 40'000; ++count) text += row;
+    return text;
+  };
+  // Each has one character in both of its spellings.
+  for (const auto& [encoding, cell] : {std::pair{"cp932", "\x81\xE0\x87\x90"},
+                                       {"big5", "\xA4\x51\xA2\xCC"},
+                                       {"iso-2022-jp", "\x1B$B0!\x1B(Ba\x1B$@0!\x1B(B"}}) {
+    const std::string row = std::string(cell) + ",";
+    EXPECT_TRUE(filled(rows("a,b\n", row + "\r\n"), {.encoding = encoding}, 1, "x") ==
+                rows("a,b\n", row + "x\r\n"))
+        << encoding;
+  }
+  using namespace std::string_view_literals;
+  const auto head = "\xFE\xFF\0a\0,\0b\0\n"sv;
+  for (const char* named : {"", "utf-16"}) {
+    EXPECT_TRUE(filled(rows(head, "\xD8\x3D\xDE\0\0k\0,\0\n"sv), {.encoding = named}, 1, "é") ==
+                rows(head, "\xD8\x3D\xDE\0\0k\0,\0\xE9\0\n"sv));
+  }
+}
+
+TEST(Spell, NumbersLoseTheNoiseOfBinaryArithmetic) {
+  EXPECT_EQ(spell(7.800000000000001), "7.8");
+  EXPECT_EQ(spell(42.0), "42");
+  EXPECT_EQ(spell(14155550134.0), "14155550134");
+  EXPECT_EQ(spell(-0.000012), "-0.000012");
+  EXPECT_EQ(spell(1e300), "1e+300");
 }
 
 TEST(Layout, FilesAsPeopleSaveThemGiveTheCleanTable) {
@@ -93,6 +154,11 @@ TEST(Layout, FilesAsPeopleSaveThemGiveTheCleanTable) {
            "Quarterly sums;\n;\nname;sum\nAda;1,5\nBo;2,5\n",
            "Sums, by name\nname,sum\nAda,\"1,5\"\nBo,\"2,5\"\n",
            "Sums,\nExported:,2024-03-01\n\nname,sum\nAda,\"1,5\"\nBo,\"2,5\"\n",
+           "name,sum,\nAda,\"1,5\"\nBo,\"2,5\"\n",
+           "name;sum\nAda;1,5;\nBo;2,5;\n",
+           "Balance;;1.204,10\nname;sum\nAda;1,5\nBo;2,5\n",
+           "Balance: 1.204,10\nname;sum\nAda;1,5\nBo;2,5\n",
+           "# made: today\nname;sum\nAda;1,5\n#Al;3\n# say \"; \"when\nBo;2,5\n",
        }) {
     const Table table = table_of(text);
     EXPECT_THAT(table.header.names, ElementsAre("name", "sum")) << text;
@@ -133,7 +199,7 @@ TEST(Reader, WhatIsUnclearIsRefusedWithItsLine) {
   refused("a,b;c\n1,2;3\n", ":1: the separator is unclear");
   refused("a,b\n1,2\nZo\xEB,3\n",
           ":3: this is not UTF-8 text; name the file's encoding with --encoding");
-  refused("PK\x03\x04", "save the sheet as CSV");
+  refused("PAR1\x15\x04", "Parquet");
   refused("\n", "empty");
 }
 

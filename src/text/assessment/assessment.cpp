@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/formula.hpp"
 #include "text/assessment/rivals.hpp"
 #include "text/assessment/watches.hpp"
 
@@ -103,8 +104,8 @@ Model assess(const TextTask& task, std::span<const Candidate> candidates, const 
   model.least_confidence = options.number("text.confidence");
   model.check_below = options.number("text.check");
   for (const std::string_view output : evidence.outputs) {
-    if (is_formula(output) && model.formula_starts.find(output[0]) == npos) {
-      model.formula_starts += output[0];
+    if (is_formula(output) && model.formula_starts.find(formula_sign(output)) == npos) {
+      model.formula_starts += formula_sign(output);
     }
   }
   assume(model, evidence);

@@ -7,6 +7,7 @@
 #include <bit>
 #include <utility>
 
+#include "core/formula.hpp"
 #include "core/messages.hpp"
 #include "core/random.hpp"
 #include "ostend/error.hpp"
@@ -133,7 +134,8 @@ Guess Judge::judge(Cells cells, Tally& tally) {
   } else if (!row.value) {
     if (tally.gravest.doubt != Doubt::blank)
       overrule(row.notes & note::unseen_key ? Doubt::unseen_key : Doubt::no_result, even_odds);
-  } else if (is_formula(*row.value) && model_->formula_starts.find(row.value->front()) == npos) {
+  } else if (is_formula(*row.value) &&
+             model_->formula_starts.find(formula_sign(*row.value)) == npos) {
     overrule(Doubt::formula, 2 * most_odds_);
   }
 

@@ -55,6 +55,7 @@ class Loader {
   explicit Loader(const std::string& file) : file_(file) {}
 
   Model model(const Fields& saved) {
+    if (saved.contains("rules")) throw Error({file_}, "this holds the rules of several columns");
     model_.columns = saved.at("columns").get<std::vector<std::string>>();
     require(model_.columns.size() <= limits::columns, "it has too many columns");
     model_.target = saved.at("target");

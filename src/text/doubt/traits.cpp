@@ -230,16 +230,6 @@ uint64_t hash_bytes(string_view text) {
 
 constexpr size_t longest_missing_mark = 7;
 
-bool marks_missing(string_view text) {
-  constexpr auto marks =
-      std::to_array<string_view>({"na", "n/a", "n.a.", "#n/a", "nan", "nil", "null", "none",
-                                  "unknown", "missing", "tbd", "tba"});
-  if (text.empty() || text.size() > longest_missing_mark || is_digit(text[0])) return false;
-  return !has_kind(text, kind::alphanumeric) || std::ranges::any_of(marks, [&](string_view mark) {
-    return absl::EqualsIgnoreCase({text.data(), text.size()}, {mark.data(), mark.size()});
-  });
-}
-
 /// Whether the word is one that belongs to a date or a time.
 bool is_calendar_word(string_view word) {
   const std::string plain = folded(word);
@@ -299,6 +289,16 @@ uint64_t trait_of_number(Trait trait, double number, std::span<const double> dec
 }
 
 }  // namespace
+
+bool marks_missing(string_view text) {
+  constexpr auto marks =
+      std::to_array<string_view>({"na", "n/a", "n.a.", "#n/a", "nan", "nil", "null", "none",
+                                  "unknown", "missing", "tbd", "tba"});
+  if (text.empty() || text.size() > longest_missing_mark || is_digit(text[0])) return false;
+  return !has_kind(text, kind::alphanumeric) || std::ranges::any_of(marks, [&](string_view mark) {
+    return absl::EqualsIgnoreCase({text.data(), text.size()}, {mark.data(), mark.size()});
+  });
+}
 
 std::span<const TraitInfo> traits() { return table; }
 

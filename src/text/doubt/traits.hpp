@@ -119,4 +119,7 @@ std::string unit_of(const Trace& trace);
 /// A cell or a result as a trace.
 inline Trace whole(std::string_view text, Notes notes = 0) { return {text, text, text, notes}; }
 
+/// Whether the text is such as people put where there is no value: "n/a", "-", "unknown".
+bool marks_missing(std::string_view text);
+
 }  // namespace ostend::text

@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "ostend/table.hpp"
-#include "table/records.hpp"
+#include "table/delimited/splitter.hpp"
 
 namespace ostend::table {
 
@@ -17,12 +17,9 @@ inline constexpr std::size_t longest_header = 1 << 20;
 struct Layout {
   Dialect dialect;
   Header header;
-  std::string preamble;     ///< What stands above the header, as written.
-  std::string header_text;  ///< Without its line end.
-  std::string line_end;     ///< The header's; empty if the file ends there.
+  Record header_record;    ///< With its place in the file.
+  std::size_t length = 0;  ///< Of all that comes before the first row.
   std::size_t first_data_line = 0;
-
-  std::size_t length() const { return preamble.size() + header_text.size() + line_end.size(); }
 };
 
 /// Finds the separator and the header in the start of a file, or throws an Error if they are

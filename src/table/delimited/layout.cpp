@@ -1,6 +1,6 @@
 // Each possible separator gives a reading of the file's start: the header that it implies, and how
 // well the rows below agree with that header. One reading has to stand out.
-#include "table/layout.hpp"
+#include "table/delimited/layout.hpp"
 
 #include <absl/strings/ascii.h>
 #include <absl/strings/match.h>
@@ -12,7 +12,6 @@
 #include "core/messages.hpp"
 #include "core/utf8.hpp"
 #include "ostend/error.hpp"
-#include "table/records.hpp"
 
 namespace ostend::table {
 namespace {
@@ -44,7 +43,17 @@ class Reading {
   }
 
   /// Rows with as many fields as the header, which is one of them.
-  std::size_t agreeing() const { return count_from(header_, header().width); }
+  std::size_t agreeing() const { return agreeing_from(header_); }
+
+  /// Whether an earlier header is better taken for a title: it accounts for no more of the rows
+  /// below this one, and it is parted as they are or cannot account for this header's line.
+  bool supersedes(const Reading& earlier) const {
+    const auto same = std::ranges::find(earlier.rows_, header().line, &Record::line);
+    if (same == earlier.rows_.end() || agreeing() < 2) return false;
+    return agreeing() >= earlier.agreeing_from(same - earlier.rows_.begin()) &&
+           ((*same)->width != earlier.header().width ||
+            earlier.text(earlier.header()).find(delimiter()) != std::string_view::npos);
+  }
 
   void take_first() { header_ = 0; }
 
@@ -69,23 +78,33 @@ class Reading {
     take_if([&](std::size_t row) { return heads_the_rest(row) && !is_title(row); });
   }
 
-  Layout layout(std::string_view above, const std::string& file) const {
-    const Record& record = header();
+  /// `above` bytes of the file come before this reading's text.
+  Layout layout(std::size_t above, const std::string& file) const {
     const Cells names = cells(header_);
-    const auto next = static_cast<std::size_t>(&record - batch_.records.data()) + 1;
-    const std::size_t breaks = std::ranges::count(record.text, '\n');
-    return {dialect_,
-            {file, record.line, {names.begin(), names.end()}},
-            std::string(above) + batch_.bytes.substr(0, record.text.data() - batch_.bytes.data()),
-            std::string(record.text),
-            std::string(record.line_end),
-            next < batch_.records.size() ? batch_.records[next].line : record.line + breaks + 1};
+    Layout layout{dialect_, {file, header().line, {names.begin(), names.end()}}, header()};
+    Record& record = layout.header_record;
+    if (header_alone_is_closed()) {
+      layout.header.names.pop_back();
+      record.end = batch_.bytes.rfind(delimiter(), record.end - 1);
+      layout.dialect.closed_width = --record.width;
+    } else if (rows_alone_are_closed(header_)) {
+      layout.dialect.closed_width = record.width;
+    }
+    layout.dialect.comments = has_comments();
+    record.begin += above;
+    record.end += above;
+
+    const Record* next = &header() + 1;
+    const bool more = next != std::to_address(batch_.records.end());
+    layout.length = above + (more ? next->begin : split_.used);
+    layout.first_data_line = more ? next->line : position_.line;
+    return layout;
   }
 
  private:
   void read(bool whole, std::size_t first_line) {
     position_ = {first_line};
-    split_ = split(batch_, dialect_, position_, whole);
+    split_ = Splitter(dialect_).split(batch_, position_, whole);
     rows_.clear();
     for (const Record& record : batch_.records) {
       if (!all_blank(batch_.cells(record))) rows_.push_back(&record);
@@ -99,10 +118,10 @@ class Reading {
     for (const Record* row : std::span(rows_).first(std::min(rows_.size(), rows_compared))) {
       if (row->width < 2) continue;
       bool spaced = true;
-      for (std::size_t column = 1; spaced && column < std::min(row->width, rows_compared);
-           ++column) {
-        const std::string_view field = field_text(*row, batch_.cells(*row), column, dialect_);
-        spaced = field.data()[-1] == ' ' || (field.empty() && padded > 0);
+      for (std::size_t column = 1;
+           spaced && column < std::min<std::size_t>(row->width, rows_compared); ++column) {
+        const std::string_view cell = batch_.cells(*row)[column];
+        spaced = follows_space(cell) || (cell.empty() && padded > 0);
       }
       if (!spaced && padded == 0) return false;
       ++(spaced ? padded : bare);
@@ -110,7 +129,59 @@ class Reading {
     return padded > 1 && padded > 3 * bare;
   }
 
+  /// A cell with a quote in it may be held elsewhere, and speaks for neither.
+  static bool follows_space(std::string_view cell) {
+    return cell.find('"') != cell.npos || cell.data()[cell.data()[-1] == '"' ? -2 : -1] == ' ';
+  }
+
   Cells cells(std::size_t row) const { return batch_.cells(*rows_[row]); }
+
+  std::string_view text(const Record& record) const {
+    return std::string_view(batch_.bytes).substr(record.begin, record.end - record.begin);
+  }
+
+  std::span<const Record* const> rows_from(std::size_t row) const {
+    return std::span(rows_).subspan(row, std::min(rows_.size() - row, rows_compared));
+  }
+
+  /// Whether most rows below this one have a field more than it, which is blank in all of them.
+  bool rows_alone_are_closed(std::size_t row) const {
+    const std::size_t wider = rows_[row]->width + 1;
+    const auto below = rows_from(row + 1);
+    return 2 * count_from(row + 1, wider) > below.size() &&
+           std::ranges::all_of(below, [&](const Record* other) {
+             return other->width != wider || is_blank(batch_.cells(*other).back());
+           });
+  }
+
+  bool header_alone_is_closed() const {
+    const std::size_t width = header().width;
+    const auto below = rows_from(header_ + 1);
+    return width > 1 && is_blank(cells(header_).back()) &&
+           2 * count_from(header_ + 1, width) < below.size() &&
+           std::ranges::all_of(
+               below,
+               [&](const Record* row) {
+                 return row->width != width || is_blank(batch_.cells(*row).back());
+               });
+  }
+
+  /// Comments above the header show that there may be more, unless the cells begin so.
+  bool has_comments() const {
+    const auto is_marked = [&](const Record* row) { return text(*row).starts_with('#'); };
+    const auto below = rows_from(header_ + 1);
+    const auto fits = [&](const Record* row) { return row->width == header().width; };
+    const auto fits_marked = [&](const Record* row) { return fits(row) && is_marked(row); };
+    return std::ranges::any_of(std::span(rows_).first(header_), is_marked) &&
+           2 * std::ranges::count_if(below, fits_marked) <= std::ranges::count_if(below, fits);
+  }
+
+  std::size_t agreeing_from(std::size_t row) const {
+    const std::size_t width = header().width;
+    return count_from(row, width) + (rows_alone_are_closed(header_) ? count_from(row, width + 1)
+                                     : header_alone_is_closed()     ? count_from(row, width - 1)
+                                                                    : 0);
+  }
 
   template <class Test>
   void take_if(const Test& test) {
@@ -121,8 +192,7 @@ class Reading {
   }
 
   std::size_t count_from(std::size_t row, std::size_t width) const {
-    const auto rows = std::span(rows_).subspan(row, std::min(rows_.size() - row, rows_compared));
-    return std::ranges::count(rows, width, &Record::width);
+    return std::ranges::count(rows_from(row), width, &Record::width);
   }
 
   /// Rows that lack only their last field count for a header, since people leave an empty one out.
@@ -130,6 +200,7 @@ class Reading {
     const std::size_t width = rows_[row]->width;
     if (width < 2) return false;
     if (row + 1 == rows_.size()) return row == 0;
+    if (rows_alone_are_closed(row)) return true;
     const std::size_t full = count_from(row + 1, width);
     const std::size_t short_by_one = count_from(row + 1, width - 1);
     const std::size_t next_width = rows_[row + 1]->width;
@@ -148,8 +219,10 @@ class Reading {
                                cell.find(':') != std::string_view::npos);
     };
     const bool set_apart = rows_[row + 1] != rows_[row] + 1 || is_blank(own.back()) ||
-                           own[0].starts_with('#') || own[1].starts_with(' ');
-    const Cells next = cells(row + 1);
+                           own[0].starts_with('#') || own[1].starts_with(' ') ||
+                           own.size() > rows_[row + 1]->width;
+    Cells next = cells(row + 1);
+    if (next.size() > own.size() && is_blank(next.back())) next = next.first(next.size() - 1);
     const bool above_names =
         std::ranges::none_of(next, like_prose) && std::ranges::none_of(next.subspan(1), is_blank);
     return set_apart && std::ranges::any_of(own, like_prose) && (above_names || is_title(row + 1));
@@ -173,7 +246,10 @@ std::string_view name_of(char delimiter) {
 /// Whether one reading is clearly the better: it agrees with more rows and skips no more of them.
 /// At a tie tabs win, as they are hardly ever part of a cell.
 bool beats(const Reading& a, const Reading& b) {
-  if (a.header().line > b.header().line) return b.agreeing() == 1 || b.bad_quote();
+  if (a.header().line > b.header().line) {
+    return b.agreeing() == 1 || b.bad_quote() || a.supersedes(b);
+  }
+  if (a.header().line < b.header().line && b.supersedes(a)) return false;
   if (a.agreeing() != b.agreeing()) return a.agreeing() > b.agreeing();
   return a.header().line < b.header().line || a.delimiter() == '\t' || b.header().width == 1;
 }
@@ -238,7 +314,7 @@ Layout find_layout(std::string_view sample, bool whole, const std::string& file,
     if (chosen == nullptr) chosen = choose_by(&Reading::take_likely);
     if (chosen == nullptr) chosen = choose_by(&Reading::take_first);
   }
-  if (chosen != nullptr) return chosen->layout(sample.substr(0, sample.size() - text.size()), file);
+  if (chosen != nullptr) return chosen->layout(sample.size() - text.size(), file);
 
   if (const auto line = readings[0].too_wide()) fail_on_width(file, *line);
   if (const auto line = readings[0].bad_quote()) fail_on_quote(file, *line);

@@ -1,0 +1,207 @@
+#include "ostend/session.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <deque>
+
+#include "core/messages.hpp"
+#include "fill/apply.hpp"
+#include "fill/questions.hpp"
+#include "fill/review/review.hpp"
+#include "fill/sheets.hpp"
+#include "ostend/error.hpp"
+
+namespace ostend {
+
+using namespace filling;
+
+struct FillSession::State {
+  State(const TableInput& table, FillPlan given_plan, Options given_options, OnPass on_pass)
+      : plan(std::move(given_plan)),
+        options(std::move(given_options)),
+        scanner(open_table(table, plan, options, std::move(on_pass))) {
+    for (Columns& columns : find_columns(*scanner, plan, table.format.missing)) {
+      Job& job = *jobs.emplace_back(std::make_unique<Job>(Job{std::move(columns)}));
+      job.report.column = job.columns.target_name;
+      job.report.sheet = scanner->header().sheet;
+      for (const auto& [input, output] : plan.given) {
+        job.answers.add({{input}, output, "-e " + quote(input), 0, /*kept_in_review=*/false});
+      }
+    }
+    if (plan.program) {
+      jobs[0]->report.outcome.status = Status::solved;
+      use(*jobs[0], method_of(*plan.program, jobs[0]->columns.inputs[0]));
+    } else {
+      plan.rules.empty() ? gather_examples() : settle_rules();
+    }
+  }
+
+  void gather_examples() {
+    std::vector<MakeVisitor> collectors;
+    for (const auto& job : jobs) {
+      job->lesson = std::make_unique<Lesson>(*scanner, job->columns);
+      collectors.push_back(job->lesson->collector());
+    }
+    scanner->scan("reading", together(std::move(collectors)));
+    for (const auto& job : jobs) {
+      job->typed = job->lesson->typed();
+      job->stale = true;
+    }
+  }
+
+  void settle_rules() {
+    std::deque<Survey> surveys;
+    std::vector<MakeVisitor> surveyors;
+    const auto needs_survey = [&](std::size_t at) {
+      return plan.rules[at].needs_survey() && !plan.settled;
+    };
+    for (std::size_t at = 0; at < jobs.size(); ++at) {
+      Survey& survey = surveys.emplace_back(jobs[at]->columns.inputs.size());
+      if (needs_survey(at)) surveyors.push_back(surveyor(survey, jobs[at]->columns));
+    }
+    if (!surveyors.empty()) scanner->scan("reading", together(std::move(surveyors)));
+    for (std::size_t at = 0; at < jobs.size(); ++at) {
+      Job& job = *jobs[at];
+      job.report.outcome.status = Status::solved;
+      job.report.rule = needs_survey(at) ? plan.rules[at].settled(surveys[at]) : plan.rules[at];
+      use(job, method_of(*job.report.rule, job.columns.inputs));
+    }
+  }
+
+  void use(Job& job, Method method) const {
+    job.method = std::move(method);
+    // No one can answer for a part of a table, or for lines in a pipe.
+    if (plan.settled || scanner->reads_lines()) job.method.check_below = 0;
+    const std::vector<std::string> names = rule_names(scanner->header());
+    job.report.reads.clear();
+    for (const std::size_t column : job.method.reads) {
+      require_unique(scanner->header(), column);
+      job.report.reads.push_back(names[column]);
+    }
+  }
+
+  void learn(Job& job) const {
+    if (!job.lesson->has_examples() && job.answers.all().empty()) {
+      throw Error(
+          {scanner->header().file},
+          "there are no examples: fill in two or three cells of " + quote(job.columns.target_name));
+    }
+    FillReport next = job.report;
+    const std::vector<Lesson::Odd> odd = job.lesson->learn(job.answers, options, next);
+    const bool interrupted = next.outcome.stop == Stop::interrupted;
+    // The last whole rule is better than the best so far of the next.
+    if (!interrupted || !job.method.make) job.report = std::move(next);
+    if (interrupted) throw Interrupted();
+
+    const Rule rule = job.report.rule ? *job.report.rule : job.lesson->no_rule(job.answers);
+    use(job, method_of(rule, rule_inputs(rule, job.columns)));
+    job.stale = false;
+    job.odd_examples.clear();
+    for (const Lesson::Odd& example : odd) {
+      job.odd_examples.push_back(question_example(example, job, scanner->header()));
+    }
+  }
+
+  Job& job_for(const std::string& column) const {
+    Header names;
+    for (const auto& job : jobs) names.names.push_back(job->columns.target_name);
+    if (const auto found = names.find(column)) return *jobs[*found];
+    throw Error(fmt::format("{} is not a column to fill", quote(column)));
+  }
+
+  /// Finds out whether answers have settled every row of the columns that have no rule.
+  void check_answered() const {
+    const auto may_be = [](const auto& job) {
+      return job->report.outcome.status != Status::solved && !job->answers.all().empty();
+    };
+    if (std::ranges::any_of(jobs, may_be)) apply(*scanner, jobs, nullptr, {});
+    for (const auto& job : jobs)
+      job->report.answered_all = may_be(job) && job->report.doubtful == 0;
+  }
+
+  FillPlan plan;
+  Options options;
+  std::unique_ptr<Scanner> scanner;
+  Jobs jobs;
+  Review review;
+};
+
+FillSession::FillSession(const TableInput& table, FillPlan plan, const Options& options,
+                         OnPass on_pass)
+    : state_(std::make_unique<State>(table, std::move(plan), options, std::move(on_pass))) {}
+FillSession::FillSession(FillSession&&) noexcept = default;
+FillSession& FillSession::operator=(FillSession&&) noexcept = default;
+FillSession::~FillSession() = default;
+
+const Header& FillSession::header() const { return state_->scanner->header(); }
+
+void FillSession::read_review(const std::string& path) {
+  state_->review.read(path, *state_->scanner, state_->jobs);
+  for (const auto& job : state_->jobs) job->stale = job->lesson != nullptr;
+}
+
+void FillSession::answer(const std::string& column, std::size_t row, std::string value) {
+  Job& job = state_->job_for(column);
+  const auto asked = std::ranges::find(job.questions, row,
+                                       [](const Question& one) { return one.group.place.row; });
+  const bool was_asked = asked != job.questions.end();
+  const auto found = was_asked ? asked->row : state_->scanner->fetch(row);
+  if (!found) throw Error({header().file}, fmt::format("the table has no row {}", row));
+  const std::vector<std::string_view> cells(found->begin(), found->end());
+  Picker pick(job.columns.inputs);
+  const table::Cells inputs = pick(cells);
+  const RowPlace place = was_asked ? asked->group.place : RowPlace{row};
+  job.answers.correct({{inputs.begin(), inputs.end()},
+                       std::move(value),
+                       "the answer for " + state_->scanner->name_of(place),
+                       row});
+  job.stale = job.lesson != nullptr;
+}
+
+void FillSession::accept(const DoubtGroup& question) {
+  const std::vector<std::string>& candidates = question.explanation.candidates;
+  if (candidates.empty()) throw Error("this group has no guesses to accept");
+  if (question.count == 1) return answer(question.column, question.place.row, candidates[0]);
+  Job& job = state_->job_for(question.column);
+  for (Answer& guess : accept_group(question.cause, *state_->scanner, job)) {
+    job.answers.correct(std::move(guess));
+  }
+  job.stale = job.lesson != nullptr;
+}
+
+void FillSession::learn() {
+  for (const auto& job : state_->jobs) {
+    if (job->stale) state_->learn(*job);
+  }
+}
+
+void FillSession::write(const FillOutput& output) {
+  learn();
+  State& state = *state_;
+  if (output.table || output.on_rows) state.check_answered();
+  // Files are opened first, so that a path that cannot be written costs no pass.
+  std::unique_ptr<table::Sink> sink;
+  if (std::vector<table::Target> targets = targets_of(state.jobs);
+      output.table && !targets.empty()) {
+    sink = table::sink_for(state.scanner->source(), *output.table, std::move(targets));
+  }
+  if (!output.review.empty()) table::create(output.review);
+  apply(*state.scanner, state.jobs, sink.get(), output);
+  if (!output.review.empty()) state.review.write(output.review, *state.scanner, state.jobs);
+  if (sink) sink->commit();
+}
+
+std::vector<FillReport> FillSession::reports() const {
+  std::vector<FillReport> reports;
+  reports.reserve(state_->jobs.size());
+  for (const auto& job : state_->jobs) reports.push_back(job->report);
+  return reports;
+}
+
+void FillSession::ignore_interrupts() {
+  state_->scanner->ignore_interrupts();
+  for (const auto& job : state_->jobs) job->stale &= !job->method.make;
+}
+
+}  // namespace ostend

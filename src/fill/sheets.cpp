@@ -1,0 +1,80 @@
+#include "fill/sheets.hpp"
+
+#include <algorithm>
+
+#include "core/messages.hpp"
+#include "fill/census.hpp"
+#include "fill/columns.hpp"
+#include "ostend/error.hpp"
+
+namespace ostend::filling {
+namespace {
+
+/// The columns that the table has to have.
+std::vector<std::string> expected_names(const FillPlan& plan) {
+  if (!plan.rules.empty() && plan.from.empty()) return columns_in_notation(plan.rules);
+  std::vector<std::string> names = plan.from;
+  if (plan.rules.empty() && !plan.program && !plan.appends) {
+    names.insert(names.end(), plan.columns.begin(), plan.columns.end());
+  }
+  return names;
+}
+
+/// 2 for a sheet in which someone has begun to type, 1 for one that would do, and else 0.
+int suitability(Scanner& scanner, const FillPlan& plan, const std::string& missing) try {
+  const bool learns = plan.rules.empty() && !plan.program;
+  const std::vector<Columns> all = find_columns(scanner, plan, missing);
+  const table::Batch& sample = scanner.sample();
+  const bool has_open_cell = std::ranges::any_of(sample.records, [&](const table::Record& record) {
+    return all[0].holds_data(record) && all[0].is_open(record.row, sample.cells(record));
+  });
+  return 1 + static_cast<int>(learns && plan.columns.empty() ? has_typed_column(scanner)
+                                                             : has_open_cell);
+} catch (const Error&) {
+  return 0;
+}
+
+}  // namespace
+
+std::unique_ptr<Scanner> open_table(const TableInput& input, const FillPlan& plan,
+                                    const Options& options, const OnPass& on_pass) {
+  const std::vector<std::string> expected = expected_names(plan);
+  const bool surveys = !plan.settled && std::ranges::any_of(plan.rules, &Rule::needs_survey);
+  const bool learns = plan.rules.empty() && !plan.program;
+  const table::Hints hints{expected, /*rereads=*/learns || surveys || !plan.once};
+  const std::vector<std::string> sheets = table::sheets_of(input);
+  if (sheets.size() < 2 || !input.format.sheet.empty()) {
+    auto scanner = std::make_unique<Scanner>(input, hints, options, on_pass);
+    if (scanner->header().sheets.size() < 2 || !input.format.sheet.empty()) return scanner;
+    throw Error({scanner->header().file},
+                "this workbook has several sheets; name one with --sheet");
+  }
+
+  std::unique_ptr<Scanner> chosen;
+  std::vector<std::string> best;
+  int most = 0;
+  TableInput one = input;
+  for (const std::string& sheet : sheets) {
+    one.format.sheet = sheet;
+    std::unique_ptr<Scanner> scanner;
+    try {
+      scanner = std::make_unique<Scanner>(one, hints, options, on_pass);
+    } catch (const Error&) {
+      // Such as an empty sheet. If no other does better, the list below says what to try.
+    }
+    const int score = scanner ? suitability(*scanner, plan, input.format.missing) : 0;
+    if (score < most) continue;
+    if (score > most) best.clear();
+    most = score;
+    best.push_back(quote(sheet));
+    chosen = std::move(scanner);
+  }
+  if (best.size() == 1) return chosen;
+  const std::vector<std::string_view> names(best.begin(), best.end());
+  throw Error({input.path},
+              (most == 0 ? "no sheet has a column to fill; to see why, name one of "
+                         : "more than one sheet has something to fill; name one of ") +
+                  alternatives(names) + " with --sheet");
+}
+
+}  // namespace ostend::filling

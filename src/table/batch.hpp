@@ -1,0 +1,75 @@
+// Rows pass from a source to a sink in batches, as views of the bytes that were read. So a sink can
+// write all that it does not fill from those very bytes.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace ostend::table {
+
+using Cells = std::span<const std::string_view>;
+
+inline constexpr std::size_t most_columns = 100'000;
+
+enum class Role : std::uint8_t {
+  data,
+  gap,      ///< An empty line, which is no row.
+  comment,  ///< Free text, which has no columns.
+  heading,  ///< Units, a second row of names, the header again, or a ruled line.
+  totals,
+};
+
+struct Record {
+  std::size_t line = 0;  ///< Of the file, or the row's number in its sheet; 0 in a frame.
+  std::size_t row = 0;   ///< Counts from 1 below the header; 0 for a gap.
+
+  /// Where it is written in the batch's bytes, without what ends it.
+  std::uint32_t begin = 0;
+  std::uint32_t end = 0;
+
+  std::uint32_t first_cell = 0;
+  std::uint32_t width = 0;
+  Role role = Role::data;
+};
+
+/// What else a kind of source has to tell its sink about a batch.
+struct Attachment {
+  virtual ~Attachment() = default;
+};
+
+/// A stretch of whole records. The views point into it, so it stays where it is.
+struct Batch {
+  Batch() = default;
+  Batch(const Batch&) = delete;
+  Batch& operator=(const Batch&) = delete;
+
+  std::string bytes;
+  std::vector<Record> records;
+  std::vector<std::string_view> all_cells;  ///< As a person sees them, in UTF-8.
+  std::string spelled;                      ///< The cells that are not spelled so in `bytes`.
+  std::unique_ptr<Attachment> attachment;
+
+  Cells cells(const Record& record) const {
+    return {all_cells.data() + record.first_cell, record.width};
+  }
+};
+
+/// Whether the text is only spaces and tabs, or nothing.
+inline bool is_blank(std::string_view text) {
+  return text.empty() ||
+         (static_cast<unsigned char>(text[0]) <= ' ' && text.find_first_not_of(" \t") == text.npos);
+}
+
+inline bool all_blank(Cells cells) { return std::ranges::all_of(cells, is_blank); }
+
+inline std::string_view cell_at(Cells cells, std::size_t column) {
+  return column < cells.size() ? cells[column] : "";
+}
+
+}  // namespace ostend::table
