@@ -16,6 +16,8 @@
 
 namespace ostend {
 
+class Rule;
+
 namespace text {
 class Statistics;
 class Judge;
@@ -36,6 +38,10 @@ inline bool is_absent(std::string_view cell) { return cell.data() == nullptr; }
 class Survey {
  public:
   explicit Survey(std::size_t columns = 0);
+
+  /// A quicker one, of the rule's `columns()`, that serves only to settle that rule.
+  explicit Survey(const Rule& rule);
+
   Survey(Survey&&) noexcept;
   Survey& operator=(Survey&&) noexcept;
   ~Survey();

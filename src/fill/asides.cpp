@@ -35,7 +35,7 @@ constexpr auto total_words = std::to_array<string_view>(
      "合计",   "総計",   "总计",        "小計",          "小计",      "합계"});
 
 /// A label begins or ends with such a word. Two bytes at each end rule out nearly all other cells.
-bool may_be_label(string_view cell) {
+inline bool may_be_label(string_view cell) {
   static constexpr auto pair_at = [](string_view text, size_t at) {
     return (text[at] & 31) << 5 | (text[at + 1] & 31);
   };

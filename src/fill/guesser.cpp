@@ -13,20 +13,15 @@ Guesser::Guesser(const Job& job)
       maker_(job.method.make()),
       rule_inputs_(job.method.inputs),
       read_(job.method.reads),
-      all_inputs_(job.columns.inputs) {}
+      all_inputs_(job.columns.inputs),
+      repeats_(!job.method.quick) {}
 
-Guess Guesser::guess(table::Cells cells) {
-  const Method& method = job_.method;
-  if (!job_.answers.all().empty()) {
-    if (const Answer* given = answer(cells)) return {given->output};
-  }
-  const Guess made = make(rule_inputs_(cells));
-  if (made.sure()) return made;
+Guess Guesser::excuse(table::Cells cells, const Guess& made) {
   const Answer* example = job_.typed.find(inputs(cells), key_);
   if (example != nullptr && made.value.value_or(example->output) == example->output) {
     return {example->output};
   }
-  const bool by_read = method.passes_blanks && !method.reads.empty();
+  const bool by_read = job_.method.passes_blanks && !job_.method.reads.empty();
   return table::all_blank(by_read ? read_(cells) : cells) ? Guess{""} : made;
 }
 
@@ -68,17 +63,6 @@ std::size_t Guesser::spot_check(const table::Batch& first) {
   const double discount = std::exp2(-std::max(0.0, answers - answers_at_full_doubt));
   const double all_right = 1 / (1 + discount * std::accumulate(odds.begin(), odds.end(), 0.0));
   return all_right < job_.method.check_below ? least.second : 0;
-}
-
-Guess Guesser::make(Cells inputs) {
-  const Known* known = repeats_.recall(inputs, [&] {
-    const Guess made = maker_->apply(inputs);
-    return Known{std::optional<std::string>(made.value), made};
-  });
-  if (known == nullptr) return maker_->apply(inputs);
-  Guess made = known->guess;
-  made.value = known->value;
-  return made;
 }
 
 }  // namespace ostend::filling

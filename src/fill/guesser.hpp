@@ -15,7 +15,16 @@ class Guesser {
   explicit Guesser(const Job& job);
 
   /// The value lasts until the next call.
-  Guess guess(table::Cells cells);
+  Guess guess(table::Cells cells) {
+    if (has_answers_) {
+      if (const Answer* given = answer(cells)) return {given->output};
+    }
+    Guess made = make(rule_inputs_(cells));
+    if (!made.sure()) [[unlikely]]
+      made = excuse(cells, made);
+    return made;
+  }
+
   Explanation explain(table::Cells cells) { return maker_->explain(rule_inputs_(cells)); }
   Appraisal appraise(table::Cells cells) { return maker_->appraise(rule_inputs_(cells)); }
 
@@ -31,19 +40,25 @@ class Guesser {
   table::Cells inputs(table::Cells cells) { return all_inputs_(cells); }
 
  private:
-  struct Known {
-    std::optional<std::string> value;
-    Guess guess;
-  };
+  Guess make(Cells inputs) {
+    const Guess* known = repeats_.recall(inputs, [&] {
+      Guess made = maker_->apply(inputs);
+      if (made.value) made.value = repeats_.keep(*made.value);
+      return made;
+    });
+    return known != nullptr ? *known : maker_->apply(inputs);
+  }
 
-  Guess make(Cells inputs);
+  /// A row that repeats an example, or is blank, needs no question.
+  Guess excuse(table::Cells cells, const Guess& made);
 
   const Job& job_;
   std::unique_ptr<CellMaker> maker_;
-  Repeats<Known> repeats_;
+  bool has_answers_ = !job_.answers.all().empty();
   Picker rule_inputs_;
   Picker read_;
   Picker all_inputs_;
+  Repeats<Guess> repeats_;
   std::string key_;
 };
 

@@ -19,8 +19,8 @@ constexpr std::size_t most_added = 200;
 
 class Surveyor : public Visitor {
  public:
-  Surveyor(Survey& total, const Columns& columns)
-      : total_(total), columns_(columns), inputs_(columns.inputs), own_(columns.inputs.size()) {}
+  Surveyor(Survey& total, Survey own, const Columns& columns)
+      : total_(total), columns_(columns), inputs_(columns.inputs), own_(std::move(own)) {}
 
   void visit(const table::Batch& batch) override {
     for (const table::Record& record : batch.records) {
@@ -46,8 +46,8 @@ class Surveyor : public Visitor {
 /// For a rule that is already learned, only the first row with given inputs can tell anything.
 class FirstSurveyor final : public Surveyor {
  public:
-  FirstSurveyor(Survey& total, const Columns& columns)
-      : Surveyor(total, columns), inputs_(columns.inputs) {}
+  FirstSurveyor(Survey& total, const Rule& rule, const Columns& columns)
+      : Surveyor(total, Survey(rule), columns), inputs_(columns.inputs) {}
 
  private:
   void add(const table::Record& record, table::Cells cells) override {
@@ -69,7 +69,9 @@ std::size_t bytes_of(const TextExample& example) {
 
 class Lesson::Collector final : public Surveyor {
  public:
-  explicit Collector(Lesson& lesson) : Surveyor(lesson.survey_, lesson.columns_), lesson_(lesson) {}
+  explicit Collector(Lesson& lesson)
+      : Surveyor(lesson.survey_, Survey(lesson.columns_.inputs.size()), lesson.columns_),
+        lesson_(lesson) {}
 
   void commit() override {
     for (Held& held : found_) {
@@ -231,8 +233,8 @@ std::vector<std::size_t> rule_inputs(const Rule& rule, const Columns& columns) {
   return inputs;
 }
 
-MakeVisitor surveyor(Survey& total, const Columns& columns) {
-  return [&] { return std::make_unique<FirstSurveyor>(total, columns); };
+MakeVisitor surveyor(Survey& total, const Rule& rule, const Columns& columns) {
+  return [&] { return std::make_unique<FirstSurveyor>(total, rule, columns); };
 }
 
 }  // namespace ostend::filling

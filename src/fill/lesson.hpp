@@ -67,6 +67,6 @@ class Lesson {
 std::vector<std::size_t> rule_inputs(const Rule& rule, const Columns& columns);
 
 /// Surveys every row, to settle a rule that is already learned.
-MakeVisitor surveyor(Survey& total, const Columns& columns);
+MakeVisitor surveyor(Survey& total, const Rule& rule, const Columns& columns);
 
 }  // namespace ostend::filling

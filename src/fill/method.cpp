@@ -5,6 +5,7 @@
 #include "core/formula.hpp"
 #include "ostend/task.hpp"
 #include "text/doubt/model.hpp"
+#include "text/doubt/stencil.hpp"
 
 namespace ostend::filling {
 namespace {
@@ -52,6 +53,7 @@ Method method_of(const Rule& rule, std::vector<std::size_t> inputs) {
     method.reads.push_back(
         method.inputs[std::ranges::find(rule.columns(), name) - rule.columns().begin()]);
   }
+  method.quick = text::goes_by_shape(rule.model().program);
   method.check_below = rule.model().check_below;
   method.passes_blanks = std::ranges::none_of(rule.model().program, [](const text::Branch& branch) {
     return branch.pieces.size() == 1 && !branch.pieces[0].constant.empty();

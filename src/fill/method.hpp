@@ -28,6 +28,7 @@ struct Method {
   /// otherwise. Not so for a rule that gives labels, which may well have one for such rows.
   bool passes_blanks = true;
 
+  bool quick = false;      ///< Quicker than remembering its results.
   double check_below = 0;  ///< The chance of being all right that needs no spot check.
 };
 

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstring>
+#include <memory_resource>
 #include <string>
 
 #include "core/interner.hpp"
@@ -25,6 +26,14 @@ absl::string_view joined(const Texts& cells, std::string& buffer) {
 template <class Result>
 class Repeats {
  public:
+  explicit Repeats(bool worth_trying = true) : misses_(worth_trying ? 0 : SIZE_MAX) {}
+
+  /// A copy for a result to refer to.
+  std::string_view keep(std::string_view text) {
+    auto* copy = static_cast<char*>(texts_.allocate(text.size() + 1, 1));
+    return {copy, text.copy(copy, text.size())};
+  }
+
   /// The result for these cells, from `compute` the first time; it lasts until the next call.
   /// Null, without a call of `compute`, for cells that are not worth remembering.
   template <class Compute>
@@ -70,9 +79,10 @@ class Repeats {
   };
 
   absl::flat_hash_map<Key, Result, Hash> known_;
+  std::pmr::monotonic_buffer_resource texts_;
   std::string buffer_;
   std::size_t hits_ = 0;
-  std::size_t misses_ = 0;
+  std::size_t misses_;
 };
 
 }  // namespace ostend::filling

@@ -57,8 +57,9 @@ struct FillSession::State {
       return plan.rules[at].needs_survey() && !plan.settled;
     };
     for (std::size_t at = 0; at < jobs.size(); ++at) {
-      Survey& survey = surveys.emplace_back(jobs[at]->columns.inputs.size());
-      if (needs_survey(at)) surveyors.push_back(surveyor(survey, jobs[at]->columns));
+      Survey& survey = surveys.emplace_back(plan.rules[at]);
+      if (needs_survey(at))
+        surveyors.push_back(surveyor(survey, plan.rules[at], jobs[at]->columns));
     }
     if (!surveyors.empty()) scanner->scan("reading", together(std::move(surveyors)));
     for (std::size_t at = 0; at < jobs.size(); ++at) {

@@ -18,6 +18,16 @@ Rule rule_of(text::Model model) {
 }  // namespace
 
 Survey::Survey(std::size_t columns) : statistics_(std::make_unique<text::Statistics>(columns)) {}
+
+Survey::Survey(const Rule& rule) : Survey(rule.columns().size()) {
+  std::vector<std::pair<std::size_t, text::Convention>> wanted;
+  for (const text::Assumption& assumption : rule.model().assumptions) {
+    wanted.emplace_back(assumption.column, opposite(assumption.convention));
+    if (!assumption.shown) wanted.emplace_back(assumption.column, assumption.convention);
+  }
+  statistics_->want_only(wanted);
+}
+
 Survey::Survey(Survey&&) noexcept = default;
 Survey& Survey::operator=(Survey&&) noexcept = default;
 Survey::~Survey() = default;

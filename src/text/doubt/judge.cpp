@@ -32,6 +32,13 @@ constexpr Odds telling_share = 0.1;
 
 constexpr size_t most_shapes = 50'000;
 
+/// Set in the key of cells whose shapes are not all exact.
+constexpr std::uint64_t rough = std::uint64_t{1} << 63;
+
+/// A stencil costs about as much as ten rows.
+constexpr unsigned rows_before_stencil = 8;
+constexpr size_t most_cuts = 20'000;
+
 /// Those of later rivals are seldom what anyone wants.
 constexpr std::size_t most_candidates = 3;
 
@@ -60,6 +67,19 @@ bool picks_by_words(const Piece& piece) {
   return false;
 }
 
+bool counts_characters(const Step& step) {
+  const auto is_one = [](const Atom& atom) {
+    return atom.type && atom.type->match == character_end;
+  };
+  const Pattern* pattern = step.pattern();
+  return step.find<Count>() != nullptr || (pattern && std::ranges::any_of(pattern->atoms, is_one));
+}
+
+Guess with_value(Guess guess, std::optional<std::string_view> value) {
+  guess.value = value;
+  return guess;
+}
+
 }  // namespace
 
 std::uint32_t Finding::cause() const {
@@ -75,6 +95,13 @@ Judge::Judge(Rule rule) : rule_(std::move(rule)), posts_(model_->branches.size()
         const Post post{&watched, &watch, static_cast<std::uint32_t>(all_posts_.size())};
         (follows_shape(watch.trait) ? posts.by_shape : posts.by_text).push_back(post);
         all_posts_.emplace_back(branch, post);
+        counts_ |= watch.trait == Trait::width && watched.is_cell();
+        if (watch.trait == Trait::blank && watched.focus == focus::other) {
+          blanks_.push_back(watched.index);
+        }
+      }
+      if (std::ranges::any_of(watched.watches, is_of_number, &Watch::trait)) {
+        posts.numbers.push_back(&watched);
       }
       if (watched.focus == focus::cell) shaped_ = std::max(shaped_, watched.index + 1);
       if (watched.focus == focus::piece &&
@@ -83,6 +110,8 @@ Judge::Judge(Rule rule) : rule_(std::move(rule)), posts_(model_->branches.size()
       }
     }
   }
+  each_step(model_->program,
+            [&](const Piece&, const Step& step) { counts_ |= counts_characters(step); });
   for (const std::string& shape : model_->agreed_shapes)
     agreed_shapes_.insert(hash_of_shape(shape));
   for (std::uint32_t index = 0; index < model_->rivals.size(); ++index) {
@@ -99,23 +128,85 @@ Judge::Judge(Rule rule) : rule_(std::move(rule)), posts_(model_->branches.size()
 }
 
 Guess Judge::apply(Cells cells) {
+  if (cells.size() != model_->columns.size()) require_all(cells);
+  if (by_shape_) return apply_stencil(cells, key_of(cells));
+  if (!posts_.empty()) return weigh(run(cells), key_of(cells));
   Tally tally;
-  return judge(cells, tally);
+  return weigh(run(cells), {}, tally);
 }
 
-Guess Judge::judge(Cells cells, Tally& tally) {
-  if (cells.size() != model_->columns.size()) {
-    throw Error(fmt::format("the rule takes {}, not {}", counted(model_->columns.size(), "cell"),
-                            cells.size()));
+void Judge::require_all(Cells cells) const {
+  if (cells.size() == model_->columns.size()) return;
+  throw Error(fmt::format("the rule takes {}, not {}", counted(model_->columns.size(), "cell"),
+                          cells.size()));
+}
+
+std::uint64_t Judge::key_of(Cells cells) const {
+  std::uint64_t key = 0;
+  for (const size_t column : blanks_) {
+    key = 3 * key + (is_absent(cells[column]) ? 2 : is_blank(cells[column]) ? 1 : 0);
   }
+  bool exact = true;
+  for (const std::string_view cell : cells.first(shaped_)) {
+    key = 2 * key + (is_absent(cell) ? 1 : 0);
+    if (cell.size() <= longest_exact_shape || counts_) {
+      key = exact_shape_hash(cell, key);
+    } else {
+      key = rough_shape_hash(cell, key);
+      exact = false;
+    }
+  }
+  return (key & ~rough) | (exact ? 0 : rough);
+}
+
+Guess Judge::apply_stencil(Cells cells, std::uint64_t key) {
+  if ((key & rough) != 0) return weigh(run(cells), key);
+  const auto known = cuts_.find(key);
+  if (known != cuts_.end() && known->second.stencil) [[likely]] {
+    const Cut& cut = known->second;
+    if (plate_.load(cells.first(read_)) && cut.stencil->fits(plate_)) {
+      const std::string_view value = cut.stencil->apply(plate_);
+      if (cut.guess) return with_value(*cut.guess, value);
+      interpreter_.load(cells);
+      return weigh({cells, value, cut.row.branch, cut.row.notes, cut.row.joints}, key);
+    }
+  }
+  const Row row = run(cells);
+  const Guess guess = weigh(row, key);
+  if (known == cuts_.end() && cuts_.size() == most_cuts) return guess;
+  if (Cut& cut = cuts_[key]; ++cut.rows == rows_before_stencil) {
+    cut.stencil = Stencil::cut(model_->program, cells.first(read_));
+    cut.row = row;
+    if (posts_.empty() || posts_[row.branch].numbers.empty()) cut.guess = shape_of(row, key).guess;
+  }
+  return guess;
+}
+
+Judge::Row Judge::run(Cells cells) {
   interpreter_.load(cells);
   Row row{cells, interpreter_.run(model_->program)};
   row.branch = std::min(interpreter_.branch(), std::max<size_t>(model_->program.size(), 1) - 1);
   row.notes = interpreter_.notes;
   row.joints = interpreter_.joints();
+  return row;
+}
 
+Guess Judge::weigh(const Row& row, std::uint64_t key) {
+  Shape& shape = shape_of(row, key);
+  if (shape.guess) [[likely]]
+    return with_value(*shape.guess, row.value);
+  Tally tally;
+  const Guess guess = weigh(row, shape, tally);
+  const bool agreed = shape.rivals_agreed && (row.notes & note::unusual) == 0;
+  const bool rivals_rest = model_->rivals.empty() || (agreed && wakeful_rivals_.empty());
+  if (shape.open.empty() && (!row.value || (rivals_rest && (row.notes & doubted_) == 0))) {
+    shape.guess = with_value(guess, std::nullopt);
+  }
+  return guess;
+}
+
+Guess Judge::weigh(const Row& row, const Shape& shape, Tally& tally) {
   if (!posts_.empty()) {
-    const Shape& shape = shape_of(row);
     tally = shape.tally;
     if (!shape.open.empty()) examine_text(shape.open, row, tally);
     const bool agreed = shape.rivals_agreed && (row.notes & note::unusual) == 0;
@@ -158,24 +249,31 @@ void Judge::note(Tally& tally, const Finding& finding) {
 }
 
 /// Most of the work on a row depends on nothing but shapes, and a column has few of them.
-const Judge::Shape& Judge::shape_of(const Row& row) {
-  if (listed_ != nullptr) return plain_shape_ = examine_shape(row);
-  std::uint64_t key = row.joints + (row.branch << 17) + 2 * row.notes + (row.value ? 1 : 0);
-  for (const std::string_view cell : row.cells.first(shaped_)) {
-    key = exact_shape_hash(cell, key + (is_absent(cell) ? 1 : 0));
+Judge::Shape& Judge::shape_of(const Row& row, std::uint64_t key) {
+  key += row.joints + (row.branch << 17) + 2 * row.notes + (row.value ? 1 : 0);
+  if (!posts_.empty()) {
+    const Posts& posts = posts_[row.branch];
+    for (const Watched* watched : posts.numbers) {
+      const std::string_view text =
+          watched->is_cell() ? row.cells[watched->index] : row.value.value_or("");
+      key =
+          0x9e3779b97f4a7c15 * key + zone_of(text, watched->deciles) + (is_absent(text) ? 4096 : 0);
+    }
+    for (const size_t piece : posts.wordy_pieces) {
+      const Trace trace = interpreter_.locate(model_->program[row.branch].pieces[piece]);
+      const std::string_view before = trace.cell.substr(0, trace.span().begin);
+      key = exact_shape_hash(trace.picked, key + trace.landmarks);
+      key = counts_ ? exact_shape_hash(before, key) : rough_shape_hash(before, key);
+    }
   }
-  if (row.value) key = exact_shape_hash(*row.value, key);
-  for (const size_t piece : posts_[row.branch].wordy_pieces) {
-    const Trace trace = interpreter_.locate(model_->program[row.branch].pieces[piece]);
-    const Span span = trace.span();
-    key = mix(key + (span.begin << 40) + (span.end << 16) + trace.landmarks, 0xe7037ed1a0b428db);
-  }
+  key = exact_shape_hash(row.value.value_or(""), key);
   if (const auto known = shapes_.find(key); known != shapes_.end()) return known->second;
   if (shapes_.size() == most_shapes) shapes_.clear();
   return shapes_[key] = examine_shape(row);
 }
 
 Judge::Shape Judge::examine_shape(const Row& row) {
+  if (posts_.empty()) return {};
   Shape shape{.rivals_agreed = agreed_shapes_.contains(shape_hash(row.cells.first(read_)))};
   note(shape.tally, {Source::branch, Doubt::unfamiliar, static_cast<std::uint32_t>(row.branch),
                      model_->branches[row.branch].odds});
@@ -190,9 +288,12 @@ Judge::Shape Judge::examine_shape(const Row& row) {
   }
   for (const Post& post : posts_[row.branch].by_text) {
     const Watched& watched = *post.watched;
+    const Trait trait = post.watch->trait;
     const bool in_key = watched.focus == focus::cell || watched.focus == focus::result;
     const std::optional<Trace> trace = in_key ? look_at(watched, row, true) : std::nullopt;
-    if (listed_ == nullptr && trace && shape_decides(post.watch->trait, trace->picked)) {
+    const bool decided = is_of_number(trait) || trait == Trait::blank ||
+                         (trace && shape_decides(trait, trace->picked));
+    if (listed_ == nullptr && decided) {
       examine_text({&post, 1}, row, shape.tally);
     } else {
       shape.open.push_back(post);
@@ -285,7 +386,10 @@ std::vector<Finding> Judge::findings(Cells cells) {
   std::vector<Finding> found;
   const absl::Cleanup done = [&] { listed_ = nullptr; };
   listed_ = &found;
-  apply(cells);
+  require_all(cells);
+  const Row row = run(cells);
+  Tally tally;
+  weigh(row, examine_shape(row), tally);
   return found;
 }
 
@@ -312,7 +416,9 @@ Appraisal Judge::appraise(Cells cells) {
 
 Explanation Judge::explain(Cells cells) {
   Tally tally;
-  const bool sure = judge(cells, tally).sure();
+  require_all(cells);
+  const Row row = run(cells);
+  const bool sure = weigh(row, shape_of(row, key_of(cells)), tally).sure();
   Explanation explanation;
   if (!sure) explanation.reason = reason(tally.gravest);
 

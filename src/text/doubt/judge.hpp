@@ -10,6 +10,7 @@
 
 #include "ostend/text.hpp"
 #include "text/doubt/model.hpp"
+#include "text/doubt/stencil.hpp"
 #include "text/language/interpreter.hpp"
 
 namespace ostend::text {
@@ -69,26 +70,48 @@ class Judge {
     Tally tally;
     bool rivals_agreed = false;
     std::vector<Post> open;  ///< The watches that still take the text itself.
+
+    /// But for its value. Set if nothing is left to weigh row by row.
+    std::optional<Guess> guess;
   };
 
   struct Posts {
     std::vector<Post> by_shape;
     std::vector<Post> by_text;
+    std::vector<const Watched*> numbers;    ///< Whose zones are part of a shape.
     std::vector<std::size_t> wordy_pieces;  ///< Whose picks depend on more than the shape.
   };
 
   struct Row {
     Cells cells;
     std::optional<std::string_view> value;
-    std::size_t branch;
-    Notes notes;
-    std::uint64_t joints;
+    std::size_t branch = 0;
+    Notes notes = 0;
+    std::uint64_t joints = 0;
   };
 
-  Guess judge(Cells cells, Tally& tally);
+  /// What is known of all rows whose cells have the same exact shapes, if the rule goes by those.
+  struct Cut {
+    unsigned rows = 0;
+    std::optional<Stencil> stencil;
+    std::optional<Guess> guess;  ///< As that of a shape.
+    Row row;                     ///< But for its cells and value.
+  };
+
+  /// The keys are hashes already.
+  struct AsItIs {
+    std::size_t operator()(std::uint64_t key) const { return key; }
+  };
+
+  void require_all(Cells cells) const;
+  std::uint64_t key_of(Cells cells) const;
+  Guess apply_stencil(Cells cells, std::uint64_t key);
+  Row run(Cells cells);
+  Guess weigh(const Row& row, std::uint64_t key);
+  Guess weigh(const Row& row, const Shape& shape, Tally& tally);
   void note(Tally& tally, const Finding& finding);
   void question_conventions(const Row& row, Tally& tally);
-  const Shape& shape_of(const Row& row);
+  Shape& shape_of(const Row& row, std::uint64_t key);
   Shape examine_shape(const Row& row);
   void examine_text(std::span<const Post> posts, const Row& row, Tally& tally);
   void compare_rivals(const Row& row, bool agreed, Tally& tally);
@@ -106,8 +129,14 @@ class Judge {
   std::vector<Posts> posts_;  ///< By branch.
   std::vector<std::pair<std::size_t, Post>> all_posts_;
   absl::flat_hash_set<std::uint64_t> agreed_shapes_;
-  absl::flat_hash_map<std::uint64_t, Shape> shapes_;
-  Shape plain_shape_;  ///< For `findings`, which remembers none.
+  absl::flat_hash_map<std::uint64_t, Shape, AsItIs> shapes_;
+  std::vector<std::size_t> blanks_;  ///< Other columns, whose being blank is part of a shape.
+  bool counts_ = false;              ///< Whether the lengths of all words matter.
+
+  bool by_shape_ = goes_by_shape(model_->program);
+  absl::flat_hash_map<std::uint64_t, Cut, AsItIs> cuts_;
+  Plate plate_;
+
   std::vector<std::uint32_t> wakeful_rivals_;
   Notes doubted_ = 0;  ///< Those that may make a row's reading doubtful.
 

@@ -1,6 +1,7 @@
 #include "text/doubt/shape.hpp"
 
 #include <array>
+#include <bit>
 #include <cstring>
 
 #include "core/random.hpp"
@@ -44,19 +45,18 @@ void walk(Cells cells, auto add) {
 std::uint64_t extend(std::uint64_t hash, char next) { return (hash + next) * 0x9e3779b97f4a7c15; }
 std::uint64_t finish(std::uint64_t hash) { return mix(hash, 0xe7037ed1a0b428db); }
 
-constexpr std::uint64_t each_byte = 0x0101010101010101;
+using Words = std::uint64_t __attribute__((vector_size(16)));
+using Vector = unsigned char __attribute__((vector_size(16)));
 
-/// Eight bytes of ASCII, with every digit a "0" and every letter an "@" or a "`" by its case.
-std::uint64_t classed(std::uint64_t bytes) {
-  const auto within = [](std::uint64_t all, int low, int high) {
-    return ((all + (128 - low) * each_byte) & ~(all + (127 - high) * each_byte)) >> 7 & each_byte;
-  };
-  const std::uint64_t letters = within(bytes | 0x20 * each_byte, 'a', 'z');
-  // The high bit tells a letter from the signs that stand for it.
-  return (bytes & ~(letters * 0x1f | within(bytes, '0', '9') * 0x0f)) | letters << 7;
+/// Sixteen bytes of ASCII, with every digit a "0" and every letter one of two bytes past ASCII.
+Words classed(Words words) {
+  const auto bytes = std::bit_cast<Vector>(words);
+  const Vector letters = (bytes | 0x20) - 'a' < 26;
+  const Vector digits = bytes - '0' < 10;
+  return std::bit_cast<Words>((bytes & ~((letters & 0x1f) | (digits & 0x0f))) | (letters & 0x80));
 }
 
-std::uint64_t wide_shape_hash(std::string_view text, std::uint64_t hash) {
+[[gnu::noinline]] std::uint64_t wide_shape_hash(std::string_view text, std::uint64_t hash) {
   for (std::size_t at = 0; at < text.size();) {
     const auto [kind, size] = code_point_at(text, at);
     // Where a letter without case ends a token or a character depends on the letter.
@@ -76,24 +76,41 @@ std::uint64_t exact_shape_hash(std::string_view text, std::uint64_t seed) {
     std::memcpy(&word, text.data() + at, sizeof word);
     return std::uint64_t{word};
   };
-  std::uint64_t hash = seed + (text.size() << 48);
+  std::uint64_t hash = seed + text.size() * 0x9e3779b97f4a7c15;
   std::uint64_t all = 0;
-  const auto add = [&](std::uint64_t bytes) {
-    all |= bytes;
-    hash = finish(hash ^ classed(bytes) ^ 0x9e3779b97f4a7c15);
+  const auto add = [&](Words words) {
+    all |= words[0] | words[1];
+    words = classed(words);
+    hash = mix(hash ^ words[0] ^ 0x9e3779b97f4a7c15, words[1] ^ 0xe7037ed1a0b428db);
   };
-  // The last load overlaps the one before it, so that no byte is taken alone.
+  // Loads overlap, so that few branches depend on the size.
   const std::size_t size = text.size();
+  const std::uint64_t word = 0;
   if (size >= 8) {
-    for (std::size_t at = 0; at + 8 < size; at += 8) add(load(std::uint64_t{}, at));
-    add(load(std::uint64_t{}, size - 8));
+    std::size_t at = 0;
+    for (; size - at > 32; at += 16) add(Words{load(word, at), load(word, at + 8)});
+    const std::size_t step = (size - at - 8 + 2) / 3;
+    add(Words{load(word, at), load(word, at + step)});
+    add(Words{load(word, size - 8 - step), load(word, size - 8)});
   } else if (size >= 4) {
-    add(load(std::uint32_t{}, 0) << 32 | load(std::uint32_t{}, size - 4));
-  } else {
-    const std::uint8_t byte = 0;
-    add(size == 0 ? 0 : load(byte, 0) << 16 | load(byte, size / 2) << 8 | load(byte, size - 1));
+    add(Words{load(std::uint32_t{}, 0), load(std::uint32_t{}, size - 4)});
+  } else if (const std::uint8_t byte = 0; size > 0) {
+    add(Words{load(byte, 0), load(byte, size / 2) << 8 | load(byte, size - 1)});
   }
-  return (all & 0x80 * each_byte) == 0 ? hash : wide_shape_hash(text, seed);
+  return (all & 0x8080808080808080) == 0 ? finish(hash + 1) : wide_shape_hash(text, seed);
+}
+
+std::uint64_t rough_shape_hash(std::string_view text, std::uint64_t seed) {
+  std::array<char, 1024> kept;
+  if (text.size() > kept.size() || !is_ascii(text)) return exact_shape_hash(text, seed);
+  std::size_t size = 0;
+  unsigned small = 0;  // A bit for each byte so far.
+  for (const char byte : text) {
+    kept[size] = byte;
+    small = 2 * small + (static_cast<unsigned char>(byte - 'a') < 26 ? 1 : 0);
+    size += (small & 7) != 7 ? 1 : 0;
+  }
+  return exact_shape_hash({kept.data(), size}, finish(seed + std::bit_width(text.size())));
 }
 
 std::string shape_of(Cells cells) {

@@ -20,4 +20,10 @@ std::uint64_t hash_of_shape(std::string_view shape);
 /// Of a shape that keeps the length of every word and every sign as it is, mixed into `seed`.
 std::uint64_t exact_shape_hash(std::string_view text, std::uint64_t seed);
 
+/// A longer text has so many words that its exact shape is seldom seen again.
+inline constexpr std::size_t longest_exact_shape = 32;
+
+/// As above, but a run of small letters counts only up to two, and the size by its magnitude.
+std::uint64_t rough_shape_hash(std::string_view text, std::uint64_t seed);
+
 }  // namespace ostend::text

@@ -33,6 +33,9 @@ class Statistics {
 
   explicit Statistics(std::size_t columns);
 
+  /// From now on it looks for just these conventions in these columns, and draws no sample.
+  void want_only(std::span<const std::pair<std::size_t, Convention>> conventions);
+
   void add(std::uint64_t row, Cells cells);
   void merge(const Statistics& other);
 
@@ -66,6 +69,8 @@ class Statistics {
   };
 
   std::vector<std::array<std::uint64_t, 4>> witnesses_;
+  std::vector<std::uint8_t> wanted_;  ///< A bit for each convention.
+  bool samples_ = true;
   std::uint64_t rows_ = 0;
   Draw typical_{64};
   Draw varied_{96};

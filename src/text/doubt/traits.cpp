@@ -381,14 +381,22 @@ bool shape_decides(Trait trait, string_view text) {
     case Trait::unread: return wordless(text);
     case Trait::first_word: return wordless(text.substr(0, text.find(' ')));
     case Trait::last_word: return wordless(text.substr(text.rfind(' ') + 1));
-    case Trait::small_number:
-    case Trait::quintile:
-    case Trait::range: return !has_kind(text, kind::digit);
     default: return false;
   }
 }
 
+unsigned zone_of(string_view text, std::span<const double> deciles) {
+  const std::optional<double> number = number_in(text);
+  if (!number) return 0;
+  unsigned below = 0;
+  for (const double decile : deciles) below += decile <= *number ? 1 : 0;
+  return 1 + 8 * below + trait_of_number(Trait::small_number, *number, {});
+}
+
 std::optional<double> number_in(string_view text) {
+  if (const std::optional<PlainNumber> plain = read_plain(text, '.')) {
+    return Decimal{plain->units, plain->scale}.approximate();
+  }
   Notes notes = 0;
   const std::optional<Decimal> number = read_number(text, '.', notes);
   return number ? std::optional(number->approximate()) : std::nullopt;

@@ -110,6 +110,13 @@ std::uint64_t text_trait_of(Trait trait, const Trace& trace, std::span<const dou
 /// notes: a text without letters has no words to differ in.
 bool shape_decides(Trait trait, std::string_view text);
 
+inline bool is_of_number(Trait trait) {
+  return trait >= Trait::small_number && trait <= Trait::range;
+}
+
+/// Texts in one zone agree in all such traits.
+unsigned zone_of(std::string_view text, std::span<const double> deciles);
+
 /// The number that `quintile` and `range` go by.
 std::optional<double> number_in(std::string_view text);
 

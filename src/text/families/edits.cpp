@@ -79,14 +79,15 @@ bool arrange(const Step& step, Value& value, Interpreter& interpreter) {
 }
 
 constexpr auto table = std::to_array<Operator>({
-    {"squeeze", R::rewrite, 4, takes<>, rewrite<squeeze>},
-    {"keep", R::rewrite, 4.5, takes<Pattern>, rewrite<keep>},
-    {"remove", R::rewrite, 4.5, takes<Pattern>, rewrite<remove>, P::edits_matches},
-    {"replace", R::rewrite, 4, takes<Pattern, Text>, rewrite<replace>, P::edits_matches},
-    {"pad_left", R::rewrite, 3, takes<Count, Text>, rewrite<pad<true>>},
-    {"pad_right", R::rewrite, 5, takes<Count, Text>, rewrite<pad<false>>},
-    {"shorten", R::rewrite, 4, takes<Count, Text>, rewrite<shorten>},
-    {"reverse", R::rewrite, 9, takes<>, rewrite<reverse>},
+    {"squeeze", R::rewrite, 4, takes<>, rewrite<squeeze>, P::by_shape},
+    {"keep", R::rewrite, 4.5, takes<Pattern>, rewrite<keep>, P::by_shape},
+    {"remove", R::rewrite, 4.5, takes<Pattern>, rewrite<remove>, P::edits_matches | P::by_shape},
+    {"replace", R::rewrite, 4, takes<Pattern, Text>, rewrite<replace>,
+     P::edits_matches | P::by_shape},
+    {"pad_left", R::rewrite, 3, takes<Count, Text>, rewrite<pad<true>>, P::by_shape},
+    {"pad_right", R::rewrite, 5, takes<Count, Text>, rewrite<pad<false>>, P::by_shape},
+    {"shorten", R::rewrite, 4, takes<Count, Text>, rewrite<shorten>, P::by_shape},
+    {"reverse", R::rewrite, 9, takes<>, rewrite<reverse>, P::by_shape},
     {"arrange", R::rewrite, 7, takes<Form>, arrange},
 });
 

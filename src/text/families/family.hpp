@@ -60,6 +60,13 @@ inline constexpr Type M = Type::moment;
 using R = Role;
 namespace P = property;
 
+/// The operators, each with one more property.
+template <std::size_t Count>
+constexpr std::array<Operator, Count> all_with(Properties more, std::array<Operator, Count> table) {
+  for (Operator& op : table) op.properties |= more;
+  return table;
+}
+
 /// Stores the result if there is one.
 inline bool set(Decimal& target, const std::optional<Decimal>& result) {
   if (result) target = *result;

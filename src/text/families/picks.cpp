@@ -94,7 +94,7 @@ constexpr Operator cutter(string_view name, Bits bits, decltype(Operator::surcha
   return {name, R::pick, bits, takes<Occurrence>, cut<Side>, 0, T, T, more, cut_at<Side>};
 }
 
-constexpr auto table = std::to_array<Operator>({
+constexpr auto unmarked = std::to_array<Operator>({
     cutter<itself>("take", 2, roundabout),
     {"field", R::pick, 2, takes<Position, Pattern>, field, 0, T, T, nullptr, field_at},
     cutter<after>("after", 2.5),
@@ -111,6 +111,7 @@ constexpr auto table = std::to_array<Operator>({
     {"trim_punctuation", R::pick, 5, takes<>, trim<kind::space | kind::symbol>},
     {"or_empty", R::rescue, 6, takes<>, or_empty},
 });
+constexpr auto table = all_with(P::by_shape, unmarked);
 
 /// Small counts, and those that the outputs' lengths suggest.
 std::set<int> telling_counts(const Lesson& lesson) {

@@ -64,8 +64,9 @@ void first_only(const Step& step, string_view text, string& out) {
 }
 
 template <void (*Write)(const Step&, string_view, string&)>
-constexpr Operator change_of_case(string_view name, Bits bits) {
-  return {name, R::rewrite, bits, takes<InLanguage>, rewrite<Write>, P::commutes_with_picks};
+constexpr Operator change_of_case(string_view name, Bits bits, Properties more = P::by_shape) {
+  const Properties all = P::commutes_with_picks | more;
+  return {name, R::rewrite, bits, takes<InLanguage>, rewrite<Write>, all};
 }
 
 constexpr auto table = std::to_array<Operator>({
@@ -73,11 +74,11 @@ constexpr auto table = std::to_array<Operator>({
     change_of_case<lower>("lower", 3),
     change_of_case<capitalize<kind::space | kind::symbol>>("title", 3.25),
     change_of_case<capitalize<kind::space>>("title_words", 4.5),
-    change_of_case<headline>("headline", 4.75),
+    change_of_case<headline>("headline", 4.75, 0),
     change_of_case<capitalize<0>>("sentence", 5),
     change_of_case<first_only<upper>>("upper_first", 5.5),
     change_of_case<first_only<lower>>("lower_first", 5.5),
-    {"strip_accents", R::rewrite, 3, takes<>, rewrite_plainly<append_unaccented>},
+    {"strip_accents", R::rewrite, 3, takes<>, rewrite_plainly<append_unaccented>, P::by_shape},
     {"compose_accents", R::rewrite, 3, takes<>, rewrite_plainly<append_composed>},
     {"ascii_digits", R::rewrite, 3, takes<>, rewrite_plainly<append_ascii_digits>},
     {"plain_forms", R::rewrite, 3.5, takes<>, rewrite_plainly<append_plain_forms>},

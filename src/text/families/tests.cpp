@@ -34,7 +34,7 @@ bool has_at_least(const Step& step, Value& value, Interpreter&) {
 }
 bool filled(const Step&, Value& value, Interpreter&) { return !is_blank(value.text); }
 
-constexpr auto table = std::to_array<Operator>({
+constexpr auto unmarked = std::to_array<Operator>({
     {"contains", R::test, 2, takes<Pattern>, contains, P::needs_match},
     {"lacks", R::test, 2.5, takes<Pattern>, lacks, P::edits_matches},
     {"starts_with", R::test, 3, takes<Pattern>, starts_with, P::needs_match},
@@ -44,6 +44,7 @@ constexpr auto table = std::to_array<Operator>({
     {"has_at_least", R::test, 3.5, takes<Count, Pattern>, has_at_least},
     {"filled", R::test, 2, takes<>, filled},
 });
+constexpr auto table = all_with(P::by_shape, unmarked);
 
 class Proposals final : public Proposer {
  public:

@@ -31,7 +31,7 @@ enum class Role : std::uint8_t {
 };
 
 /// What the parser, the learner and the model of doubt may take for granted of an operator.
-using Properties = std::uint8_t;
+using Properties = std::uint16_t;
 
 namespace property {
 inline constexpr Properties commutes_with_picks = 1 << 0;  ///< So it need only come after them.
@@ -41,6 +41,10 @@ inline constexpr Properties in_place = 1 << 3;       ///< Ends only a list made 
 inline constexpr Properties fitted = 1 << 4;  ///< Its amount is only as exact as the examples show.
 inline constexpr Properties converts = 1 << 5;    ///< Is right for one unit of its value alone.
 inline constexpr Properties reads_unit = 1 << 6;  ///< Understands the unit after its number.
+
+/// On ASCII it only moves, drops and adds characters and changes their case, and tells letters and
+/// digits apart by no more than their kind, unless its pattern or language does.
+inline constexpr Properties by_shape = 1 << 15;
 }  // namespace property
 
 /// Gives a step the arguments of its operator, each with its default.

@@ -89,6 +89,11 @@ Units Decimal::floor() const {
 }
 
 double Decimal::approximate() const {
+  const auto narrow = static_cast<std::int64_t>(units);
+  if (narrow == units && scale <= 18) {
+    return static_cast<double>(narrow) /
+           static_cast<double>(static_cast<std::int64_t>(powers[scale]));
+  }
   return static_cast<double>(units) / static_cast<double>(powers[scale]);
 }
 

@@ -191,6 +191,18 @@ string_view take_exponent(string_view& notation) {
   return exponent;
 }
 
+/// Writes up to `end`, and returns the start.
+char* write_plain(std::uint64_t units, int scale, char mark, char* end) {
+  const auto put_digit = [&] {
+    *--end = static_cast<char>('0' + units % 10);
+    units /= 10;
+  };
+  for (int i = 0; i < scale; ++i) put_digit();
+  if (scale > 0) *--end = mark;
+  for (put_digit(); units != 0;) put_digit();
+  return end;
+}
+
 void write_significant(NumberFormat format, Decimal number, std::string& out) {
   number = number.with_digits(std::exchange(format.most_significant, 0));
   format.least_decimals =
@@ -255,6 +267,10 @@ Numeral scan_numeral(string_view text, size_t at, bool spaced) {
 }
 
 std::optional<Decimal> read_number(string_view text, char mark, Notes& notes) {
+  if (const std::optional<PlainNumber> plain = read_plain(text, mark)) {
+    if (plain->either_mark) notes |= note::either_mark;
+    return Decimal{plain->units, plain->scale};
+  }
   string_view after;
   return read_number(text, mark, notes, after);
 }
@@ -402,6 +418,13 @@ void NumberFormat::write(Decimal number, std::string& out) const {
   char* const end = buffer.data() + buffer.size();
   char* at = end;
   auto units = static_cast<unsigned __int128>(number.magnitude().units);
+  if (units >> 64 == 0 && number.scale >= least_decimals && least_digits == 1 && group.empty() &&
+      sign == Sign::minus && whole_width == 0 && !spaced_decimals) {
+    at = write_plain(static_cast<std::uint64_t>(units), number.scale, mark, end);
+    if (negative) *--at = '-';
+    out.append(at, end - at);
+    return;
+  }
   const auto put_digit = [&] {
     const auto rest = units >> 64 ? units / 10 : static_cast<std::uint64_t>(units) / 10;
     *--at = static_cast<char>('0' + static_cast<int>(units - rest * 10));

@@ -28,7 +28,39 @@ Numeral scan_numeral(std::string_view text, std::size_t at, bool spaced);
 /// `mark` is '.' or ','. A number that makes sense only with the other mark is read with that.
 std::optional<Decimal> read_number(std::string_view text, char mark, Notes& notes);
 
-/// As above, times the magnitude that follows it, as in "4.7K" or "2 million".
+struct PlainNumber {
+  std::int64_t units = 0;
+  int scale = 0;
+  bool either_mark = false;
+};
+
+/// The same, but quickly, for the most common spelling: a few digits with at most a minus before
+/// them and the mark among them.
+inline std::optional<PlainNumber> read_plain(std::string_view text, char mark) {
+  constexpr std::size_t longest = 18;
+  if (text.empty() || text.size() > longest) return {};
+  const char* const end = text.data() + text.size();
+  const char* const first = text.data() + (text[0] == '-' ? 1 : 0);
+  const char* at = first;
+  PlainNumber number;
+  const auto take_digits = [&] {
+    const char* const begin = at;
+    for (unsigned digit = 0; at < end && (digit = *at - '0') < 10; ++at) {
+      number.units = 10 * number.units + digit;
+    }
+    return static_cast<int>(at - begin);
+  };
+  const int whole = take_digits();
+  if (whole == 0) return {};
+  if (at < end) {
+    if (*at++ != mark || (number.scale = take_digits()) == 0 || at < end) return {};
+    number.either_mark = number.scale == 3 && whole <= 3 && *first != '0';
+  }
+  if (first != text.data()) number.units = -number.units;
+  return number;
+}
+
+/// As `read_number`, times the magnitude that follows it, as in "4.7K" or "2 million".
 std::optional<Decimal> read_quantity(std::string_view text, char mark, Notes& notes);
 
 /// The number in "3/4", "-2 1/2", "2-1/2", "2½" or "2.5", with nothing else in the text.

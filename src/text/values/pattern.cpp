@@ -147,10 +147,27 @@ Span find_atom(const Atom& atom, string_view text, size_t from) {
     return {at, at + atom.literal.size()};
   }
   while ((from = skip_to(text, from, atom.type->kinds)) < text.size()) {
+    if (atom.type->match == nullptr) return {from, skip(text, from, atom.type->kinds)};
     if (const size_t end = match_at(atom, text, from); end != npos) return {from, end};
     from += code_point_at(text, from).size;
   }
   return {};
+}
+
+/// The last match that ends by `end`, of a class of whole runs or of a single byte.
+Span find_last(const Atom& atom, string_view text, size_t end) {
+  if (atom.type == nullptr) {
+    const size_t at = text.substr(0, end).rfind(atom.literal[0]);
+    return {at, at + 1};
+  }
+  const auto back_over = [&](size_t at, bool matching) {
+    while (at > 0 && ((kind_before(text, at) & atom.type->kinds) != 0) == matching) {
+      at = is_ascii(text[at - 1]) ? at - 1 : previous_code_point(text, at);
+    }
+    return at;
+  };
+  end = back_over(end, false);
+  return end == 0 ? Span{} : Span{back_over(end, true), end};
 }
 
 }  // namespace
@@ -181,6 +198,11 @@ size_t Pattern::count(string_view text) const {
 
 Span Pattern::nth(string_view text, int n) const {
   Span match{0, 0};
+  if (const Atom& atom = atoms[0];
+      n < 0 && atoms.size() == 1 && (atom.type ? !atom.type->match : atom.literal.size() == 1)) {
+    for (match.begin = text.size(); n < 0 && match; ++n) match = find_last(atom, text, match.begin);
+    return match;
+  }
   if (n == -1) {
     match = {};
     each_match(text, [&](Span next) { match = next; });
