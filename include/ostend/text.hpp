@@ -16,6 +16,8 @@
 
 namespace ostend {
 
+class Reference;
+
 namespace text {
 class Statistics;
 class Judge;
@@ -66,10 +68,19 @@ class Rule {
 
   /// The columns whose cells a `RuleRunner` and `settled` take, in that order. Beside those in the
   /// notation, there may be some that only cast doubt; those may be given as `absent_cell`.
+  /// ostend/derived.hpp tells those that come from earlier rows.
   std::span<const std::string> columns() const;
 
   /// The columns that the notation names.
   std::vector<std::string> columns_in_notation() const;
+
+  /// The names of the reference tables that it looks values up in.
+  std::vector<std::string> references() const;
+
+  /// The rule with those tables, which one that was parsed or loaded needs before it can run. They
+  /// go by name, but a lone table serves a rule that needs only one, whatever it is called. Throws
+  /// an Error if a table or one of its columns is missing.
+  Rule with(std::span<const std::shared_ptr<const Reference>> references) const;
 
   /// The column that the rule was learned to fill; empty for a rule written by hand.
   const std::string& target() const;
@@ -90,19 +101,20 @@ class Rule {
 /// Why a row is not sure.
 enum class Doubt : std::uint8_t {
   none,
-  cut_short,     ///< Learning was stopped by the clock or an interrupt.
-  unfit,         ///< No rule fits all the examples.
-  no_result,     ///< The rule finds nothing to work on in this row.
-  blank,         ///< A cell is blank in a column where no example had a blank.
-  unseen_key,    ///< The rule looks up a value that no example had.
-  date_order,    ///< Day and month could be either way round.
-  decimal_mark,  ///< A comma or a point could mark decimals or thousands.
-  unit,          ///< A number has a unit that no example had, and the rule converts or names it.
-  rivals,        ///< Another rule that fits the examples gives something else.
-  unfamiliar,    ///< The row is unlike every example, or the examples are too few.
-  formula,       ///< A spreadsheet would run the result as a formula.
-  odd_example,   ///< Not of a row to fill, but of an example that the rule does not meet.
-  spot_check,    ///< The least confident row of a table that has no other doubt.
+  cut_short,      ///< Learning was stopped by the clock or an interrupt.
+  unfit,          ///< No rule fits all the examples.
+  no_result,      ///< The rule finds nothing to work on in this row.
+  blank,          ///< A cell is blank in a column where no example had a blank.
+  unseen_key,     ///< The rule looks up a key that no example had, or its table lacks.
+  date_order,     ///< Day and month could be either way round.
+  decimal_mark,   ///< A comma or a point could mark decimals or thousands.
+  unit,           ///< A number has a unit that no example had, and the rule converts or names it.
+  rivals,         ///< Another rule that fits the examples gives something else.
+  unfamiliar,     ///< The row is unlike every example, or the examples are too few.
+  formula,        ///< A spreadsheet would run the result as a formula.
+  odd_example,    ///< Not of a row to fill, but of an example that the rule does not meet.
+  spot_check,     ///< The least confident row of a table that has no other doubt.
+  ambiguous_key,  ///< A reference table has the key twice, with different values.
 };
 
 /// A word for scripts, such as "date_order".
@@ -147,6 +159,7 @@ struct Explanation {
 /// Applies a rule to row after row without allocating. One for each thread.
 class RuleRunner {
  public:
+  /// Throws an Error if the rule lacks one of its `references()`.
   explicit RuleRunner(const Rule& rule);
   RuleRunner(RuleRunner&&) noexcept;
   RuleRunner& operator=(RuleRunner&&) noexcept;
@@ -176,6 +189,7 @@ struct TextTask {
   std::string target = "output";     ///< The name of the column to fill.
   std::vector<TextExample> examples;
   std::string file;
+  std::vector<std::shared_ptr<const Reference>> references;  ///< That the rule may look up.
 
   /// The example's origin, else "file:line", else "example N".
   std::string name_of(std::size_t example) const;

@@ -199,18 +199,26 @@ class Learner {
     return Condition{{clause}};
   }
 
+  bool is_unlisted(size_t index, const Program& program) const {
+    const std::vector<std::string>& inputs = task_.examples[index].inputs;
+    const Row cells(inputs.begin(), inputs.end());
+    Interpreter interpreter;
+    interpreter.load(cells);
+    return !interpreter.run(program) && text::is_unlisted(program, interpreter.notes);
+  }
+
   /// Trusted examples that follow no rule get a branch each, as long as the other examples bear
-  /// out the rest.
+  /// out the rest. So do those whose keys a reference table has no value for.
   void override_trusted() {
-    const size_t room = std::min(most_overrides, (task_.examples.size() + 2) / 5);
+    size_t room = (task_.examples.size() + 2) / 5;
     Program overrides;
     for (const Disagreement& failure : failures_) {
       const TextExample& example = task_.examples[failure.example];
-      if (!example.trusted) continue;
+      const bool unlisted = is_unlisted(failure.example, best_[0].program);
+      if (!example.trusted && !unlisted) continue;
+      if (example.trusted && unlisted) ++room;
       const std::optional<Condition> condition = same_cells(failure.example);
-      if (!condition || overrides.size() >= room) {
-        return;
-      }
+      if (!condition || overrides.size() >= std::min(room, most_overrides)) return;
       overrides.push_back({condition, {{.constant = example.output}}});
     }
     if (overrides.empty()) return;
@@ -248,7 +256,10 @@ class Learner {
       if (found.exceptions.size() == most_exceptions) return;
       found.exceptions.push_back({{inputs.begin(), inputs.end()}, slip});
     };
-    for (const size_t example : overridden_) except(example, false);
+    const Program general(best_[0].program.begin() + best_[0].overrides, best_[0].program.end());
+    for (const size_t example : overridden_) {
+      if (!is_unlisted(example, general)) except(example, false);
+    }
     for (const Disagreement& failure : failures_) except(failure.example, is_slip(failure));
     return found;
   }

@@ -7,6 +7,7 @@
 #include "text/doubt/saved_model.hpp"
 #include "text/doubt/statistics.hpp"
 #include "text/language/notation.hpp"
+#include "text/references.hpp"
 
 namespace ostend {
 namespace {
@@ -50,6 +51,14 @@ std::vector<std::string> Rule::columns_in_notation() const {
   return names;
 }
 
+std::vector<std::string> Rule::references() const { return text::tables_of(model_->program); }
+
+Rule Rule::with(std::span<const std::shared_ptr<const Reference>> references) const {
+  text::Model model = *model_;
+  text::bind(model, references);
+  return rule_of(std::move(model));
+}
+
 Rule Rule::settled(const Survey& survey) const {
   text::Model model = *model_;
   model.settle(survey.statistics(), std::identity());
@@ -57,13 +66,15 @@ Rule Rule::settled(const Survey& survey) const {
 }
 
 std::string_view name(Doubt doubt) {
-  return std::array{"none",       "cut_short",  "unfit",        "no_result", "blank",
-                    "unseen_key", "date_order", "decimal_mark", "unit",      "rivals",
-                    "unfamiliar", "formula",    "odd_example",  "spot_check"}
+  return std::array{"none",       "cut_short",  "unfit",        "no_result",  "blank",
+                    "unseen_key", "date_order", "decimal_mark", "unit",       "rivals",
+                    "unfamiliar", "formula",    "odd_example",  "spot_check", "ambiguous_key"}
       .at(static_cast<std::size_t>(doubt));
 }
 
-RuleRunner::RuleRunner(const Rule& rule) : judge_(std::make_unique<text::Judge>(rule)) {}
+RuleRunner::RuleRunner(const Rule& rule)
+    : judge_(
+          std::make_unique<text::Judge>(text::lacks_tables(rule.model()) ? rule.with({}) : rule)) {}
 RuleRunner::RuleRunner(RuleRunner&&) noexcept = default;
 RuleRunner& RuleRunner::operator=(RuleRunner&&) noexcept = default;
 RuleRunner::~RuleRunner() = default;

@@ -9,6 +9,7 @@
 #include "ostend/error.hpp"
 #include "text/doubt/statistics.hpp"
 #include "text/language/limits.hpp"
+#include "text/references.hpp"
 
 namespace ostend {
 
@@ -32,6 +33,7 @@ void text::check(const TextTask& task, const Survey& rows) {
     require(is_utf8(name), fmt::format("the name {} is not UTF-8", quote(name)));
   }
   require(is_utf8(task.target), "the name of the column to fill is not UTF-8");
+  check(task.references);
   const std::size_t surveyed = rows.statistics().columns();
   require(surveyed == 0 || surveyed == columns,
           fmt::format("the survey has {}, and the task {}", counted(surveyed, "column"), columns));

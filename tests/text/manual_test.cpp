@@ -6,6 +6,7 @@
 #include <fstream>
 #include <set>
 
+#include "ostend/reference.hpp"
 #include "tasks.hpp"
 #include "text/doubt/model.hpp"
 #include "text/language/operators.hpp"
@@ -38,11 +39,17 @@ std::vector<Strings> rows_under(const std::string& header) {
 }
 
 TEST(Manual, ShowsEveryStepWithItsTrueResult) {
+  auto parts = std::make_shared<Reference>("parts", Strings{"code", "name", "price"});
+  for (const Strings& row : rows_under("| code | name | price |")) {
+    parts->add(std::vector<std::string_view>(row.begin(), row.end()));
+  }
+  const std::array<std::shared_ptr<const Reference>, 1> references{parts};
   std::set<const text::Operator*> shown;
   for (const Strings& row : rows_under("| Rule | x | Result |")) {
-    EXPECT_EQ(result(row[0], row[1]).value_or("-"), row[2]) << row[0];
-    EXPECT_EQ(Rule::parse(row[0]).notation(), row[0]);
-    text::each_step(Rule::parse(row[0]).model().program,
+    const Rule rule = Rule::parse(row[0]).with(references);
+    EXPECT_EQ(answer(rule, {row[1]}).value.value_or("-"), row[2]) << row[0];
+    EXPECT_EQ(rule.notation(), row[0]);
+    text::each_step(rule.model().program,
                     [&](const text::Piece&, const text::Step& step) { shown.insert(step.op); });
   }
   for (const text::Operator& op : text::operators()) EXPECT_TRUE(shown.contains(&op)) << op.name;

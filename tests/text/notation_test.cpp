@@ -108,6 +108,8 @@ class Drawer {
     offer(InLanguage{find_language(random_.chance(0.5) ? "en" : "tr")});
     offer(ToUtc{random_.chance(0.1)});
     offer(Table{{text(), text()}, {text(), text()}});
+    offer(Choices{text(), text()});
+    offer(Join{text(), text(), text()});
     offer(Base{static_cast<int>(random_.between(2, 36))});
     offer(Century{random_.chance(0.5) ? 0 : 1930});
     offer(FromUnit{&random_.pick(all_units())});

@@ -24,6 +24,7 @@ struct Draft {
   bool varies = false;       ///< Some sampled row differs from the examples in it.
   std::size_t values = 0;    ///< That the examples and the sampled rows have.
   bool needs_check = false;  ///< A table with a new value is not done without a question.
+  bool decisive = false;     ///< No row with a new value is sure, whatever is fitted.
 };
 
 /// Drafts a watch for each trait that applies, and that `wanted(trait)` is true of.

@@ -7,6 +7,7 @@
 #include "core/random.hpp"
 #include "text/doubt/shape.hpp"
 #include "text/language/limits.hpp"
+#include "text/values/indexed_table.hpp"
 
 namespace ostend::text {
 namespace {
@@ -33,6 +34,7 @@ bool sees_past_shapes(const Program& program) {
   each_step(program, [&](const Piece&, const Step& step) {
     const auto* count = step.find<Count>();
     sees |= step.op->role == Role::compute || step.find<Table>() != nullptr ||
+            step.find<Join>() != nullptr || step.find<Choices>() != nullptr ||
             (count != nullptr && count->value > 1) || names_words(step);
   });
   return sees;
@@ -172,6 +174,28 @@ class Chooser {
     }
   }
 
+  /// Two columns of a reference table may agree on the examples, as keys or as values.
+  void add_other_joins() {
+    for (const Join& own : joins_of(model_.program)) {
+      const std::span<const std::string> names = own.table->columns();
+      for (const bool as_key : {false, true}) {
+        size_t twins = 0;
+        for (size_t column = 0; column < names.size() && twins < most_twins; ++column) {
+          Join other = own;
+          (as_key ? other.key_column : other.value_column) = column;
+          (as_key ? other.key : other.value) = names[column];
+          Program swapped = with_steps(model_.program, [&](const Piece&, const StepPtr& step) {
+            const auto* join = step->find<Join>();
+            return join != nullptr && *join == own ? step.with(other) : step;
+          });
+          if (other == own || misses(swapped, evidence_, 1) > 0) continue;
+          ++twins;
+          enter({.program = std::move(swapped), .origin = "another column", .decisive = true});
+        }
+      }
+    }
+  }
+
   void add_other_constants() {
     std::vector<Step> fitted;
     each_step(model_.program, [&](const Piece&, const Step& step) {
@@ -302,7 +326,8 @@ class Chooser {
     }
     const bool sight = sees_past_shapes(contender.program);
     const auto is_read = [&](size_t column) { return std::ranges::count(read_, column) > 0; };
-    contender.always = ((own_sight_ || sight) && (differs_on_alike || alike_ < large_sample)) ||
+    contender.always = !joins_of(contender.program).empty() ||
+                       ((own_sight_ || sight) && (differs_on_alike || alike_ < large_sample)) ||
                        !std::ranges::all_of(columns_of(contender.program), is_read);
     const auto [like, fresh] = by_behaviour_.try_emplace(behaviour, contenders_.size());
     if (fresh || contender.need == 2) {
@@ -343,6 +368,7 @@ size_t misses(const Program& program, const Evidence& evidence, size_t enough, N
 void choose_rivals(Model& model, std::span<const Candidate> candidates, const Evidence& evidence,
                    const Features& circumstances, Audit* audit) {
   Chooser chooser(model, evidence);
+  chooser.add_other_joins();
   chooser.add_other_columns();
   chooser.add_other_constants();
   chooser.add_candidates(candidates);

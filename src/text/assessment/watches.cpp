@@ -1,10 +1,12 @@
 #include "text/assessment/watches.hpp"
+
 #include <algorithm>
 #include <bit>
 #include <deque>
 #include <map>
 #include <set>
 
+#include "ostend/derived.hpp"
 #include "text/assessment/drafts.hpp"
 #include "text/assessment/floors.hpp"
 
@@ -52,6 +54,22 @@ bool is_decisive(const Watch& watch, Foci on) {
          watch.trait == Trait::unit || watch.trait == Trait::unread;
 }
 
+/// Whether the program does nothing with the column but look its cells up in reference tables.
+/// Those vouch for a key, whatever it looks like.
+bool is_only_a_key(size_t column, const Program& program) {
+  bool only = !joins_of(program).empty();
+  each_piece(program, [&](const Piece& piece) {
+    if (std::ranges::count(piece.columns, column) == 0) return;
+    only = only && !piece.steps.empty() && piece.steps[0]->find<Join>() != nullptr;
+  });
+  return only;
+}
+
+/// Whether the trait is of a pick's place in its cell, and not of what the piece gives.
+bool is_of_place(Trait trait) {
+  return trait <= Trait::far_after || trait == Trait::landmarks || trait == Trait::skeleton;
+}
+
 /// The rows that take one branch, and the watches on them.
 class BranchWatcher {
  public:
@@ -81,9 +99,11 @@ class BranchWatcher {
     for (size_t column = 0; column < evidence_.columns; ++column) {
       // A rule that reads nothing claims to hold whatever its one column looks like.
       const bool relied_on = std::ranges::count(read, column) > 0 || evidence_.columns == 1;
-      relied_on ? watch_cell(column, pieces) : others.push_back(column);
+      if (relied_on && !is_only_a_key(column, general)) watch_cell(column, pieces);
+      if (!relied_on && !is_derived(column)) others.push_back(column);
     }
-    watch_others(others, pieces);
+    const auto derived = [&](size_t column) { return is_derived(column); };
+    watch_others(others, pieces, std::ranges::any_of(read, derived));
     for (size_t piece = 0; piece < pieces.size(); ++piece) watch_piece(pieces, piece);
     watch_result(pieces);
     if (audit_ == nullptr) keep_most_telling_columns();
@@ -91,6 +111,10 @@ class BranchWatcher {
   }
 
  private:
+  bool is_derived(size_t column) const {
+    return DerivedColumn::named(model_.columns[column]).has_value();
+  }
+
   static string_view use_of(size_t column, const Concatenation& pieces) {
     string_view use = "tested cell";
     each_piece({{{}, pieces}}, [&](const Piece& piece) {
@@ -162,15 +186,17 @@ class BranchWatcher {
   }
 
   /// A label may depend on anything in the row. A constant or a fitted number may depend on a
-  /// category, and any result on a flag, such as debit or credit.
-  void watch_others(std::span<const size_t> columns, const Concatenation& pieces) {
-    const bool labels = (pieces.size() == 1 && pieces[0].is_constant()) || gives_labels(evidence_);
+  /// category, and any result on a flag, such as debit or credit. What is `carried` from row to row
+  /// may be meant to start afresh with each group of rows.
+  void watch_others(std::span<const size_t> columns, const Concatenation& pieces, bool carried) {
+    const bool labels = (pieces.size() == 1 && pieces[0].is_constant()) ||
+                        (gives_labels(evidence_) && std::ranges::none_of(pieces, fetches));
     const bool constants = std::ranges::any_of(pieces, [](const Piece& piece) {
       const auto fitted = [](const StepPtr& step) { return step->op->is(property::fitted); };
       return piece.constant.find_first_not_of(" ,.-_/:()") != npos ||
              std::ranges::any_of(piece.steps, fitted);
     });
-    const size_t most_values = labels ? npos : constants ? few_categories : few_flags;
+    const size_t most_values = labels || carried ? npos : constants ? few_categories : few_flags;
 
     std::vector<std::pair<Watched, std::vector<Draft>>> found;
     std::map<Trait, size_t> alike;
@@ -195,6 +221,8 @@ class BranchWatcher {
         // One category in all the examples may be what a constant of the rule stands for.
         draft.needs_check = (labels || constants) && draft.values <= few_flags &&
                             draft.watch.seen.labels.size() == 1;
+        draft.decisive =
+            carried && draft.watch.trait == Trait::value && draft.watch.seen.labels.size() == 1;
       }
       post(std::move(watched), std::move(drafts),
            labels      ? "beside a label"
@@ -232,6 +260,11 @@ class BranchWatcher {
 
     Watched watched{focus::piece, index};
     std::vector<Draft> drafts = draft_watches(watched, sightings, [&](Trait trait) {
+      if (fetches(piece)) {
+        const bool as_it_is = piece.steps.back()->find<Join>() != nullptr;
+        if (is_of_place(trait)) return piece.steps[0]->op->role == Role::pick;
+        return !as_it_is && follows_shape(trait) && trait != Trait::cell_kinds;
+      }
       switch (trait) {
         case Trait::unit: return has_unit;
         case Trait::unread: return reads_loosely(piece) && piece.steps[0]->op->role == Role::pick;
@@ -262,7 +295,7 @@ class BranchWatcher {
     Watched watched;
     std::vector<Draft> drafts = draft_watches(watched, sightings, [&](Trait trait) {
       // A lone piece is the result, and has its own watches.
-      if (follows_shape(trait)) return pieces.size() > 1;
+      if (follows_shape(trait)) return pieces.size() > 1 && std::ranges::none_of(pieces, fetches);
       return computes || trait == Trait::blank || trait == Trait::reading ||
              trait == Trait::century;
     });
@@ -271,7 +304,7 @@ class BranchWatcher {
 
   void post(Watched watched, std::vector<Draft> drafts, string_view use) {
     const Odds most = model_.most_odds();
-    for (auto& [watch, features, varies, values, needs_check] : drafts) {
+    for (auto& [watch, features, varies, values, needs_check, decisive] : drafts) {
       if (watch.trait == Trait::alphabet && !respells_) continue;
       const string_view trait = info(watch.trait).name;
       const auto common = [&, &own = features](Bill& bill) {
@@ -296,9 +329,9 @@ class BranchWatcher {
         if (use == plain_other) *odds = std::min(*odds, most / 6);
       }
       const auto checked = static_cast<Odds>(1.5 * (1 - model_.check_below));
-      const Odds floor = is_decisive(watch, watched.focus) ? 2 * most
-                         : needs_check                     ? std::min(checked, most)
-                                                           : 0;
+      const Odds floor = decisive || is_decisive(watch, watched.focus) ? 2 * most
+                         : needs_check                                 ? std::min(checked, most)
+                                                                       : 0;
       // Of a new unit, that says more than that something was not read.
       const Odds own_floor = watch.trait == Trait::unit ? 2 * floor : floor;
       for (Odds* odds : {&watch.odds, &watch.rare_odds}) *odds = std::max(*odds, own_floor);

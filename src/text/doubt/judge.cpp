@@ -9,6 +9,7 @@
 
 #include "core/messages.hpp"
 #include "core/random.hpp"
+#include "ostend/derived.hpp"
 #include "ostend/error.hpp"
 #include "text/doubt/shape.hpp"
 #include "text/language/notation.hpp"
@@ -112,6 +113,7 @@ Guess Judge::judge(Cells cells, Tally& tally) {
   row.branch = std::min(interpreter_.branch(), std::max<size_t>(model_->program.size(), 1) - 1);
   row.notes = interpreter_.notes;
   row.joints = interpreter_.joints();
+  const std::uint64_t missed_key = interpreter_.missed_key;
 
   if (!posts_.empty()) {
     const Shape& shape = shape_of(row);
@@ -130,9 +132,15 @@ Guess Judge::judge(Cells cells, Tally& tally) {
   };
   if (model_->every_row != Doubt::none) {
     overrule(model_->every_row, std::max(even_odds, 2 * most_odds_));
+  } else if (!row.value && tally.gravest.doubt == Doubt::blank) {
+    // The blank cell is why there is no result.
+  } else if ((row.notes & (row.value ? note::ambiguous_key : note::keys)) != 0) {
+    // An answer settles the rows with its key and no others, whatever else they have in common.
+    if (listed_ != nullptr) listed_->clear();
+    const Doubt doubt = row.notes & note::ambiguous_key ? Doubt::ambiguous_key : Doubt::unseen_key;
+    note(tally = {}, {Source::certain, doubt, 0, std::max(even_odds, 2 * most_odds_), missed_key});
   } else if (!row.value) {
-    if (tally.gravest.doubt != Doubt::blank)
-      overrule(row.notes & note::unseen_key ? Doubt::unseen_key : Doubt::no_result, even_odds);
+    overrule(Doubt::no_result, even_odds);
   } else if (is_formula(*row.value) && model_->formula_starts.find(row.value->front()) == npos) {
     overrule(Doubt::formula, 2 * most_odds_);
   }
@@ -295,7 +303,7 @@ Appraisal Judge::appraise(Cells cells) {
     const bool of_the_row = finding.source != Source::branch;
     if (of_the_row && appraisal.oddity.empty()) appraisal.oddity = reason(finding);
     const bool flags =
-        finding.novelty != 0 &&
+        finding.novelty != 0 && finding.source != Source::certain &&
         info(all_posts_[finding.index].second.watch->trait).values != TraitInfo::Values::labels;
     const auto add = [&](std::uint64_t part, Odds odds) {
       appraisal.grounds.push_back({mix(finding.cause() + 1, 2 * part + 0x9e3779b97f4a7c15), odds});
@@ -334,9 +342,10 @@ std::string Judge::subject_of(const Post& post) const {
   if (watched.focus == focus::result) return "the result";
   if (watched.focus == focus::piece) {
     const Piece& piece = model_->program[all_posts_[post.index].first].pieces[watched.index];
-    return fmt::format("what the rule takes from {}", quote(model_->columns[piece.columns[0]]));
+    return fmt::format("what the rule takes from {}",
+                       quote(column_label(model_->columns[piece.columns[0]])));
   }
-  const std::string name = quote(model_->columns[watched.index]);
+  const std::string name = quote(column_label(model_->columns[watched.index]));
   return watched.focus == focus::cell ? name : name + ", which the rule does not read,";
 }
 
@@ -372,7 +381,11 @@ std::string Judge::reason(const Finding& finding) const {
     case Doubt::unfit:
       return model_->program.empty() ? "no rule has been found yet"
                                      : "the rule does not fit all the examples";
-    case Doubt::unseen_key: return "the rule looks up a value that is in no example";
+    case Doubt::unseen_key:
+      return joins_of(model_->program).empty() ? "the rule looks up a value that is in no example"
+                                               : "the reference table lacks this row's key";
+    case Doubt::ambiguous_key:
+      return "the reference table has this row's key more than once, with different values";
     case Doubt::formula: return "a spreadsheet would run the result as a formula";
     default: return "the rule does not find what it needs in this row";
   }

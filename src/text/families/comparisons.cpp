@@ -89,7 +89,7 @@ class Proposals final : public Proposer {
       if (own && theirs) {
         // Columns that are compared hold numbers of like size.
         if (own->second < theirs->first || theirs->second < own->first) continue;
-        other.steps = {number_};
+        other.steps.push_back(number_);
         for (const char* name : {"exceeds", "reaches", "equals"}) attempt({number_}, name, N);
       } else if (std::mismatch(texts.begin(), texts.end(), subject.texts.begin(),
                                std::not_equal_to())

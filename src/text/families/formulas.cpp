@@ -99,6 +99,7 @@ class Proposals final : public Proposer {
   /// A number of the row, and how it is read from its cell's node.
   struct Source {
     NodeId cell;
+    size_t steps_to_cell;  ///< Those of the piece that fetch the cell from a reference table.
     Piece piece;
   };
 
@@ -111,12 +112,15 @@ class Proposals final : public Proposer {
 
   void add_sources(NodeId cell) {
     const std::vector<std::optional<Value>> texts = enumerator_.values_of(cell);
-    const auto add = [&](Steps steps) {
+    const auto add = [&](const Steps& steps) {
       Column values = approximate(after(steps, texts));
       const auto unknown =
           std::ranges::count_if(values, [](double one) { return std::isnan(one); });
       if (2 * unknown >= std::ssize(values)) return false;
-      sources_.push_back({cell, {graph_.shortest_piece(cell).columns, std::move(steps)}});
+      Piece piece = graph_.shortest_piece(cell);
+      const size_t to_cell = piece.steps.size();
+      piece.steps.insert(piece.steps.end(), steps.begin(), steps.end());
+      sources_.push_back({cell, to_cell, std::move(piece)});
       numbers_.push_back(std::move(values));
       return true;
     };
@@ -252,7 +256,8 @@ class Proposals final : public Proposer {
     lesson_.effort.spend(4 * values.size());
     if (written_.shown(values) != wanted) return false;
     for (const NumberFormat& format : written_.formats(values)) {
-      Move move(formula.piece.steps);
+      const Steps& steps = formula.piece.steps;
+      Move move(Steps(steps.begin() + formula.steps_to_cell, steps.end()));
       move.steps.push_back(on_number("format", format));
       move.bits = bits(move.steps) + choice_bits(sources_.size()) / 2 * static_cast<Bits>(size - 1);
       enumerator_.derive_priced(formula.cell, std::move(move));

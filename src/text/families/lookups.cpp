@@ -1,4 +1,4 @@
-// Lookups: a table from a cell, or a simple part of it, to the output.
+// Lookups: from a cell, or a simple part of it, to what the examples or a reference table give.
 #include <absl/container/flat_hash_map.h>
 
 #include <algorithm>
@@ -6,6 +6,7 @@
 
 #include "text/families/family.hpp"
 #include "text/language/limits.hpp"
+#include "text/values/indexed_table.hpp"
 
 namespace ostend::text::families {
 namespace {
@@ -13,19 +14,33 @@ namespace {
 using std::size_t;
 using std::string_view;
 
+bool miss(Notes why, string_view key, Interpreter& interpreter) {
+  interpreter.notes |= why;
+  interpreter.missed_key = key_hash(key);
+  return false;
+}
+
 bool lookup(const Step& step, Value& value, Interpreter& interpreter) {
   const auto& entries = step.get<Table>();
   const auto entry = entries.find(value.text);
-  if (entry == entries.end()) {
-    interpreter.notes |= note::unseen_key;
-    return false;
-  }
+  if (entry == entries.end()) return miss(note::unseen_key, value.text, interpreter);
   value.text = entry->second;
+  return true;
+}
+
+bool fetch(const Step& step, Value& value, Interpreter& interpreter) {
+  const auto& join = step.get<Join>();
+  if (join.table == nullptr) return false;
+  const auto found = join.table->find(join.key_column, value.text, join.value_column);
+  if (!found) return miss(note::unseen_key, value.text, interpreter);
+  if (found->ambiguous) return miss(note::ambiguous_key, value.text, interpreter);
+  value.text = found->value;
   return true;
 }
 
 constexpr auto table = std::to_array<Operator>({
     {"lookup", R::rewrite, 6, takes<Table>, lookup},
+    {"fetch", R::rewrite, 1, takes<Join>, fetch},
 });
 
 /// The lookup of the lesson's examples alone, unless two of them with one key disagree.

@@ -525,6 +525,38 @@ void price(const Table& table, Pricing on) {
   }
 }
 
+string spell(const Choices& choices, Printing) {
+  return absl::StrJoin(choices, ", ", [](string* out, const string& one) { *out += quoted(one); });
+}
+
+void read(Choices& choices, Reading in) {
+  do {
+    choices.insert(in.parser.quoted());
+    if (choices.size() > limits::lookup_keys) {
+      in.parser.fail(past_limit("this set", limits::lookup_keys, "value"));
+    }
+  } while (in.parser.accept(","));
+}
+
+void price(const Choices& choices, Pricing on) {
+  on.bill.add({"set", "value"}, 3, static_cast<float>(choices.size()));
+}
+
+string spell(const Join& join, Printing) {
+  return fmt::format("{} by {} in {}", quoted(join.value), quoted(join.key), quoted(join.name));
+}
+
+void read(Join& join, Reading in) {
+  join.value = in.parser.quoted();
+  in.parser.expect("by");
+  join.key = in.parser.quoted();
+  in.parser.expect("in");
+  join.name = in.parser.quoted();
+}
+
+/// Whoever brings a table means it to be used, so its columns are as likely as the row's own.
+void price(const Join&, Pricing) {}
+
 /// A `read` that may find nothing says so.
 template <class Kind>
 constexpr bool may_be_absent = requires(Kind& argument, Reading in) {

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <map>
 #include <memory>
+#include <set>
 #include <span>
 #include <string>
 #include <variant>
@@ -21,6 +22,7 @@
 namespace ostend::text {
 
 class Bill;
+class IndexedTable;
 class Parser;
 struct Branch;
 struct Piece;
@@ -64,6 +66,25 @@ using CalendarName = Tagged<std::string, struct CalendarKind>;  ///< `japanese`.
 /// `"M": "male", "F": "female"`.
 using Table = std::map<std::string, std::string, std::less<>>;
 
+/// `"DE", "FR"`.
+using Choices = std::set<std::string, std::less<>>;
+
+/// `"price" by "sku" in "products"`: two columns of a reference table.
+struct Join {
+  std::string name;
+  std::string key;
+  std::string value;
+
+  // Once the rule has been given its tables.
+  std::shared_ptr<const IndexedTable> table;
+  std::size_t key_column = 0;
+  std::size_t value_column = 0;
+
+  bool operator==(const Join& other) const {
+    return name == other.name && key == other.key && value == other.value;
+  }
+};
+
 /// `2nd word`, `last "/"`.
 struct Occurrence {
   int n = 1;
@@ -97,7 +118,7 @@ using Argument =
     std::variant<std::monostate, Position, Occurrence, Count, Pattern, Text, Form, Amount, Extent,
                  Months, Origin, DecimalComma, DateOrder, InLanguage, ToUtc, NumberFormat, Layout,
                  Operand, Body, Table, Base, Century, FromUnit, ToUnit, SkipZeros, MixedFormat,
-                 FromZone, ToZone, CalendarName, Query>;
+                 FromZone, ToZone, CalendarName, Query, Choices, Join>;
 
 // `subject` is the type that the argument's step applies to.
 

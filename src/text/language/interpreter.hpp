@@ -72,6 +72,9 @@ class Interpreter {
   /// All that was noted since `load`.
   Notes notes = 0;
 
+  /// A hash of the last key that one of the notes on keys was about.
+  std::uint64_t missed_key = 0;
+
   // For operators.
 
   /// An empty string that lasts until the next `load`.

@@ -25,6 +25,13 @@ inline constexpr auto keywords =
 
 inline constexpr std::string_view item_name = "item";
 
+/// By `DerivedColumn::Kind`, whose last kind is the one before it with `decimal comma`.
+inline constexpr auto derived_words =
+    std::to_array<std::string_view>({"previous", "last_filled", "running_total"});
+
+/// `price`, `` `Zip code` `` or `previous(price)`.
+std::string column_notation(std::string_view name);
+
 /// The text in quotes, with escapes.
 std::string quoted(std::string_view text, char quote = '"');
 

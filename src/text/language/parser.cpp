@@ -7,6 +7,7 @@
 
 #include "core/messages.hpp"
 #include "core/utf8.hpp"
+#include "ostend/derived.hpp"
 #include "ostend/error.hpp"
 #include "text/language/limits.hpp"
 #include "text/language/notation.hpp"
@@ -109,7 +110,7 @@ string Parser::quoted(string_view quote) {
   fail("this quote is never closed");
 }
 
-size_t Parser::column() {
+string Parser::column_name() {
   string name(peek());
   if (name == "`") {
     name = quoted("`");
@@ -118,6 +119,23 @@ size_t Parser::column() {
     expected("a column or text in double quotes");
   } else {
     at_ += name.size();
+  }
+  return name;
+}
+
+size_t Parser::column() {
+  const auto* word = std::ranges::find(derived_words, peek());
+  string name = column_name();
+  if (word != derived_words.end() && accept("(")) {
+    using enum DerivedColumn::Kind;
+    DerivedColumn derived{DerivedColumn::Kind(word - derived_words.begin()), column_name()};
+    if (derived.kind == running_total && accept(",")) {
+      expect("decimal");
+      expect("comma");
+      derived.kind = running_total_with_comma;
+    }
+    expect(")");
+    name = derived.name();
   }
   const size_t index = std::ranges::find(columns_, name) - columns_.begin();
   if (index == limits::columns) fail(past_limit("the rule", limits::columns, "column"));

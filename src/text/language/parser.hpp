@@ -60,6 +60,7 @@ class Parser {
   std::string_view next_sign();
   Piece typed(Term term, std::optional<Type> wanted);
   std::size_t column();
+  std::string column_name();
   const Operator& next_operator(Type type);
   Step step(const Operator& op);
   void append_escape(std::string& out);

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/messages.hpp"
+#include "ostend/derived.hpp"
 #include "text/language/limits.hpp"
 #include "text/language/notation.hpp"
 #include "text/language/operators.hpp"
@@ -15,10 +16,10 @@ namespace {
 using std::size_t;
 using std::string;
 
-string column_name(const string& name) {
+string column_name(std::string_view name) {
   const bool bare = !name.empty() && kind_at(name, 0) != kind::digit &&
                     name_end(name, 0) == name.size() && std::ranges::count(keywords, name) == 0;
-  return bare ? name : quoted(name, '`');
+  return bare ? string(name) : quoted(name, '`');
 }
 
 string concatenation(const Concatenation& pieces, ColumnNames columns) {
@@ -63,7 +64,7 @@ void add_infix(Spelled& left, const Step& step, ColumnNames columns) {
 Spelled spell(const Piece& piece, ColumnNames columns) {
   if (piece.is_constant()) return {quoted(piece.constant)};
   Spelled spelled{absl::StrJoin(piece.columns, ", ", [&](string* out, size_t column) {
-    *out += column_name(columns[column]);
+    *out += column_notation(columns[column]);
   })};
   bool in_list = piece.columns.size() > 1;
   if (in_list) spelled.text = "[" + spelled.text + "]";
@@ -108,6 +109,15 @@ string quoted(std::string_view text, char quote) {
     }
   }
   return quote + escaped + quote;
+}
+
+string column_notation(std::string_view name) {
+  const std::optional<DerivedColumn> derived = DerivedColumn::named(name);
+  if (!derived) return column_name(name);
+  const auto kind = static_cast<size_t>(derived->kind);
+  const bool comma = kind == derived_words.size();
+  return fmt::format("{}({}{})", derived_words[comma ? kind - 1 : kind],
+                     column_name(derived->column), comma ? ", decimal comma" : "");
 }
 
 std::size_t name_end(std::string_view text, std::size_t at) {

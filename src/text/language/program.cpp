@@ -72,6 +72,18 @@ std::vector<std::size_t> columns_of(const Program& program) {
   return columns;
 }
 
+std::vector<Join> joins_of(const Program& program) {
+  std::vector<Join> joins;
+  each_step(program, [&](const Piece&, const Step& step) {
+    if (const auto* join = step.find<Join>()) joins.push_back(*join);
+  });
+  return joins;
+}
+
+bool fetches(const Piece& piece) {
+  return std::ranges::any_of(piece.steps, [](const StepPtr& step) { return step->find<Join>(); });
+}
+
 void append(Concatenation& pieces, const Piece& piece) {
   if (piece.is_constant() && !pieces.empty() && pieces.back().is_constant()) {
     pieces.back().constant += piece.constant;

@@ -131,6 +131,12 @@ bool names_words(const Step& step);
 /// The columns that the program names, in the order of its notation.
 std::vector<std::size_t> columns_of(const Program& program);
 
+/// Those of all its steps.
+std::vector<Join> joins_of(const Program& program);
+
+/// Whether it takes a value from a reference table.
+bool fetches(const Piece& piece);
+
 /// Adds a piece, and merges it with the last if both are constants.
 void append(Concatenation& pieces, const Piece& piece);
 

@@ -7,6 +7,10 @@
 
 namespace ostend::text {
 
+bool is_unlisted(const Program& program, Notes notes) {
+  return (notes & note::keys) != 0 && !joins_of(program).empty();
+}
+
 Span differing_tokens(std::string_view output, std::string_view other) {
   const std::vector<std::string_view> ours = tokens_of(output);
   const std::vector<std::string_view> theirs = tokens_of(other);

@@ -26,6 +26,9 @@ struct Candidate {
   Bill::Lines terms;  ///< Of the score, if the effort is audited.
 };
 
+/// Whether those notes, of a row without a result, mean that a reference table has none for it.
+bool is_unlisted(const Program& program, Notes notes);
+
 /// From the first token in which the output differs from the other text to the last.
 Span differing_tokens(std::string_view output, std::string_view other);
 

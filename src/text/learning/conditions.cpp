@@ -24,14 +24,15 @@ class Collector {
 
   void examine(NodeId node) {
     subject_ = enumerator_.graph().shortest_piece(node);
-    subject_bits_ = enumerator_.graph()[node].bits + (subject_.steps.empty() ? 0 : on_a_part);
+    const bool whole = enumerator_.graph().is_source(node);
+    subject_bits_ = enumerator_.graph()[node].bits + (whole ? 0 : on_a_part);
     texts_.clear();
     for (const Id id : enumerator_.graph().values(node)) {
       texts_.push_back(id == failed ? std::nullopt : std::optional(enumerator_.store()[id].text));
     }
 
     attempt({});
-    const Subject subject{texts_, subject_.steps.empty(),
+    const Subject subject{texts_, whole,
                           [&](const Steps& steps, Bits discount) { attempt(steps, discount); }};
     for (const auto& proposer : enumerator_.proposers()) proposer->propose_tests(subject);
   }

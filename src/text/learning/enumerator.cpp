@@ -1,7 +1,6 @@
 #include "text/learning/enumerator.hpp"
 
 #include <algorithm>
-#include <numeric>
 #include <set>
 
 #include "text/families/family.hpp"
@@ -45,8 +44,28 @@ Enumerator::Enumerator(const Lesson& lesson)
   add_sources();
 }
 
+NodeId Enumerator::add_source(Piece piece, Bits bits, const Ids& values) {
+  const size_t known = graph_.size();
+  const NodeId node = graph_.add_source(std::move(piece), bits, describe(values), values);
+  if (node == known) admit(node, nullptr);
+  return node;
+}
+
+void Enumerator::add_fetched(const Fetched& fetched, Bits column_bits) {
+  Ids values;
+  Interpreter interpreter;
+  for (const Goal& goal : lesson_.goals) {
+    interpreter.load(goal.inputs);
+    Value value;
+    const bool found = interpreter.evaluate(fetched.piece, value);
+    values.push_back(found ? store_.text(values.size(), value.text) : failed);
+  }
+  const Bits own = std::min(column_bits + bits(*fetched.piece.steps.back()), a_cell);
+  add_source(fetched.piece, own + fetched.key_bits, values);
+}
+
 void Enumerator::add_sources() {
-  const size_t columns = lesson_.columns();
+  const Bits column_bits = std::min(choice_bits(lesson_.columns()) / 2, a_cell);
   const auto add = [&](std::vector<size_t> sources, Bits bits) {
     Ids values;
     for (size_t example = 0; example < lesson_.goals.size(); ++example) {
@@ -56,19 +75,17 @@ void Enumerator::add_sources() {
       }
       values.push_back(cells.size() == 1 ? cells[0] : store_.list(example, cells));
     }
-    const size_t known = graph_.size();
-    const NodeId node = graph_.add_source(std::move(sources), bits, describe(values), values);
-    if (node == known) admit(node, nullptr);
-    return node;
+    return add_source({std::move(sources)}, bits, values);
   };
 
   // The columns that the outputs copy whole are a list, as are all columns and those with numbers.
   std::vector<size_t> copied;
   std::vector<size_t> numeric;
-  std::vector<size_t> all(columns);
-  std::iota(all.begin(), all.end(), 0);
-  for (const size_t column : all) {
-    const auto values = graph_.values(add({column}, std::min(choice_bits(columns) / 2, a_cell)));
+  std::vector<size_t> all;
+  for (size_t column = 0; column < lesson_.columns(); ++column) {
+    const auto values = graph_.values(add({column}, column_bits));
+    if (lesson_.is_derived(column)) continue;
+    all.push_back(column);
     const auto every = [&](auto test) {
       return std::ranges::all_of(values, [&](Id id) { return test(store_[id]); });
     };
@@ -77,6 +94,7 @@ void Enumerator::add_sources() {
       numeric.push_back(column);
     }
   }
+  for (const Fetched& fetched : lesson_.fetched) add_fetched(fetched, column_bits);
   const auto filled = [&](const Goal& goal) {
     return std::ranges::count_if(copied,
                                  [&](size_t column) { return !goal.inputs[column].empty(); });
@@ -334,7 +352,7 @@ std::vector<NodeId> Enumerator::simple_nodes() const {
   size_t cells = 0;
   for (NodeId node = 0; node < graph_.size(); ++node) {
     if (graph_[node].sort != Sort::text || graph_[node].bits > simple_piece) continue;
-    const bool cell = graph_.shortest_piece(node).steps.empty();
+    const bool cell = graph_.is_source(node);
     cells += cell ? 1 : 0;
     ranked.emplace_back(cell ? 0 : graph_[node].bits, node);
   }

@@ -85,6 +85,8 @@ class Enumerator {
   using Ids = std::vector<Id>;
 
   void add_sources();
+  NodeId add_source(Piece piece, Bits bits, const Ids& values);
+  void add_fetched(const Fetched& fetched, Bits column_bits);
   void extend_text(NodeId node, Section section);
   void extend_list(NodeId node, Section section);
   Ids after(NodeId parent, const Steps& steps);

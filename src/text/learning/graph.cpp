@@ -16,9 +16,8 @@ std::span<const Id> Graph::values(NodeId node) const {
   return {reinterpret_cast<const Id*>(values_[node]), examples_};
 }
 
-NodeId Graph::add_source(std::vector<std::size_t> columns, Bits bits, Node node,
-                         std::span<const Id> values) {
-  sources_.push_back(std::move(columns));
+NodeId Graph::add_source(Piece piece, Bits bits, Node node, std::span<const Id> values) {
+  sources_.push_back(std::move(piece));
   node.bits = bits;
   return link({nullptr, static_cast<NodeId>(sources_.size() - 1), no_node, bits}, node, values);
 }
@@ -76,7 +75,7 @@ std::span<const Graph::Derivation> Graph::derivations(NodeId node) {
 
 Piece Graph::piece(const Derivation& derivation) const {
   const Edge& edge = edges_[derivation.edge];
-  if (edge.move == nullptr) return {sources_[edge.parent]};
+  if (edge.move == nullptr) return sources_[edge.parent];
   Piece built = piece(derivations_.at(edge.parent)[derivation.parent_rank]);
   built.steps.insert(built.steps.end(), edge.move->steps.begin(), edge.move->steps.end());
   return built;
@@ -84,7 +83,7 @@ Piece Graph::piece(const Derivation& derivation) const {
 
 Piece Graph::shortest_piece(NodeId node) const {
   const Edge& edge = edges_[shortest_edges_[node]];
-  if (edge.move == nullptr) return {sources_[edge.parent]};
+  if (edge.move == nullptr) return sources_[edge.parent];
   Piece built = shortest_piece(edge.parent);
   built.steps.insert(built.steps.end(), edge.move->steps.begin(), edge.move->steps.end());
   return built;

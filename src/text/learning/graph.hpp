@@ -40,8 +40,7 @@ class Graph {
   std::span<const Id> values(NodeId node) const;
 
   /// These give the node of the values. It is `size() - 1` if it is new.
-  NodeId add_source(std::vector<std::size_t> columns, Bits bits, Node node,
-                    std::span<const Id> values);
+  NodeId add_source(Piece piece, Bits bits, Node node, std::span<const Id> values);
   NodeId add(NodeId parent, const Move& move, Node node, std::span<const Id> values);
 
   /// Gives a move that is not on the catalogue a place that lasts as long as the graph.
@@ -53,6 +52,9 @@ class Graph {
 
   Piece piece(const Derivation& derivation) const;
   Piece shortest_piece(NodeId node) const;
+
+  /// Whether the node's shortest piece is a cell, or a value that is fetched for one.
+  bool is_source(NodeId node) const { return edges_[shortest_edges_[node]].move == nullptr; }
 
   std::size_t bytes() const;
 
@@ -71,7 +73,7 @@ class Graph {
   std::vector<Node> nodes_;
   std::vector<std::uint32_t> shortest_edges_;
   std::vector<Edge> edges_;
-  std::vector<std::vector<std::size_t>> sources_;
+  std::vector<Piece> sources_;
   std::deque<Move> kept_;
   absl::flat_hash_map<NodeId, std::vector<Derivation>> derivations_;
 };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "ostend/derived.hpp"
 #include "text/language/limits.hpp"
 #include "text/values/pattern.hpp"
 
@@ -29,14 +30,24 @@ size_t longest_copy(string_view wanted, string_view input) {
 
 Goal::Goal(const TextExample& example)
     : output(example.output), trusted(example.trusted), folded_output(folded(output)) {
+  for (const std::string& cell : example.inputs) add_input(cell);
+  find_copies();
+}
+
+void Goal::add_input(string_view cell) {
+  inputs.push_back(cell.size() > limits::example_cell ? "" : cell);
+}
+
+void Goal::find_copies() {
   std::string all_inputs;
-  for (const std::string& cell : example.inputs) {
-    inputs.push_back(cell.size() > limits::example_cell ? "" : string_view(cell));
-    if (all_inputs.size() < 4 * limits::example_cell) all_inputs += folded(inputs.back()) + '\0';
+  for (const string_view cell : inputs) {
+    if (all_inputs.size() < 4 * limits::example_cell) all_inputs += folded(cell) + '\0';
   }
 
   const string_view text = folded_output;
-  copied.resize(text.size());
+  segments.clear();
+  copied.assign(text.size(), false);
+  computes = false;
   for (size_t at = 0; (at = skip_to(text, at, kind::alphanumeric)) < text.size();) {
     const size_t limit = at + longest_copy(text.substr(at), all_inputs);
     // A copy that runs on into the next token has overshot.
@@ -74,6 +85,10 @@ void Lesson::take_stock() {
              const size_t digits = Pattern::named("digit").count(goal.output);
              return digits >= 1 && digits <= most_digits;
            });
+}
+
+bool Lesson::is_derived(size_t column) const {
+  return DerivedColumn::named(names[column]).has_value();
 }
 
 std::vector<string_view> tokens_of(string_view text) {

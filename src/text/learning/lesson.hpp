@@ -11,6 +11,7 @@
 
 #include "ostend/text.hpp"
 #include "text/doubt/statistics.hpp"
+#include "text/language/program.hpp"
 #include "text/learning/effort.hpp"
 
 namespace ostend::text {
@@ -34,7 +35,13 @@ using Row = std::vector<std::string_view>;
 struct Goal {
   explicit Goal(const TextExample& example);
 
-  Row inputs;  ///< A cell past the limit on length is empty here.
+  void add_input(std::string_view cell);
+
+  /// Sets what follows from the inputs.
+  void find_copies();
+
+  /// The cells, then what reference tables hold for them. One past the limit on length is empty.
+  Row inputs;
   std::string_view output;
   bool trusted;
 
@@ -51,7 +58,16 @@ struct Goal {
   bool computes = false;
 };
 
+/// A piece that takes a value from a reference table.
+struct Fetched {
+  Piece piece;
+  float key_bits = 0;  ///< For picking the key from its cell.
+  Row values;          ///< By example; empty where the table lacks the key.
+};
+
 struct Lesson {
+  ColumnNames names;
+  std::vector<Fetched> fetched;
   std::vector<Goal> goals;
   std::vector<Row> rows;  ///< A sample of those to fill.
   const Statistics& statistics;
@@ -75,7 +91,11 @@ struct Lesson {
         goals, [&](const Goal& goal) { return std::ranges::any_of(goal.inputs, test); });
   }
 
-  std::size_t columns() const { return goals.front().inputs.size(); }
+  std::size_t columns() const { return names.size(); }
+
+  /// Whether the column is one that comes from earlier rows.
+  bool is_derived(std::size_t column) const;
+
   Mask all_goals() const { return first_few(goals.size()); }
   Mask all_rows() const { return first_few(rows.size()); }
 };

@@ -13,6 +13,10 @@ constexpr Bits unlimited = std::numeric_limits<Bits>::infinity();
 
 constexpr Bits least_condition = 2;
 
+/// That a reference table has no value for an example's key. It is less than a branch for all such
+/// keys, which so takes two examples to show.
+constexpr Bits unlisted_key = 6;
+
 /// A weight that belongs to the form of a whole rule.
 struct RuleWeight {
   std::string_view name;
@@ -134,7 +138,9 @@ void Planner::charge_mistakes(Candidate& candidate) {
     candidate.mistakes |= only(example);
     // An example that someone vouches for is no slip, but an exception for the rule to spell out.
     const Bits bits =
-        mistake_bits(goal.output, goal.trusted ? std::nullopt : result, lesson_.goals.size());
+        !result && is_unlisted(candidate.program, interpreter_.notes)
+            ? unlisted_key + literal_bits(goal.output)
+            : mistake_bits(goal.output, goal.trusted ? std::nullopt : result, lesson_.goals.size());
     candidate.bits += bits;
     candidate.mistake_bits += bits;
   }

@@ -114,6 +114,9 @@ void Ranker::charge_misfit(const Piece& piece, Scope scope, Surprise& surprise, 
                     rows.witness(column, opposite(*convention)) != no_row;
   }
   if (contradicted) bill.add({"piece", "goes against its column's convention"}, 8);
+  for (const size_t read : columns_of({{{}, {piece}}})) {
+    if (lesson_.is_derived(read)) bill.add({"piece", "reads earlier rows"}, 3);
+  }
   if (piece.columns.size() > 1 && has_role(piece.steps, Role::pick)) {
     bill.add({"piece", "picks alike from several columns"}, 6);
   }
@@ -161,6 +164,9 @@ void Ranker::charge_surprise(const Program& program, Mask examples, Bill& bill) 
     const Scope scope{taught[index], used[index]};
     for (const Piece& piece : branch.pieces) {
       if (!piece.is_constant()) weigh(piece, scope, unlimited, bill);
+    }
+    for (const size_t read : columns_of({{branch.condition}})) {
+      if (lesson_.is_derived(read)) bill.add({"piece", "reads earlier rows"}, 3);
     }
     // A constant never surprises, so it answers for the cell that it stands for.
     if (branch.pieces.size() == 1 && branch.pieces[0].is_constant()) {

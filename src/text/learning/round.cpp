@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "text/learning/itemwise.hpp"
+#include "text/learning/joins.hpp"
 #include "text/learning/planner.hpp"
 
 namespace ostend::text {
@@ -18,7 +19,7 @@ constexpr Bits convincing = 24;
 
 Lesson lesson_of(const TextTask& task, std::span<const std::size_t> chosen,
                  const Statistics& statistics, Effort& effort) {
-  Lesson lesson{.statistics = statistics, .effort = effort};
+  Lesson lesson{.names = task.columns, .statistics = statistics, .effort = effort};
   for (const std::size_t index : chosen) {
     const Goal& goal = lesson.goals.emplace_back(task.examples[index]);
     effort.tick(goal.inputs.size() + goal.output.size());
@@ -30,6 +31,7 @@ Lesson lesson_of(const TextTask& task, std::span<const std::size_t> chosen,
       lesson.rows.emplace_back(row->cells.begin(), row->cells.end());
     }
   }
+  join_references(task, lesson);
   lesson.take_stock();
   return lesson;
 }

@@ -23,9 +23,11 @@ inline constexpr Notes bracketed = 1 << 11;    ///< Brackets were read as a minu
 inline constexpr Notes lone_number = 1 << 12;  ///< A sum or the like was of a single number.
 inline constexpr Notes recent_year = 1 << 13;  ///< A year of two digits was put in the 2020s.
 inline constexpr Notes bound = 1 << 14;        ///< A number is only a bound or a guess, as in "<5".
+inline constexpr Notes ambiguous_key = 1 << 15;
 
 inline constexpr Notes unusual =
     unusual_date | lettered | percent | bracketed | lone_number | bound;
+inline constexpr Notes keys = unseen_key | ambiguous_key;
 inline constexpr Notes centuries = this_century | last_century | far_year | recent_year;
 }  // namespace note
 
