@@ -6,12 +6,15 @@ share of such rows that are right. Each stage changes what the learner does, so 
 """
 
 import argparse
+import csv
 import json
 import math
 import os
+import random
 import re
 import subprocess
 import sys
+import tempfile
 import zlib
 from array import array
 from collections import Counter, defaultdict
@@ -39,6 +42,9 @@ ODDS_STIFFNESS = 2.5
 CROSS_STIFFNESS = 15.0
 MADE_UP_STIFFNESS = 2.0
 
+WIDENED_ONE_IN = 6
+IRRELEVANT_COLUMNS = 20
+
 # Traps are small tables, each with a kind of fault that must not pass.
 TRAP_IMPORTANCE = 2.5
 
@@ -47,11 +53,14 @@ TRAP_IMPORTANCE = 2.5
 ODDS_GUESSES = {
     "finding||": -5,
     "branch||": -3.5,
+    "branch||label bits": -0.7,
+    "branch||repeated keys": -0.7,
     "rival|another rule|": 4,
     "rival|another rule|mass": 0.8,
     "rival|another rule|mass that agrees": -0.5,
     "rival|another column|": 4,
     "rival|another threshold|": 4,
+    "rival|a near threshold|": 2,
     "rival|another factor|": 3,
     "rival|another factor|width": 1,
     "watch||such columns": -0.7,
@@ -65,6 +74,12 @@ ODDS_GUESSES = {
 # A step's context is trusted as far as it was seen this often.
 CONTEXT_SMOOTHING = 40
 CONTEXTS = ("after", "on")
+
+# The terms of all other groups are the prior's.
+DOUBT_GROUPS = {
+    *("branch", "finding", "made up", "rare", "rival", "failing rival", "trait"),
+    *("watch", "watch when", "watch on", "watch on when", "watch for", "watch for when"),
+}
 
 Vector = NDArray[np.float64]
 State = dict[str, Any]
@@ -106,6 +121,26 @@ def read_state(line: bytes, current: Weights) -> State:
     state["blocks"] = Bills(state.get("blocks", []))
     state["made_up"] = Bills([state["made_up"]])
     return state
+
+
+def widened(tables: Sequence[Path], folder: Path) -> list[Path]:
+    """Some of the tables again, each with columns of the others that have no bearing on it."""
+    contents = {}
+    for table in tables:
+        with table.open(newline="", encoding="utf-8-sig") as file:
+            contents[table] = list(csv.reader(file))
+    chance = random.Random(1)
+    columns = [c for rows in contents.values() for c in list(zip(*rows, strict=True))[:-1]]
+    written = []
+    for table in tables[::WIDENED_ONE_IN]:
+        header, *rows = contents[table]
+        strangers = [column[1:] for column in chance.sample(columns, IRRELEVANT_COLUMNS)]
+        names = [f"other {number}" for number in range(IRRELEVANT_COLUMNS)]
+        wide = [[*(chance.choice(cells) for cells in strangers), *row] for row in rows]
+        written.append(folder / table.name)
+        with written[-1].open("w", newline="", encoding="utf-8") as file:
+            csv.writer(file).writerows([names + header, *wide])
+    return written
 
 
 def observe(tables: Sequence[Path], margin: float) -> list[State]:
@@ -329,16 +364,21 @@ def main() -> None:
     parser = argparse.ArgumentParser("scripts/fit-weights", description=__doc__)
     parser.add_argument("folders", nargs="*", type=Path, help="of tables beside the project's own")
     parser.add_argument("--folds", type=int, default=0, help="also report a cross-validated loss")
+    parser.add_argument("--rounds", type=int, default=2, help="of fitting the prior")
     given = parser.parse_args()
     tables = [t for folder in OWN_TABLES + given.folders for t in sorted(folder.glob("*.csv"))]
 
-    # A fit sees only the rules that competed, so it keeps those of the round before in view.
-    states: list[State] = []
-    for _ in range(2):
-        states += observe(tables, PRIOR_MARGIN)
-        prior = fit_prior(states)
-        write_weights(prior | fit_doubt(states, 0))
-    write_weights(prior | fit_doubt(observe(tables, USUAL_MARGIN), given.folds))
+    with tempfile.TemporaryDirectory() as scratch:
+        tables += widened(sorted(OWN_TABLES[0].glob("*.csv")), Path(scratch))
+        prior = {t: w for t, w in read_weights().items() if t.split("|")[0] not in DOUBT_GROUPS}
+        # A fit sees only the rules that competed, so it keeps those of the round before in view.
+        states: list[State] = []
+        for _ in range(given.rounds):
+            states += observe(tables, PRIOR_MARGIN)
+            prior = fit_prior(states)
+            write_weights(prior | fit_doubt(states, 0))
+        del states
+        write_weights(prior | fit_doubt(observe(tables, USUAL_MARGIN), given.folds))
 
 
 if __name__ == "__main__":

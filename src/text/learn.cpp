@@ -241,7 +241,7 @@ class Learner {
   /// is borne out is longer, but sure of the keys that it knows.
   void fall_back_on_lookup() {
     std::optional<Candidate> lookup = learn_lookup(task_, lesson_, statistics_, effort_);
-    if (!lookup || !lookup->borne_out) return;
+    if (!lookup) return;
     std::vector<Candidate> shortest = std::exchange(best_, {std::move(*lookup)});
     check_all();
     if (failures_.empty()) return;

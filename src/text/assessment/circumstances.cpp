@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <set>
 
 #include "text/language/interpreter.hpp"
@@ -44,6 +45,17 @@ size_t distinct_where_read(const Program& program, const Evidence& evidence,
     distinct.insert(read.empty() ? evidence.examples[example] : cells);
   }
   return distinct.size();
+}
+
+/// What it takes to say which of the outputs each example has, at their frequencies.
+Bits label_bits(std::span<const string_view> outputs) {
+  std::map<string_view, float> times;
+  for (const string_view output : outputs) ++times[output];
+  Bits total = 0;
+  for (const auto& [output, count] : times) {
+    total += (count - 1) * std::log2(static_cast<float>(outputs.size()) / count);
+  }
+  return total;
 }
 
 Bits constant_bits(const Program& program) {
@@ -131,6 +143,10 @@ Features circumstances_of_rule(const Candidate& best, const Evidence& evidence) 
   add(features, "results", std::min(doublings(results.size()), 5.0F) - 1.5F);
   add(features, "results alike", results.size() == 1 && evidence.examples.size() > 1);
   add(features, "labels", gives_labels(evidence));
+  if (3 * results.size() <= 2 * evidence.outputs.size() && results.size() > 1) {
+    add(features, "label bits", std::min(label_bits(evidence.outputs), 20.0F) / 5);
+    add(features, "tested columns", doublings(columns_of(program).size()));
+  }
   add(features, "short results", std::ranges::all_of(results, is_short));
   add(features, "rule length", std::log2(std::max(length, 4.0F)) - 4);
   add(features, "surplus", std::min(std::asinh((information - length) / 16), 4.0F));
@@ -184,6 +200,18 @@ Features circumstances_of_branch(const Program& program, size_t branch, const Ev
   add(features, "tests words", any_step(tests, names_words));
   add(features, "tests numbers",
       any_step(tests, [](const Step& step) { return step.op->from != Type::text; }));
+  add(features, "tests shapes", any_step(tests, [](const Step& step) {
+        return step.pattern() != nullptr && !names_words(step);
+      }));
+  add(features, "tests a part",
+      any_step(tests, [](const Step& step) { return step.op->role == Role::pick; }));
+  each_step(alone, [&](const Piece& piece, const Step& step) {
+    const auto* table = step.find<Table>();
+    if (table == nullptr) return;
+    add(features, "repeated keys",
+        doublings(1 + examples.size() - std::min(examples.size(), table->size())));
+    add(features, "part as key", has_role(piece.steps, Role::pick));
+  });
   add(features, "names words", any_step(alone, names_words));
   add(features, "counts", any_step(alone, [](const Step& step) { return step.find<Count>(); }));
   add(features, "looks up", any_step(alone, [](const Step& step) { return step.find<Table>(); }));

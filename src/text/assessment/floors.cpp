@@ -37,7 +37,17 @@ Odds of_chance_key(const Table& table, const Evidence& evidence) {
   std::set<std::string_view> results;
   for (const auto& [key, result] : table) results.insert(result);
   const float repeats = std::max(static_cast<float>(evidence.examples.size()) - table.size(), 0.0F);
-  return (evidence.columns - 1.0F) * std::pow(std::max<float>(results.size(), 2), -repeats);
+  // Only a column whose values repeat could have served as well.
+  std::vector<Row> rows = evidence.examples;
+  rows.insert(rows.end(), evidence.rows.begin(), evidence.rows.end());
+  float such_columns = 0;
+  for (size_t column = 0; column < evidence.columns; ++column) {
+    std::set<std::string_view> values;
+    for (const Row& row : rows) values.insert(row[column]);
+    if (values.size() > 1 && 4 * values.size() <= rows.size()) ++such_columns;
+  }
+  const float others = std::min(evidence.columns - 1.0F, std::max(such_columns - 1, 0.5F));
+  return others * std::pow(std::max<float>(results.size(), 2), -repeats);
 }
 
 }  // namespace

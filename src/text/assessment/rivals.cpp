@@ -218,6 +218,14 @@ class Chooser {
       for (const Decimal end : ends) {
         if (end == amount) continue;
         enter({with_amount(model_.program, &step, end), origin, 1, features, 0, false, decisive});
+        if (step.op->role != Role::test) continue;
+        // A row just beside a round threshold settles all the others on that side.
+        const Decimal offset =
+            product(amount.magnitude(), {end < amount ? -4 : 4, 2}).value_or(Decimal{});
+        const Decimal near = sum(amount, offset).value_or(end).reduced();
+        if (near == amount || (near < end) != (amount < end)) continue;
+        enter({with_amount(model_.program, &step, near), "a near threshold", 1, features, 0, false,
+               decisive});
       }
     }
   }

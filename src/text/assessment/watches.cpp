@@ -24,6 +24,7 @@ constexpr size_t few_flags = 4;
 constexpr size_t longest_watched_cell = 1000;
 
 constexpr string_view plain_other = "other cell";
+constexpr string_view beside_a_label = "beside a label";
 
 /// Whether the piece scales or shifts what it reads, without having read all of its unit.
 bool converts(const Piece& piece) {
@@ -48,21 +49,77 @@ bool reads_loosely(const Piece& piece) {
 
 /// Whether the manual promises that a new value is doubted, whatever is fitted.
 bool is_decisive(const Watch& watch, Foci on) {
+  // Examples that all have something else beside their numbers show that it makes no difference.
+  constexpr size_t enough_variety = 3;
+  const bool unread = watch.trait == Trait::unread && watch.seen.labels.size() < enough_variety;
   const bool blank = watch.trait == Trait::blank && watch.seen.novelty(Trait::blank, 1) != 0;
   return (on == focus::cell && (blank || watch.trait == Trait::missing)) ||
          watch.trait == Trait::century || watch.trait == Trait::separated ||
-         watch.trait == Trait::unit || watch.trait == Trait::unread;
+         watch.trait == Trait::unit || unread;
 }
 
-/// Whether the program does nothing with the column but look its cells up in reference tables.
-/// Those vouch for a key, whatever it looks like.
+bool looks_up_whole_cell(const Piece& piece) {
+  if (piece.steps.empty()) return false;
+  return piece.steps[0]->find<Join>() != nullptr ||
+         (piece.steps.back()->find<Table>() != nullptr && !has_role(piece.steps, Role::pick));
+}
+
+/// Whether the program does nothing with the column but look its cells up. A table vouches for a
+/// key that it has, whatever that looks like.
 bool is_only_a_key(size_t column, const Program& program) {
-  bool only = !joins_of(program).empty();
+  bool read = false;
+  bool only = true;
   each_piece(program, [&](const Piece& piece) {
     if (std::ranges::count(piece.columns, column) == 0) return;
-    only = only && !piece.steps.empty() && piece.steps[0]->find<Join>() != nullptr;
+    read = true;
+    only = only && looks_up_whole_cell(piece);
   });
-  return only;
+  return read && only;
+}
+
+/// How a cell is used by the tests that read it.
+namespace tested {
+constexpr string_view against_another = "compared cell";
+constexpr string_view against_thresholds = "banded cell";
+constexpr string_view for_words = "searched cell";
+constexpr string_view for_values = "category cell";
+constexpr string_view otherwise = "tested cell";
+}  // namespace tested
+
+string_view test_of(size_t column, const Program& program) {
+  std::set<string_view> uses;
+  for (const Branch& branch : program) {
+    if (!branch.condition) continue;
+    for (const auto& [test, negated] : branch.condition->clauses) {
+      const std::vector<size_t> read = columns_of({{{}, {test}}});
+      if (std::ranges::count(read, column) == 0 || test.steps.empty()) continue;
+      const Step& last = *test.steps.back();
+      if (has_role(test.steps, Role::pick)) return tested::otherwise;
+      if (has_role(test.steps, Role::compute)) {
+        uses.insert(read.size() > 1 ? tested::against_another : tested::against_thresholds);
+      } else if (last.op->is(property::tests_whole) &&
+                 (last.pattern() == nullptr || names_words(last))) {
+        uses.insert(tested::for_values);
+      } else if (last.pattern() != nullptr) {
+        uses.insert(names_words(last) ? tested::for_words : tested::otherwise);
+      }
+    }
+  }
+  return uses.size() == 1 ? *uses.begin() : tested::otherwise;
+}
+
+/// Whether the trait can have a bearing on a test of that sort.
+bool bears_on(Trait trait, string_view test) {
+  using enum Trait;
+  const auto among = [&](std::initializer_list<Trait> some) {
+    return std::ranges::count(some, trait) > 0;
+  };
+  if (among({blank, missing})) return true;
+  if (test == tested::for_values) return trait == value;
+  if (test == tested::for_words) return among({capitals, kinds, alphabet, wording});
+  if (test == tested::against_another) return among({kinds, symbols, sign, small_number});
+  if (test != tested::against_thresholds) return true;
+  return among({kinds, symbols, sign, small_number, quintile, range, season});
 }
 
 /// Whether the trait is of a pick's place in its cell, and not of what the piece gives.
@@ -99,7 +156,8 @@ class BranchWatcher {
     for (size_t column = 0; column < evidence_.columns; ++column) {
       // A rule that reads nothing claims to hold whatever its one column looks like.
       const bool relied_on = std::ranges::count(read, column) > 0 || evidence_.columns == 1;
-      if (relied_on && !is_only_a_key(column, general)) watch_cell(column, pieces);
+      if (relied_on && !is_only_a_key(column, general))
+        watch_cell(column, pieces, test_of(column, general));
       if (!relied_on && !is_derived(column)) others.push_back(column);
     }
     const auto derived = [&](size_t column) { return is_derived(column); };
@@ -115,8 +173,8 @@ class BranchWatcher {
     return DerivedColumn::named(model_.columns[column]).has_value();
   }
 
-  static string_view use_of(size_t column, const Concatenation& pieces) {
-    string_view use = "tested cell";
+  static string_view use_of(size_t column, const Concatenation& pieces, string_view test) {
+    string_view use = test;
     each_piece({{{}, pieces}}, [&](const Piece& piece) {
       if (std::ranges::count(piece.columns, column) == 0 || use == "computed cell") return;
       use = has_role(piece.steps, Role::compute) ? "computed cell"
@@ -155,7 +213,8 @@ class BranchWatcher {
     return sight([&](const Row& cells) { return std::optional(whole(cells[column])); }, shares);
   }
 
-  void watch_cell(size_t column, const Concatenation& pieces) {
+  void watch_cell(size_t column, const Concatenation& pieces, string_view test) {
+    const string_view use = use_of(column, pieces, test);
     const auto reads_alike = [&](const Concatenation& others) {
       const auto reading = [&](Concatenation some) {
         std::erase_if(some, [&](const Piece& piece) {
@@ -163,6 +222,8 @@ class BranchWatcher {
         });
         return some;
       };
+      // What a test makes of a word, a category or a pair of numbers is the same in all branches.
+      if (use == test && use != tested::otherwise && use != tested::against_thresholds) return true;
       return !reading(pieces).empty() && reading(pieces) == reading(others);
     };
     bool read_whole = false;
@@ -173,14 +234,17 @@ class BranchWatcher {
     Watched watched{focus::cell, column};
     std::vector<Draft> drafts =
         draft_watches(watched, sight_cell(column, reads_alike), [&](Trait trait) {
-          if (trait == Trait::separated) return use_of(column, pieces) == "picked cell";
+          if (trait == Trait::separated) return use == "picked cell";
+          if (use == test && !bears_on(trait, test)) return false;
           return trait != Trait::unread || read_whole;
         });
-    const string_view use = use_of(column, pieces);
     for (Draft& draft : drafts) {
       // Beyond what the examples span, a test may have a band that none of them shows.
       const Trait trait = draft.watch.trait;
-      draft.needs_check = use == "tested cell" && (trait == Trait::range || trait == Trait::season);
+      draft.needs_check = use == test && (trait == Trait::range || trait == Trait::season);
+      // Which side of a set a new value is on, no other value can tell.
+      draft.decisive = use == tested::for_values && trait == Trait::value &&
+                       draft.values <= few_categories && draft.watch.seen.labels.size() > 2;
     }
     post(std::move(watched), std::move(drafts), use);
   }
@@ -225,7 +289,7 @@ class BranchWatcher {
             carried && draft.watch.trait == Trait::value && draft.watch.seen.labels.size() == 1;
       }
       post(std::move(watched), std::move(drafts),
-           labels      ? "beside a label"
+           labels      ? beside_a_label
            : constants ? "beside a constant"
                        : plain_other);
     }
@@ -234,6 +298,7 @@ class BranchWatcher {
   void watch_piece(const Concatenation& pieces, size_t index) {
     const Piece& piece = pieces[index];
     if (piece.is_constant() || examples.empty()) return;
+    if (piece.steps.size() <= 2 && looks_up_whole_cell(piece) && !fetches(piece)) return;
     const Sightings sightings =
         sight([&](const Row&) { return interpreter_.trace(piece); },
               [&](const Concatenation& others) { return std::ranges::count(others, piece) > 0; });
@@ -335,6 +400,12 @@ class BranchWatcher {
       // Of a new unit, that says more than that something was not read.
       const Odds own_floor = watch.trait == Trait::unit ? 2 * floor : floor;
       for (Odds* odds : {&watch.odds, &watch.rare_odds}) *odds = std::max(*odds, own_floor);
+      // While no row is sure, even a faint novelty is what tells the best row to ask about.
+      if (doubt_.odds >= most && use == beside_a_label && varies &&
+          (watch.trait == Trait::value || watch.trait == Trait::range)) {
+        const Odds telling = 1.5F * negligible_share * most;
+        for (Odds* odds : {&watch.odds, &watch.rare_odds}) *odds = std::max(*odds, telling);
+      }
       // Far down a large table, a rare row that would have earned the spot check is doubted
       // instead.
       if (evidence_.large && audit_ == nullptr && watch.rare_odds > checked) {

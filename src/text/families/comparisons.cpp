@@ -48,21 +48,6 @@ constexpr auto table = std::to_array<Operator>({
     {"same_as", R::test, 4, takes<Operand>, same_as},
 });
 
-/// The roundest numbers above `low` and up to `high`: the first and the last.
-std::set<Decimal> thresholds(Decimal low, Decimal high) {
-  std::set<Decimal> found;
-  for (int power = 12; power >= -6 && found.size() < 2; --power) {
-    const Decimal ten = Decimal::power_of_ten(power);
-    for (const Decimal step : {ten, *product(ten, {5, 1})}) {
-      const auto last = rounded(high, Rounding::down, step);
-      const auto below = rounded(low, Rounding::down, step);
-      if (!last || !below || *last <= low || found.size() > 1) continue;
-      found.insert({last->reduced(), sum(*below, step)->reduced()});
-    }
-  }
-  return found;
-}
-
 class Proposals final : public Proposer {
  public:
   using Proposer::Proposer;
@@ -119,6 +104,20 @@ class Proposals final : public Proposer {
 };
 
 }  // namespace
+
+std::set<Decimal> thresholds(Decimal low, Decimal high) {
+  std::set<Decimal> found;
+  for (int power = 12; power >= -6 && found.size() < 2; --power) {
+    const Decimal ten = Decimal::power_of_ten(power);
+    for (const Decimal step : {ten, *product(ten, {5, 1})}) {
+      const auto last = rounded(high, Rounding::down, step);
+      const auto below = rounded(low, Rounding::down, step);
+      if (!last || !below || *last <= low || found.size() > 1) continue;
+      found.insert({last->reduced(), sum(*below, step)->reduced()});
+    }
+  }
+  return found;
+}
 
 void propose_thresholds(const Subject& subject, Steps reading, Bits discount) {
   std::set<Decimal> read;

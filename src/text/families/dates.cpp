@@ -226,8 +226,10 @@ std::vector<Steps> day_changes(const Value& from, string_view output) {
     const Decimal day = *rounded(to->seconds, Rounding::down, {seconds_a_day});
     const Decimal shift = *sum(day, -*rounded(from.number, Rounding::down, {seconds_a_day}));
     if (shift.magnitude() > Decimal{400 * seconds_a_day}) continue;
-    if (shift.units != 0) {
-      found.push_back({on_moment("plus", Amount{shift})});
+    if (shift.units != 0) found.push_back({on_moment("plus", Amount{shift})});
+    if (const Decimal exact = *sum(to->seconds, -from.number);
+        (to->known & from.known & known::time) != 0 && exact != shift && exact.floor() % 900 == 0) {
+      found.push_back({on_moment("plus", Amount{exact})});
     }
     if (const Decimal months{std::lround(shift.approximate() / seconds_a_day / 30.4)};
         months.units != 0) {
@@ -296,16 +298,13 @@ class Proposals final : public Proposer {
 
   /// Tests the day of the week, the month, the year and the hour as numbers.
   void propose_tests(const Subject& subject) override {
-    // Writing a part of a date out and reading it back is one thought, not three.
-    constexpr Bits discount = 11;
     if (!subject.whole_cell) return;
     for (const StepPtr& reader : {on_text("date"), on_text("date_as", *Layout::parse("yyyy"))}) {
       subject.attempt({reader, on_moment("in_leap_year")}, 0);
     }
-    for (const char* field : {"e", "M", "yyyy", "H"}) {
-      const StepPtr part = on_moment("format", *Layout::parse(field));
-      for (const DateOrder order : {DateOrder::month_first, DateOrder::day_first}) {
-        propose_thresholds(subject, {on_text("date", order), part, on_text("number")}, discount);
+    for (const DateOrder order : {DateOrder::month_first, DateOrder::day_first}) {
+      for (Steps& steps : parts_of_dates(order)) {
+        propose_thresholds(subject, std::move(steps), part_of_date_discount);
       }
     }
   }
@@ -350,8 +349,18 @@ class Proposals final : public Proposer {
   }
 
   void write(NodeId node, const Language& language) {
+    const std::vector<std::optional<Value>> moments = enumerator_.values_of(node);
+    // A small number of seconds is a length of time, and no day in 1970.
+    const auto is_short = [](const std::optional<Value>& moment) {
+      return !moment || moment->number.magnitude() < Decimal{100 * seconds_a_day};
+    };
+    const bool length = graph_.shortest_piece(node).steps.back()->op->from == Type::number &&
+                        std::ranges::all_of(moments, is_short);
     std::vector<Steps> found;
-    for (const Layout& layout : written_layouts(lesson_, enumerator_.values_of(node), language)) {
+    for (const Layout& layout : written_layouts(lesson_, moments, language)) {
+      if (length && has_field(layout, [](const Field& one) { return one.needs != known::time; })) {
+        continue;
+      }
       const bool named = has_field(layout, [](const Field& one) { return one.name != nullptr; });
       if (!named && &language != &english()) continue;
       found.push_back({on_moment("format", layout, InLanguage{&language})});
@@ -447,6 +456,15 @@ class Proposals final : public Proposer {
 };
 
 }  // namespace
+
+std::vector<Steps> parts_of_dates(DateOrder order) {
+  std::vector<Steps> parts;
+  for (const char* field : {"e", "M", "yyyy", "H"}) {
+    parts.push_back(
+        {on_text("date", order), on_moment("format", *Layout::parse(field)), on_text("number")});
+  }
+  return parts;
+}
 
 const Family dates{table, make<Proposals>};
 

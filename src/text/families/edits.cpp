@@ -124,6 +124,10 @@ class Proposals final : public Proposer {
     }
     for (const char* name : {"squeeze", "reverse"})
       catalogue_.add(Section::rewrites, on_text(name));
+    // Markup gives way to spaces, of which there are then too many.
+    if (lesson_.any_cell([](string_view cell) { return cell.find("</") != npos; })) {
+      add({on_text("replace", Pattern::named("bracketed"), Text{" "}), on_text("squeeze")});
+    }
     for (const auto& [from, to] : likely_changes(lesson_)) generalise(from, to);
     for (const Goal& goal : lesson_.goals) suggest_widths(goal.output);
   }

@@ -19,6 +19,7 @@
   each(escapes) \
   each(tests) \
   each(comparisons) \
+  each(bands) \
   each(lists) \
   each(numbers) \
   each(formulas) \

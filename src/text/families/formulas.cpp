@@ -5,6 +5,7 @@
 #include "text/families/scales.hpp"
 #include "text/learning/formula_search.hpp"
 #include "text/learning/written_numbers.hpp"
+#include "text/values/expressions.hpp"
 
 namespace ostend::text::families {
 namespace {
@@ -44,6 +45,10 @@ std::optional<Decimal> power(Decimal base, Decimal exponent) {
   return Decimal{std::llround(result * std::pow(10, scale)), scale}.reduced();
 }
 
+bool evaluate(const Step&, Value& value, Interpreter&) {
+  return set(value.number, evaluate_expression(value.text));
+}
+
 template <class Side, bool (*Apply)(const Step&, Value&, Interpreter&)>
 constexpr Operator infix(string_view name, Bits bits, Infix notation, Properties properties = 0) {
   return {.name = name,
@@ -72,6 +77,7 @@ constexpr auto table = std::to_array<Operator>({
     {"subtract_percent", R::compute, 6, takes<Operand>, with_operand<by_percent<-1>>, 0, N, N},
     {"min", R::compute, 6, takes<Operand>, with_operand<least>, 0, N, N},
     {"max", R::compute, 6, takes<Operand>, with_operand<greatest>, 0, N, N},
+    {"evaluate", R::compute, 7, takes<>, evaluate, 0, T, N},
 });
 
 /// A constant that floating point gave, of at most nine decimals.
@@ -87,12 +93,19 @@ class Proposals final : public Proposer {
     if (arrival.sort != Sort::text || arrival.last != nullptr) return;
     const bool first = sources_.empty();
     add_sources(arrival.node);
-    if (first && !sources_.empty()) enumerator_.schedule(arrival.node, search_, 12);
+    if (first && !sources_.empty()) enumerator_.schedule(arrival.node, search_, 6);
+    if (std::ranges::any_of(graph_.values(arrival.node), [&](Id id) {
+          const string_view text = store_[id].text;
+          return text.find_first_of("+*", 1) != npos && evaluate_expression(text);
+        })) {
+      enumerator_.schedule(arrival.node, evaluate_, 2);
+    }
   }
 
  private:
   /// Every column's own number is paired with every other, and so many numbers besides.
   static constexpr size_t most_other_operands = 32;
+  static constexpr int few_numbers = 3;
   static constexpr int most_numbers = 5;
   static constexpr size_t most_weighted_columns = 16;
 
@@ -154,11 +167,11 @@ class Proposals final : public Proposer {
     return found;
   }
 
-  void search() {
-    const Target shown = target();
-    FormulaSearch formulas(numbers_, shown, lesson_.effort);
+  /// Whether there is a formula with that many numbers.
+  bool search(int fewest, int most) {
+    FormulaSearch formulas(numbers_, target(), lesson_.effort);
     bool found = false;
-    for (int size = 2; size <= most_numbers && !found; ++size) {
+    for (int size = fewest; size <= most && !found; ++size) {
       for (const Formula& formula : formulas.find(size)) {
         Source whole = source_of(formula.root, formulas);
         Steps& steps = whole.piece.steps;
@@ -169,7 +182,12 @@ class Proposals final : public Proposer {
         found |= write(whole, size);
       }
     }
-    if (found) return;
+    return found;
+  }
+
+  void search_further() {
+    if (search(few_numbers + 1, most_numbers)) return;
+    const Target shown = target();
     std::vector<size_t> chosen;
     try_weighted_sums(chosen, shown);
     try_constant_first(shown);
@@ -305,7 +323,12 @@ class Proposals final : public Proposer {
   std::vector<Numbers> met_;
   size_t others_ = 0;
   Enumerator::Job pair_ = enumerator_.define([this](NodeId node) { pair(node); });
-  Enumerator::Job search_ = enumerator_.define([this](NodeId) { search(); });
+  Enumerator::Job search_further_ = enumerator_.define([this](NodeId) { search_further(); });
+  Enumerator::Job search_ = enumerator_.define([this](NodeId node) {
+    if (!search(2, few_numbers)) enumerator_.schedule(node, search_further_, 12);
+  });
+  Enumerator::Job evaluate_ = enumerator_.define(
+      [this](NodeId node) { enumerator_.derive(node, Steps{on_text("evaluate")}); });
 };
 
 }  // namespace

@@ -75,10 +75,23 @@ class Proposals final : public Proposer {
   explicit Proposals(Enumerator& enumerator) : Proposer(enumerator) {
     for (const Goal& goal : lesson_.goals) new_words_.push_back(new_words(goal));
     adds_words_ = most_examples(lesson_, [&](size_t at) { return !new_words_[at].empty(); });
+    if (adds_words_) return;
+    for (size_t at = 0; at < new_words_.size(); ++at) {
+      new_words_[at] = tokens_of(lesson_.goals[at].output);
+      std::erase_if(new_words_[at],
+                    [](string_view token) { return !has_kind(token, kind::letter); });
+    }
   }
 
   void meet(const Arrival& arrival) override {
-    if (!adds_words_ || !arrival.is_open || arrival.bits > simple_piece + 1) return;
+    if (!arrival.is_open || arrival.bits > simple_piece + 1) return;
+    if (!adds_words_) {
+      // Another column may mention what a code stands for, and yet not be where it is taken from.
+      if (arrival.last == nullptr && lesson_.columns() > 1 && holds_codes(arrival.node)) {
+        enumerator_.schedule(arrival.node, consult_, 14);
+      }
+      return;
+    }
     if (arrival.last != nullptr && arrival.last->role != Role::pick) return;
     // Most jobs have a code on one side, and the others can wait until nothing short is found.
     const Bits delay = arrival.last == nullptr ? 2 : 6;
@@ -88,6 +101,15 @@ class Proposals final : public Proposer {
 
  private:
   using Texts = std::vector<string_view>;
+
+  /// Whether its texts are codes of letters, and the outputs have words but not those codes.
+  bool holds_codes(NodeId node) const {
+    return most_examples(lesson_, [&](size_t at) {
+      const string_view text = store_[graph_.values(node)[at]].text;
+      return is_code(text) && !has_kind(text, kind::digit) && !new_words_[at].empty() &&
+             !output_has(lesson_.goals[at], text);
+    });
+  }
 
   bool has_codes(NodeId node) const {
     const auto is_short = [](string_view text) { return count_characters(text) <= 3; };

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "text/families/family.hpp"
 #include "text/language/limits.hpp"
@@ -13,6 +14,25 @@ namespace {
 
 using std::size_t;
 using std::string_view;
+
+/// Signs that only part words, unless they stand between digits or are a minus.
+bool parts_words(string_view text, size_t at) {
+  const char byte = text[at];
+  if (string_view(" \t.,;:_-/'\"!()").find(byte) == npos) return false;
+  const bool after_digit = kind_before(text, at) == kind::digit;
+  const bool before_digit = kind_at(text, at + 1) == kind::digit;
+  const bool sign = (at == 0 && before_digit && (byte == '-' || byte == '.')) ||
+                    (byte == '-' && at + 1 == text.size());
+  return !sign && !(after_digit && before_digit);
+}
+
+void simplify(string_view text, std::string& out) {
+  const std::string plain = folded(trimmed(text));
+  for (size_t at = 0; at < plain.size(); ++at) {
+    if (!parts_words(plain, at)) out += plain[at];
+  }
+  if (out.empty()) out = plain;
+}
 
 bool miss(Notes why, string_view key, Interpreter& interpreter) {
   interpreter.notes |= why;
@@ -41,6 +61,7 @@ bool fetch(const Step& step, Value& value, Interpreter& interpreter) {
 constexpr auto table = std::to_array<Operator>({
     {"lookup", R::rewrite, 6, takes<Table>, lookup},
     {"fetch", R::rewrite, 1, takes<Join>, fetch},
+    {"simplify", R::rewrite, 1, takes<>, rewrite_plainly<simplify>},
 });
 
 /// The lookup of the lesson's examples alone, unless two of them with one key disagree.
@@ -93,50 +114,119 @@ size_t rows_with_result(const Lesson& lesson, const Piece& piece) {
   });
 }
 
+/// Whether the column has cells that differ only in what `simplify` drops.
+bool has_variants(const Lesson& lesson, const Piece& key, const StepPtr& simplifier) {
+  std::set<std::string> spellings;
+  std::set<std::string> simplified;
+  Interpreter interpreter;
+  const auto note = [&](Cells cells) {
+    interpreter.load(cells);
+    Value value;
+    if (!interpreter.evaluate(key, value) || !spellings.emplace(value.text).second) return;
+    if (interpreter.apply({&simplifier, 1}, value)) simplified.emplace(value.text);
+  };
+  for (const Goal& goal : lesson.goals) note(goal.inputs);
+  for (const Statistics::Row* row : lesson.statistics.sample()) {
+    note(Row(row->cells.begin(), row->cells.end()));
+    lesson.effort.tick();
+  }
+  return simplified.size() < spellings.size();
+}
+
+/// Whether the key is cut out of a word or a number in some example.
+bool tears(const Lesson& lesson, const Piece& key) {
+  Interpreter interpreter;
+  return std::ranges::any_of(lesson.goals, [&](const Goal& goal) {
+    interpreter.load(goal.inputs);
+    const Trace trace = interpreter.locate(key);
+    const Span span = trace.span();
+    return span && (inside_token(trace.cell, span.begin) || inside_token(trace.cell, span.end));
+  });
+}
+
 class Proposals final : public Proposer {
  public:
   using Proposer::Proposer;
 
   /// The table is filled from all the task's examples, and its bits count the lesson's keys alone.
   /// Any examples fit some table, so there is one only if keys repeat, among them or in the rows.
-  std::optional<Candidate> propose_rule(const TextTask& task, Bits limit) override {
+  std::vector<Candidate> propose_rules(const TextTask& task, Bits limit) override {
     constexpr size_t most_tables = 4;
-    std::multimap<Bits, Piece> ranked;
-    const StepPtr lower = on_text("lower");
-    for (const NodeId node : enumerator_.simple_nodes()) {
-      Piece key = graph_.shortest_piece(node);
-      for (const Bits key_bits : {graph_[node].bits, graph_[node].bits + bits(*lower)}) {
-        const std::optional<Table> entries = lesson_table(lesson_, key);
-        if (entries && entries->size() > 1) {
-          ranked.emplace(key_bits + bits(*on_text("lookup", *entries)), key);
-        }
-        key.steps.push_back(lower);
-      }
-    }
-
+    std::vector<Candidate> found;
     size_t tables = 0;
-    for (auto& [bits, piece] : ranked) {
-      if (bits > limit || ++tables > most_tables) break;
-      std::optional<Table> entries = whole_table(task, piece, lesson_.effort);
-      if (!entries) continue;
-      const size_t keys = entries->size();
-      const bool repeats = 3 * keys <= 2 * task.examples.size() && task.examples.size() > 3;
-      const bool whole_cell = piece.steps.empty() || piece.steps[0] == lower;
-      piece.steps.push_back(on_text("lookup", std::move(*entries)));
-      // The row of an answer is among the rows to fill, and bears nothing out.
-      const size_t answers = std::ranges::count(lesson_.goals, true, &Goal::trusted);
-      const size_t known = std::max(rows_with_result(lesson_, piece), answers) - answers;
-      // Beside other columns, only a key that repeats shows that the output goes by this one.
-      const bool is_key = whole_cell && (lesson_.columns() == 1 || keys < task.examples.size());
-      if (repeats || (is_key && known > 0 && 4 * known >= lesson_.rows.size())) {
-        const bool borne_out =
-            (whole_cell && lesson_.columns() == 1) || task.examples.size() >= 3 * keys;
-        return Candidate{
-            .program = {{{}, {std::move(piece)}}}, .bits = bits, .borne_out = borne_out};
-      }
+    for (const auto& [bits, key] : ranked_keys(limit)) {
+      if (++tables > most_tables) break;
+      if (std::optional<Candidate> rule = rule_by(task, key, bits)) found.push_back(*rule);
     }
-    return {};
+    return found;
   }
+
+ private:
+  struct Key {
+    Piece piece;
+    bool whole_cell;
+    bool torn;
+  };
+
+  std::multimap<Bits, Key> ranked_keys(Bits limit) const {
+    // Few codes mean something by their first characters, and any few examples can be told by them.
+    constexpr Bits torn_key = 8;
+    std::multimap<Bits, Key> ranked;
+    for (const NodeId node : enumerator_.simple_nodes()) {
+      Key key{graph_.shortest_piece(node), graph_.is_source(node), false};
+      const std::optional<Table> entries = lesson_table(lesson_, key.piece);
+      if (!entries) continue;
+      const auto differs = [&](const auto& entry) {
+        return entry.second != entries->begin()->second;
+      };
+      if (std::ranges::none_of(*entries, differs)) continue;
+      key.torn = tears(lesson_, key.piece);
+      Bits total = graph_[node].bits + (key.torn ? torn_key : 0);
+      if (!key.whole_cell && total + bits(*on_text("lookup", *entries)) > limit) continue;
+
+      // Spellings are one key unless the examples tell them apart.
+      Piece simplified = key.piece;
+      simplified.steps.push_back(simplifier_);
+      const std::optional<Table> merged = lesson_table(lesson_, simplified);
+      if (total + bits(*on_text("lookup", merged ? *merged : *entries)) > limit) continue;
+      const bool merges = merged && has_variants(lesson_, key.piece, simplifier_);
+      if (merges) key.piece = std::move(simplified);
+      total += bits(*on_text("lookup", merges ? *merged : *entries));
+      if (total <= limit) ranked.emplace(total, std::move(key));
+    }
+    return ranked;
+  }
+
+  std::optional<Candidate> rule_by(const TextTask& task, Key key, Bits bits) const {
+    std::optional<Table> entries = whole_table(task, key.piece, lesson_.effort);
+    if (!entries) return {};
+    const size_t keys = entries->size();
+    const size_t examples = task.examples.size();
+    const bool repeats = 3 * keys <= 2 * examples && examples > 3;
+    key.piece.steps.push_back(on_text("lookup", std::move(*entries)));
+    // The row of an answer is among the rows to fill, and bears nothing out.
+    const size_t answers = std::ranges::count(lesson_.goals, true, &Goal::trusted);
+    const size_t known = std::max(rows_with_result(lesson_, key.piece), answers) - answers;
+    // Beside other such columns, only a key that repeats shows that the output goes by this one.
+    const bool alone = lesson_.columns() == 1 || is_only_category(key.piece.columns[0]);
+    const bool is_key = key.whole_cell && (alone || keys < examples);
+    if (!repeats && !(is_key && known > 0 && 4 * known >= lesson_.rows.size())) return {};
+    const bool borne_out =
+        (key.whole_cell && lesson_.columns() == 1) || examples >= (key.torn ? 6 : 3) * keys;
+    return Candidate{
+        .program = {{{}, {std::move(key.piece)}}}, .bits = bits, .borne_out = borne_out};
+  }
+
+  /// Numbers are seldom the labels of a category unless some example repeats one.
+  bool is_only_category(size_t column) const {
+    const auto varies = [](const Profile& profile) { return profile.categories > 1; };
+    const auto is_word = [](const Goal& goal) { return has_kind(goal.output, kind::letter); };
+    return varies(lesson_.profiles[column]) &&
+           std::ranges::count_if(lesson_.profiles, varies) == 1 &&
+           std::ranges::all_of(lesson_.goals, is_word);
+  }
+
+  StepPtr simplifier_ = on_text("simplify");
 };
 
 }  // namespace

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -92,6 +93,15 @@ std::vector<Steps> ranges(Decimal from, Decimal low, Decimal high, Decimal unit,
   }
   return found;
 }
+
+/// The roundest numbers above `low` and up to `high`: the first and the last.
+std::set<Decimal> thresholds(Decimal low, Decimal high);
+
+/// Steps that read the day of the week, the month, the year or the hour of a date as a number.
+std::vector<Steps> parts_of_dates(DateOrder order);
+
+/// Writing a part of a date out and reading it back is one thought, not three.
+inline constexpr Bits part_of_date_discount = 11;
 
 /// Tries thresholds between the numbers that the steps read in the subject's texts.
 void propose_thresholds(const Subject& subject, Steps reading, Bits discount = 0);

@@ -32,6 +32,9 @@ bool has_exactly(const Step& step, Value& value, Interpreter&) {
 bool has_at_least(const Step& step, Value& value, Interpreter&) {
   return step.get<Pattern>().count(value.text) >= size_t(step.get<Count>().value);
 }
+bool is_one_of(const Step& step, Value& value, Interpreter&) {
+  return step.get<Choices>().contains(value.text);
+}
 bool filled(const Step&, Value& value, Interpreter&) { return !is_blank(value.text); }
 
 constexpr auto table = std::to_array<Operator>({
@@ -39,9 +42,10 @@ constexpr auto table = std::to_array<Operator>({
     {"lacks", R::test, 2.5, takes<Pattern>, lacks, P::edits_matches},
     {"starts_with", R::test, 3, takes<Pattern>, starts_with, P::needs_match},
     {"ends_with", R::test, 3, takes<Pattern>, ends_with, P::needs_match},
-    {"is", R::test, 3, takes<Pattern>, is, P::needs_match},
+    {"is", R::test, 3, takes<Pattern>, is, P::needs_match | P::tests_whole},
     {"has_exactly", R::test, 4, takes<Count, Pattern>, has_exactly},
     {"has_at_least", R::test, 3.5, takes<Count, Pattern>, has_at_least},
+    {"is_one_of", R::test, 4.5, takes<Choices>, is_one_of, P::tests_whole},
     {"filled", R::test, 2, takes<>, filled},
 });
 
@@ -67,13 +71,66 @@ class Proposals final : public Proposer {
       if (!subject.whole_cell && bits(landmark.pattern) > plainest_patterns) break;
       test_for(landmark.pattern, subject);
     }
+    std::set<std::string_view> values;
     for (const auto& text : subject.texts) {
-      if (text && !text->empty()) subject.attempt({on_text("is", Pattern::literal(*text))}, 0);
+      if (text && !text->empty()) values.insert(*text);
     }
+    const size_t categories = subject.profile != nullptr ? subject.profile->categories : 0;
+    for (const std::string_view value : values) {
+      // A category need not be spelled out, only chosen.
+      const Pattern literal = Pattern::literal(value);
+      subject.attempt({on_text("is", literal)},
+                      categories > 0 ? bits(literal) - choice_bits(categories) : 0);
+    }
+    if (categories > 0 && values.size() + 2 <= subject.texts.size()) test_sets(values, subject);
+    if (lesson_.labels) test_common_words(values, subject);
   }
 
  private:
+  /// Any examples can be parted by some set, so this takes values that repeat.
+  static void test_sets(const std::set<std::string_view>& values, const Subject& subject) {
+    constexpr size_t most_values = 8;
+    constexpr int largest_set = 4;
+    if (values.size() > most_values) return;
+    const std::vector<std::string_view> listed(values.begin(), values.end());
+    for (Mask members = 0; members < only(listed.size()); ++members) {
+      const int size = std::popcount(members);
+      if (size < 2 || size > largest_set || 2 * size > std::ssize(listed) + 1) continue;
+      Choices choices;
+      each_in(members, [&](size_t index) { choices.emplace(listed[index]); });
+      subject.attempt({on_text("is_one_of", std::move(choices))}, 0);
+    }
+  }
+
+  /// One example is enough to suggest a word that many of the column's rows have.
+  static void test_common_words(const std::set<std::string_view>& values, const Subject& subject) {
+    constexpr size_t most_words = 16;
+    constexpr size_t longest_text = 200;
+    std::set<std::string_view> words;
+    for (const std::string_view value : values) {
+      for (const std::string_view token : tokens_of(value.substr(0, longest_text))) {
+        const bool is_word = token.size() > 2 && token != value && has_kind(token, kind::letter);
+        if (is_word && words.size() < most_words) words.insert(token);
+      }
+    }
+    for (const std::string_view word : words) {
+      const auto has = [&](std::string_view cell) { return cell.find(word) != npos; };
+      if (std::ranges::count_if(subject.rows, has) < 2) continue;
+      subject.attempt({on_text("contains", Pattern::literal(word))}, 0.5);
+    }
+  }
+
+  /// Whether it is a word of another column, that these texts only have inside words of their own.
+  static bool is_foreign(const Pattern& pattern, const Subject& subject) {
+    if (!has_kind(pattern.atoms[0].literal, kind::letter)) return false;
+    return std::ranges::none_of(subject.texts, [&](const auto& text) {
+      const Span match = pattern.find(text.value_or(""));
+      return match && !inside_token(*text, match.begin) && !inside_token(*text, match.end);
+    });
+  }
+
   static void test_for(const Pattern& pattern, const Subject& subject) {
+    if (is_foreign(pattern, subject)) return;
     std::set<int> counts;
     for (const auto& text : subject.texts) {
       counts.insert(text ? static_cast<int>(pattern.count(*text)) : 0);

@@ -199,6 +199,8 @@ void price(const Amount& amount, Pricing on) {
   if (digits == 5) return on.bill.add({"amount", "half"}, 1);
   if (digits == 25 || digits == 2) return on.bill.add({"amount", "quarter or fifth"}, 2);
   on.bill.add({"amount", "uneven"}, 2);
+  // People choose 65 far more often than 61.
+  if (digits % 5 == 0) digits = 2 * digits / 5;
   on.bill.add({"amount", "digits"}, 1.5, std::log2(static_cast<float>(digits)));
 }
 
@@ -308,7 +310,7 @@ void price(const NumberFormat& format, Pricing on) {
   const int least = format.least_decimals;
   if (!format.exponent.empty()) add("scientific", 3);
   if (format.most_significant > 0) {
-    format.least_significant > 1 ? add("significant digits", 5.5) : add("up to some digits", 5);
+    format.least_significant > 1 ? add("significant digits", 5) : add("up to some digits", 5.5);
   } else if (format.most_decimals == NumberFormat::all_decimals) {
     least > 0 ? add("some decimals or more", 4) : add("all decimals", 0.5);
   } else if (least == format.most_decimals) {
@@ -520,7 +522,13 @@ void price(const Table& table, Pricing on) {
   // A value that comes again only has to be pointed at.
   std::set<string_view> spelled;
   for (const auto& [key, value] : table) {
-    on.bill.add_fixed(spelled.insert(value).second ? literal_bits(value)
+    // That all are numbers has to be said only once.
+    constexpr Bits a_number = 5;
+    const auto is_number = [](string_view text) {
+      return !text.empty() && skip(text, 0, kind::digit) == text.size();
+    };
+    const bool alike = !spelled.empty() && is_number(value) && is_number(*spelled.begin());
+    on.bill.add_fixed(spelled.insert(value).second ? literal_bits(value) - (alike ? a_number : 0)
                                                    : choice_bits(spelled.size()));
   }
 }

@@ -39,8 +39,9 @@ inline constexpr Properties needs_match = 1 << 1;    ///< Has no result where it
 inline constexpr Properties edits_matches = 1 << 2;  ///< Changes nothing where it is absent.
 inline constexpr Properties in_place = 1 << 3;       ///< Ends only a list made from one text.
 inline constexpr Properties fitted = 1 << 4;  ///< Its amount is only as exact as the examples show.
-inline constexpr Properties converts = 1 << 5;    ///< Is right for one unit of its value alone.
-inline constexpr Properties reads_unit = 1 << 6;  ///< Understands the unit after its number.
+inline constexpr Properties converts = 1 << 5;     ///< Is right for one unit of its value alone.
+inline constexpr Properties reads_unit = 1 << 6;   ///< Understands the unit after its number.
+inline constexpr Properties tests_whole = 1 << 7;  ///< Passes only text that is just what it names.
 }  // namespace property
 
 /// Gives a step the arguments of its operator, each with its default.

@@ -1,6 +1,7 @@
 #include "text/learning/conditions.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 
 #include "text/learning/landmarks.hpp"
@@ -17,6 +18,23 @@ constexpr Bits negation = 0.25;
 /// Among few examples some test or other parts them by chance, the more so on a part of a cell.
 constexpr Bits on_a_part = 1;
 
+enum class Test : std::uint8_t { presence, value, word, shape, threshold, comparison };
+
+constexpr auto test_names =
+    std::to_array<string_view>({"presence", "value", "word", "shape", "threshold", "comparison"});
+
+Test kind_of(const Piece& piece) {
+  const auto has_operand = [](const StepPtr& step) { return step->find<Operand>() != nullptr; };
+  if (std::ranges::any_of(piece.steps, has_operand)) return Test::comparison;
+  if (piece.steps.empty()) return Test::presence;
+  const Step& last = *piece.steps.back();
+  if (last.op->role == Role::test && last.op->from != Type::text) return Test::threshold;
+  if (last.op->is(property::tests_whole)) {
+    return last.pattern() == nullptr || names_words(last) ? Test::value : Test::shape;
+  }
+  return names_words(last) ? Test::word : last.pattern() != nullptr ? Test::shape : Test::presence;
+}
+
 class Collector {
  public:
   Collector(const Lesson& lesson, Enumerator& enumerator)
@@ -32,7 +50,13 @@ class Collector {
     }
 
     attempt({});
-    const Subject subject{texts_, whole,
+    const size_t column = subject_.columns[0];
+    const bool own_cell = subject_.steps.empty();
+    Row rows;
+    for (const Row& row : own_cell ? std::span(lesson_.rows) : std::span<const Row>()) {
+      rows.push_back(row[column]);
+    }
+    const Subject subject{texts_, whole, rows, own_cell ? &lesson_.profiles[column] : nullptr,
                           [&](const Steps& steps, Bits discount) { attempt(steps, discount); }};
     for (const auto& proposer : enumerator_.proposers()) proposer->propose_tests(subject);
   }
@@ -96,22 +120,27 @@ class Collector {
     effort_.spend(texts_.size());
     if (holds == 0 || holds == lesson_.all_goals()) return;
     const Pattern* pattern = steps.empty() ? nullptr : steps[0]->pattern();
-    const Bits total = subject_bits_ + bits(steps) - discount +
-                       (pattern == nullptr ? 0 : rarity(*pattern, lesson_) / 2);
-    keep(steps, false, total, holds);
-    keep(steps, true, total + negation, lesson_.all_goals() & ~holds);
+    Clause clause{subject_};
+    clause.test.steps.insert(clause.test.steps.end(), steps.begin(), steps.end());
+    Bill bill;
+    charge(steps, bill);
+    charge_fit(clause, lesson_, bill);
+    // A discount stands for what the test is known to be worth, and so for its rarity too.
+    const Bits total = subject_bits_ + bill.total() - discount +
+                       (pattern == nullptr || discount != 0 ? 0 : rarity(*pattern, lesson_) / 2);
+    keep(clause, total, holds);
+    clause.negated = true;
+    keep(clause, total + negation, lesson_.all_goals() & ~holds);
   }
 
-  void keep(const Steps& steps, bool negated, Bits bits, Mask holds) {
+  void keep(const Clause& clause, Bits bits, Mask holds) {
     std::vector<Split>& splits = by_mask_[holds];
     if (splits.size() == most_for_a_mask) {
       if (bits >= splits.back().bits) return;
       splits.pop_back();
     }
-    Clause clause{subject_, negated};
-    clause.test.steps.insert(clause.test.steps.end(), steps.begin(), steps.end());
     splits.insert(std::ranges::upper_bound(splits, bits, {}, &Split::bits),
-                  {{{std::move(clause)}}, bits, holds});
+                  {{{clause}}, bits, holds});
   }
 
   const Lesson& lesson_;
@@ -125,6 +154,36 @@ class Collector {
 };
 
 }  // namespace
+
+void charge_fit(const Clause& clause, const Lesson& lesson, Bill& bill) {
+  // With one column, a test can only tell its layouts apart.
+  if (lesson.columns() == 1) return;
+  const Piece& test = clause.test;
+  const Profile& own = lesson.profiles[test.columns[0]];
+  const Test kind = kind_of(test);
+  constexpr auto holdings = std::to_array<string_view>({"text", "categories", "numbers", "levels"});
+  constexpr auto guesses = std::to_array<std::array<Bits, test_names.size()>>({
+      {0, 2, 0.5, 1.5, 1.5, 1},
+      {0, 0, 1, 4, 1.5, 1},
+      {0, 3, 5, 4.5, 0, 0},
+      {0, 0.5, 5, 4.5, 0, 0.5},
+  });
+  const size_t holding = fetches(test) ? 0 : (own.numeric ? 2 : 0) + (own.categories > 0 ? 1 : 0);
+  const auto index = static_cast<size_t>(kind);
+  bill.add({"test on", holdings[holding], test_names[index]}, guesses[holding][index]);
+  if (has_role(test.steps, Role::pick)) bill.add({"test on", holdings[holding], "a part"}, 2);
+  if (!test.steps.empty() && test.steps[0]->op->role == Role::pick &&
+      test.steps[0]->find<Count>()) {
+    bill.add({"test on", "some characters"}, 3);
+  }
+
+  const auto* other = kind == Test::comparison ? test.steps.back()->find<Operand>() : nullptr;
+  if (other == nullptr || !own.numeric || fetches(test) || fetches(*other->piece)) return;
+  // Columns that are compared hold numbers of like size.
+  const double theirs = lesson.profiles[other->piece->columns[0]].magnitude;
+  const double unlike = std::abs(std::log2((own.magnitude + 1) / (theirs + 1)));
+  bill.add({"test on", "unlike numbers"}, 2.5, static_cast<float>(std::min(unlike, 4.0)));
+}
 
 std::vector<Split> find_splits(const Lesson& lesson, Enumerator& enumerator) {
   Collector collector(lesson, enumerator);

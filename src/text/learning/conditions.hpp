@@ -13,6 +13,9 @@ struct Split {
   Mask holds;
 };
 
+/// What a clause costs beyond its steps, for how ill its kind of test suits its column.
+void charge_fit(const Clause& clause, const Lesson& lesson, Bill& bill);
+
 /// Tests on the cells and on their simplest parts: the shortest few for each way to part the
 /// examples, the shortest first.
 std::vector<Split> find_splits(const Lesson& lesson, Enumerator& enumerator);

@@ -106,8 +106,10 @@ void Enumerator::add_sources() {
     });
   }
   for (const std::vector<size_t>& list : std::set{copied, numeric, all}) {
-    if (list.size() > 1 && list.size() <= longest_list)
-      add(list, list == copied ? a_cell - 0.25F : a_cell);
+    // Few jobs treat all the columns of a wide table alike.
+    constexpr size_t wide = 12;
+    const Bits bits = list == copied ? a_cell - 0.25F : list.size() > wide ? 2 * a_cell : a_cell;
+    if (list.size() > 1 && list.size() <= longest_list) add(list, bits);
   }
 }
 

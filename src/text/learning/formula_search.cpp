@@ -14,8 +14,12 @@ using enum Expression::Kind;
 constexpr size_t most_expressions = 60'000;
 constexpr size_t most_formulas = 12;
 
-/// Percentages and rates. A sum of n numbers may also be divided by n.
-constexpr auto factors = std::to_array<double>({1, 100, 0.01, 1e3, 1e-3, 1e4, 1e5, 1e6, 1e9});
+/// Percentages and rates, also by the hour. A sum of n numbers may also be divided by n.
+constexpr auto factors =
+    std::to_array<double>({1, 100, 0.01, 1e3, 1e-3, 1e4, 1e5, 1e6, 1e9, 60, 3600});
+
+/// Products come in thousands, millions and billions too.
+constexpr auto product_factors = std::to_array<double>({1, 100, 0.01, 1e-3, 1e-6, 1e-9});
 
 double combine(Expression::Kind kind, double a, double b) {
   switch (kind) {
@@ -136,7 +140,7 @@ void FormulaSearch::complete(uint32_t left, int right_size, std::vector<Formula>
     look_up(Expression::Kind::add, 1, false);
     look_up(Expression::Kind::add, 1.0 / size, false);
     look_up(Expression::Kind::add, 1, true);
-    for (const double factor : std::span(factors).first(3)) look_up(multiply, factor, false);
+    for (const double factor : product_factors) look_up(multiply, factor, false);
   }
   look_up(subtract, 1, false);
   for (const double factor : factors) look_up(divide, factor, false);

@@ -1,6 +1,7 @@
 #include "text/learning/lesson.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "ostend/derived.hpp"
 #include "text/language/limits.hpp"
@@ -79,6 +80,15 @@ void Lesson::take_stock() {
   computes = std::ranges::any_of(goals, &Goal::computes);
   for (const Goal& goal : goals) {
     for (const string_view cell : goal.inputs) longest_cell = std::max(longest_cell, cell.size());
+  }
+  std::set<string_view> outputs;
+  for (const Goal& goal : goals) outputs.insert(goal.output);
+  labels = outputs.size() > 1 && outputs.size() < goals.size();
+  for (size_t column = 0; column < columns(); ++column) {
+    Row cells;
+    for (const Goal& goal : goals) cells.push_back(goal.inputs[column]);
+    for (const Row& row : rows) cells.push_back(row[column]);
+    profiles.emplace_back(cells);
   }
   const size_t most_digits = std::max<size_t>(std::to_string(longest_cell).size(), 2);
   counts = computes && std::ranges::all_of(goals, [&](const Goal& goal) {

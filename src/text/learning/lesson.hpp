@@ -13,6 +13,7 @@
 #include "text/doubt/statistics.hpp"
 #include "text/language/program.hpp"
 #include "text/learning/effort.hpp"
+#include "text/learning/profile.hpp"
 
 namespace ostend::text {
 
@@ -78,6 +79,11 @@ struct Lesson {
 
   /// Whether the outputs may be counts.
   bool counts = false;
+
+  /// Whether they may be labels: there are several, and some repeat.
+  bool labels = false;
+
+  std::vector<Profile> profiles;  ///< By column.
 
   std::size_t longest_cell = 0;  ///< In bytes, of the examples' inputs.
 

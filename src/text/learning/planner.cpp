@@ -99,7 +99,10 @@ Bill::Lines Planner::terms_of(const Candidate& candidate) {
   a_branch.charge(bill, program.size() - 1.0F);
   for (const Branch& branch : program) {
     if (branch.condition) {
-      for (const Clause& clause : branch.condition->clauses) charge(clause.test.steps, bill);
+      for (const Clause& clause : branch.condition->clauses) {
+        charge(clause.test.steps, bill);
+        charge_fit(clause, lesson_, bill);
+      }
     }
     falling_through.charge(bill, !branch.condition && &branch != &program.back());
     std::vector<const Goal*> goals;
@@ -129,6 +132,16 @@ void Planner::charge_pieces(const Concatenation& pieces, std::span<const Goal* c
   }
 }
 
+/// Whether another example has the same cells where the program reads, and another output. No
+/// branch for those cells can then mend the program.
+bool Planner::is_ambiguous(const Program& program, const Goal& goal) const {
+  const std::vector<size_t> read = columns_of(program);
+  return std::ranges::any_of(lesson_.goals, [&](const Goal& other) {
+    const auto same = [&](size_t column) { return other.inputs[column] == goal.inputs[column]; };
+    return other.output != goal.output && std::ranges::all_of(read, same);
+  });
+}
+
 void Planner::charge_mistakes(Candidate& candidate) {
   for (size_t example = 0; example < lesson_.goals.size(); ++example) {
     const Goal& goal = lesson_.goals[example];
@@ -141,8 +154,9 @@ void Planner::charge_mistakes(Candidate& candidate) {
         !result && is_unlisted(candidate.program, interpreter_.notes)
             ? unlisted_key + literal_bits(goal.output)
             : mistake_bits(goal.output, goal.trusted ? std::nullopt : result, lesson_.goals.size());
-    candidate.bits += bits;
-    candidate.mistake_bits += bits;
+    const Bits total = bits + (goal.trusted && is_ambiguous(candidate.program, goal) ? bits : 0);
+    candidate.bits += total;
+    candidate.mistake_bits += total;
   }
   effort_.spend(lesson_.goals.size() * candidate.program.size());
 }

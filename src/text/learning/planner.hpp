@@ -29,6 +29,9 @@ class Planner {
   /// The best, then those within the margin.
   std::vector<Candidate> candidates() const;
 
+  /// No candidate with a higher score is of use.
+  Bits bound() const;
+
   /// The weights in a candidate's score, for fitting them.
   Bill::Lines terms_of(const Candidate& candidate);
 
@@ -57,9 +60,9 @@ class Planner {
   void try_mistakes();
   Mask fitted_by(const Program& program);
   Mask slips_of(const std::vector<Candidate>& candidates);
+  bool is_ambiguous(const Program& program, const Goal& goal) const;
   void charge_mistakes(Candidate& candidate);
   void charge_pieces(const Concatenation& pieces, std::span<const Goal* const> goals, Bill& bill);
-  Bits bound() const;
 
   const Lesson& lesson_;
   Enumerator& enumerator_;

@@ -4,6 +4,7 @@
 #include <optional>
 #include <span>
 #include <string_view>
+#include <vector>
 
 #include "text/learning/candidate.hpp"
 #include "text/learning/graph.hpp"
@@ -34,6 +35,10 @@ struct Subject {
   std::span<const std::optional<std::string_view>> texts;  ///< One for each example.
   bool whole_cell;
 
+  /// Of a whole cell: the same for the sampled rows, and what they are like.
+  std::span<const std::string_view> rows;
+  const Profile* profile;
+
   /// Tries steps as a test of it. They cost so many bits less than they would in a piece.
   std::function<void(const Steps& steps, Bits discount)> attempt;
 };
@@ -50,8 +55,8 @@ class Proposer {
 
   virtual void propose_tests(const Subject&) {}
 
-  /// A whole rule that is no concatenation of pieces, if there is one of fewer bits than the limit.
-  virtual std::optional<Candidate> propose_rule(const TextTask&, Bits /*limit*/) { return {}; }
+  /// Whole rules that are no concatenation of pieces, of no more bits than the limit.
+  virtual std::vector<Candidate> propose_rules(const TextTask&, Bits /*limit*/) { return {}; }
 
  protected:
   Enumerator& enumerator_;

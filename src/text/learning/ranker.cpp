@@ -39,6 +39,15 @@ size_t first_column(const Program& program) {
   return columns.empty() ? 0 : columns[0];
 }
 
+/// Whether the program's first test is of a number, a date, or certain words.
+bool tests_meaning(const Program& program) {
+  if (!program[0].condition) return false;
+  const Steps& steps = program[0].condition->clauses[0].test.steps;
+  return !steps.empty() && !has_role(steps, Role::pick) &&
+         (has_role(steps, Role::compute) || steps.back()->find<Choices>() != nullptr ||
+          names_words(*steps.back()));
+}
+
 }  // namespace
 
 Ranker::Ranker(const Lesson& lesson, Graph& graph, Bits margin)
@@ -107,6 +116,17 @@ void Ranker::charge_misfit(const Piece& piece, Scope scope, Surprise& surprise, 
       std::ranges::any_of(piece.steps, fitted)) {
     bill.add({"piece", "is fitted to one value"}, 8);
   }
+  // Where outputs repeat, a piece with only one value is likely to be one of their labels.
+  const auto makes_text = [](const StepPtr& step) {
+    return step->op->role == Role::compute || step->op->is(property::edits_matches);
+  };
+  if (results.size() == 1 && lesson_.labels) {
+    if (std::ranges::any_of(piece.steps, makes_text)) {
+      bill.add({"piece", "makes a label"}, 10);
+    } else if (!piece.steps.empty() && lesson_.profiles[column].categories > 0) {
+      bill.add({"piece", "makes a label of a category"}, 6);
+    }
+  }
   const Statistics& rows = lesson_.statistics;
   for (const StepPtr& step : piece.steps) {
     const std::optional<Convention> convention = convention_of(*step);
@@ -159,17 +179,40 @@ void Ranker::charge_surprise(const Program& program, Mask examples, Bill& bill) 
   each_in(examples, [&](size_t example) { route(lesson_.goals[example].inputs, example, taught); });
   each_in(lesson_.all_rows(), [&](size_t row) { route(lesson_.rows[row], row, used); });
 
+  // Among many columns, some test of one or another parts any few examples. Those that a rule
+  // reads for nothing else have the rest of their choice to pay, and one after the first more.
+  Program untested = program;
+  for (Branch& branch : untested) branch.condition.reset();
+  std::vector<size_t> read = columns_of(untested);
+  bool first = true;
+  for (const Branch& branch : program) {
+    if (!branch.condition) continue;
+    for (const Clause& clause : branch.condition->clauses) {
+      const std::vector<size_t> tested = columns_of({{{}, {clause.test}}});
+      const size_t known = read.size();
+      for (const size_t column : tested) {
+        if (std::ranges::count(read, column) == 0) read.push_back(column);
+      }
+      if (read.size() == known) continue;
+      bill.add({"test on", "a column of its own"}, 0.5,
+               choice_bits(lesson_.columns()) * static_cast<float>(read.size() - known));
+      if (!std::exchange(first, false)) bill.add({"test on", "yet another column"}, 2);
+    }
+  }
+
   for (size_t index = 0; index < program.size(); ++index) {
     const Branch& branch = program[index];
     const Scope scope{taught[index], used[index]};
     for (const Piece& piece : branch.pieces) {
       if (!piece.is_constant()) weigh(piece, scope, unlimited, bill);
     }
-    for (const size_t read : columns_of({{branch.condition}})) {
-      if (lesson_.is_derived(read)) bill.add({"piece", "reads earlier rows"}, 3);
+    for (const size_t column : columns_of({{branch.condition}})) {
+      if (lesson_.is_derived(column)) bill.add({"piece", "reads earlier rows"}, 3);
     }
     // A constant never surprises, so it answers for the cell that it stands for.
     if (branch.pieces.size() == 1 && branch.pieces[0].is_constant()) {
+      // A test of what a cell means holds however the cell looks.
+      if (tests_meaning(program)) continue;
       bill.scaled(0.5, [&] { weigh({{first_column(program)}}, scope, unlimited, bill); });
     }
   }

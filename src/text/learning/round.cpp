@@ -99,9 +99,10 @@ void learn_round(const TextTask& task, std::span<const std::size_t> chosen,
     }
     planner.try_the_rest();
     const std::vector<Candidate> planned = planner.candidates();
-    const Bits limit = planned.empty() ? search::infinite : planned[0].score;
+    const Bits limit = planned.empty() ? search::infinite : planner.bound();
     for (const auto& proposer : enumerator.proposers()) {
-      if (auto whole = proposer->propose_rule(task, limit)) planner.consider(std::move(*whole));
+      for (Candidate& whole : proposer->propose_rules(task, limit))
+        planner.consider(std::move(whole));
     }
     keep_best();
 
@@ -118,7 +119,9 @@ std::optional<Candidate> learn_lookup(const TextTask& task, std::span<const std:
   Enumerator enumerator(lesson);
   enumerator.grow(static_cast<std::uint64_t>(first_work));
   for (const auto& proposer : enumerator.proposers()) {
-    if (auto whole = proposer->propose_rule(task, search::infinite)) return whole;
+    for (Candidate& whole : proposer->propose_rules(task, search::infinite)) {
+      if (whole.borne_out) return std::move(whole);
+    }
   }
   return {};
 }

@@ -10,17 +10,28 @@ namespace {
 
 using std::size_t;
 
-constexpr size_t count = ranking_traits + 3;
+constexpr size_t count = ranking_traits + 4;
 
-constexpr std::array<Bits, count> guesses{4, 4, 1.4, 1.4, 2, 2, 1.5, 1.5, 0.5, 1, 1.5, 1, 3, 6};
+constexpr std::array<Bits, count> guesses{4, 4, 1.4, 1.4, 2, 2, 1.5, 1.5, 0.5, 1, 1.5, 1, 3, 6, 3};
 
 /// To have no result on an odd row is a little better than to have a very odd one.
 constexpr Bits oddest_result = 7;
 
 Term term_of(size_t novelty) {
-  constexpr std::array<std::string_view, 3> others{"reading", "other convention", "no result"};
+  constexpr std::array<std::string_view, 4> others{"reading", "other convention", "no result",
+                                                   "loss"};
   return {"surprise",
           novelty < ranking_traits ? traits()[novelty].name : others[novelty - ranking_traits]};
+}
+
+/// Whether the piece gives fewer letters and digits than its cell has.
+bool loses_text(const Trace& trace) {
+  const auto solid = [](std::string_view text) {
+    return std::ranges::count_if(text, [](char byte) {
+      return is_ascii(byte) && (ascii_kinds[byte] & kind::alphanumeric) != 0;
+    });
+  };
+  return solid(trace.value) < solid(trace.cell);
 }
 
 const std::array<Bits, count>& weights() {
@@ -40,6 +51,7 @@ void Surprise::add_example(const Trace& trace) {
   const ShapeTraits found = ranking_traits_of(trace);
   for (size_t trait = 0; trait < ranking_traits; ++trait) seen_[trait] |= found[trait];
   seen_notes_ |= trace.notes;
+  loses_ = loses_ || loses_text(trace);
   ++examples_;
 }
 
@@ -65,6 +77,10 @@ void Surprise::add_row(const std::optional<Trace>& trace) {
   }
   constexpr Notes telling = note::unusual | note::this_century | note::last_century;
   if ((trace->notes & telling & ~seen_notes_) != 0) own[reading] = next_share(reading);
+  if (!loses_ && trace->picked == trace->cell && (trace->notes == 0) && is_ascii(trace->cell) &&
+      has_kind(trace->value, kind::letter) && loses_text(*trace)) {
+    own[loss] = next_share(loss);
+  }
 
   const Bits total = std::inner_product(own.begin(), own.end(), weights().begin(), 0.0F);
   const float scale = firmness * oddest_result / std::max(total, oddest_result);

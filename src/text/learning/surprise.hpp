@@ -23,13 +23,21 @@ class Surprise {
   void charge(Bill& bill) const;
 
  private:
-  /// After the traits: a way of reading, the other convention, and no result at all.
-  enum Novelty : std::size_t { reading = ranking_traits, other_convention, no_result, novelties };
+  /// After the traits: a way of reading, the other convention, no result at all, and the loss of
+  /// letters or digits by a piece that kept them all in the examples.
+  enum Novelty : std::size_t {
+    reading = ranking_traits,
+    other_convention,
+    no_result,
+    loss,
+    novelties
+  };
 
   float next_share(std::size_t novelty);
 
   ShapeTraits seen_{};
   Notes seen_notes_ = 0;
+  bool loses_ = false;
   float examples_ = 0;
   std::array<float, novelties> times_{};
   std::array<float, novelties> shares_{};  ///< Of each novelty's weight.
