@@ -27,6 +27,7 @@ class Fill final : public Command {
     for (const std::string& other : {settings.table, settings.review}) {
       require_other_file(save_, "--save", other);
     }
+    for (const std::string& lookup : filling_.lookups) require_other_file(save_, "--save", lookup);
     require_one_answer(save_, filling_.json || filling_.output.empty() ? "-" : filling_.output);
     std::optional<Questions> questions;
     if (ask_) {

@@ -238,6 +238,8 @@ void Filling::add_arguments(Arguments& arguments) {
         [this](const std::string& list) { settings.from = split_names(list); }},
        {"--missing", "WORD", "What stands for an empty cell in that column, such as NA",
         &settings.format.missing},
+       {"--lookup", "FILE", "A table in which the rule may look values up; BOOK#SHEET for a sheet",
+        &lookups},
        {"--lines", "", "Give a line of output for each line of input", &settings.lines},
        {"--guess", "", "Fill the rows that are not sure as well", &settings.guess},
        {"--review", "FILE", "Write the doubtful rows there, and read the answers typed into it",
@@ -253,6 +255,12 @@ Exit Filling::perform(const Options& options, const Work& work, const std::strin
     throw Error("--json and -o would both write to standard output");
   }
   if (!output.empty() || !json) settings.output = output.empty() ? "-" : output;
+  for (const std::string& lookup : lookups) {
+    if (lookup == "-" && settings.table == "-") throw Error("the table is standard input already");
+    require_other_file(output, "-o", lookup);
+    require_other_file(settings.review, "--review", lookup);
+  }
+  settings.references = read_lookups(lookups);
   JsonAnswer answer(columns);
   if (json) settings.on_rows = [&](std::span<const FilledRow> rows) { answer.add(rows); };
 

@@ -12,6 +12,7 @@ namespace ostend::cli {
 struct Filling {
   FillSettings settings;
   std::vector<std::string> columns;
+  std::vector<std::string> lookups;
   std::string output;
   bool json = false;
 

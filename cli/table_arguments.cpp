@@ -2,8 +2,11 @@
 
 #include <absl/strings/str_split.h>
 
+#include <filesystem>
+
 #include "core/messages.hpp"
 #include "ostend/error.hpp"
+#include "ostend/fill.hpp"
 
 namespace ostend::cli {
 namespace {
@@ -27,6 +30,20 @@ void add_table_arguments(Arguments& arguments, TableFormat& format) {
       {"--sheet", "NAME", "The sheet of a workbook; found unless given", &format.sheet});
   arguments.push_back(
       {"--encoding", "NAME", "The table's encoding, if it is not UTF-8", &format.encoding});
+}
+
+References read_lookups(const std::vector<std::string>& paths) {
+  References references;
+  for (const std::string& path : paths) {
+    TableInput input{path};
+    std::error_code missing;
+    if (const std::size_t mark = path.rfind('#');
+        mark != std::string::npos && !std::filesystem::exists(path, missing)) {
+      input = {path.substr(0, mark), {.sheet = path.substr(mark + 1)}};
+    }
+    references.push_back(read_reference(input));
+  }
+  return references;
 }
 
 std::vector<std::string> split_names(const std::string& list) {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "ostend/expression.hpp"
+#include "ostend/reference.hpp"
 #include "ostend/table.hpp"
 #include "ostend/task.hpp"
 #include "ostend/text.hpp"
@@ -20,6 +21,7 @@ struct ExampleSettings {
   TableFormat format;
   std::string column;             ///< A table's output; else the one named "output", else the last.
   std::vector<std::string> from;  ///< A table's inputs; all other columns if empty.
+  References references;          ///< In which a rule may look values up.
 };
 
 using Examples = std::variant<std::unique_ptr<Task>, TextTask>;

@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "ostend/options.hpp"
+#include "ostend/reference.hpp"
 #include "ostend/table.hpp"
 #include "ostend/task.hpp"
 #include "ostend/text.hpp"
@@ -127,6 +128,8 @@ struct FillSettings {
 
   OnRows on_rows;
   OnPass on_pass;
+
+  References references;  ///< In which a rule may look values up.
 };
 
 struct FillReport {
@@ -184,6 +187,9 @@ FillReport run(const Program& program, const FillSettings& settings, const Optio
 /// The rules of several columns as the text of one file. That of one rule is what it saves itself.
 std::string save_rules(std::span<const Rule> rules);
 std::vector<Rule> load_rules(std::string_view saved, const std::string& file = "");
+
+/// A reference table, named as its file is without the suffix, or as the sheet if that is given.
+std::shared_ptr<const Reference> read_reference(const TableInput& input);
 
 /// The inputs that such a program would take from the table, for tracing it.
 std::unique_ptr<Task> read_strings(const FillSettings& settings);

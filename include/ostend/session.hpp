@@ -29,6 +29,8 @@ struct FillPlan {
   std::optional<std::size_t> examples;  ///< Take just so many first rows, empty outputs included.
   std::vector<std::pair<std::string, std::string>> given;  ///< More examples, never typos.
 
+  References references;  ///< In which a rule may look values up.
+
   /// What is already learned, if anything: rules, or a program of the string domain.
   std::vector<Rule> rules;
   std::optional<Program> program;

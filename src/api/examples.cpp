@@ -47,7 +47,7 @@ TextTask read_table(const std::string& path, const ExampleSettings& settings, Gu
   filling::Columns columns = filling::columns_of_examples(header, settings.column, settings.from);
   if (settings.domain == "string") filling::keep_one_input(columns, header);
 
-  TextTask task{columns.input_names, columns.target_name, {}, header.file};
+  TextTask task{columns.input_names, columns.target_name, {}, header.file, settings.references};
   filling::Picker pick(columns.inputs);
   std::size_t bytes = 0;
   for (table::Batch batch; source->read(batch);) {

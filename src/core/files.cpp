@@ -196,13 +196,19 @@ bool names_standard_output(const std::string& path) {
   return descriptor_named(path) == STDOUT_FILENO;
 }
 
+bool is_replaced_whole(const std::string& path) {
+  std::error_code missing;
+  return !descriptor_named(path) && !path.starts_with("/proc/") &&
+         (fs::is_regular_file(path, missing) || !fs::exists(path, missing));
+}
+
 OutputFile::OutputFile(const std::string& path) : file_(-1, path) {
   struct stat old{};
   const bool exists = stat(path.c_str(), &old) == 0;
   const bool is_new = !exists && errno == ENOENT && !path.empty();
   if (const std::optional<int> open = descriptor_named(path)) {
     file_ = {dup(*open), path == "-" ? "standard output" : path};
-  } else if (exists && (!S_ISREG(old.st_mode) || path.starts_with("/proc/"))) {
+  } else if (!is_replaced_whole(path)) {
     file_ = {::open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC), path};
   } else if (is_new || (exists && access(path.c_str(), W_OK) == 0)) {
     const fs::path target = resolved(path);

@@ -60,6 +60,9 @@ std::string stamp_of(const std::string& path);
 /// Whether the path is "-", or another name for it such as /dev/stdout.
 bool names_standard_output(const std::string& path);
 
+/// Whether an `OutputFile` for the path shows nothing before it is committed, as a stream would.
+bool is_replaced_whole(const std::string& path);
+
 /// A file that is written whole or not at all: nothing shows at the path until `commit`.
 /// A file that is replaced keeps its permissions and attributes, and a link stays a link.
 class OutputFile {

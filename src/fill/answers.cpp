@@ -18,10 +18,18 @@ void Answers::add(Answer answer) {
   const auto [entry, fresh] = by_inputs_.try_emplace(key, all_.size());
   if (fresh) {
     all_.push_back(std::move(answer));
-  } else if (const Answer& earlier = all_[entry->second]; earlier.output != answer.output) {
-    throw Error(fmt::format("{} answers {}, but {} answers {} for the same inputs", answer.origin,
-                            quote(answer.output), earlier.origin, quote(earlier.output)));
+  } else if (all_[entry->second].output != answer.output) {
+    set_aside_.push_back(std::move(answer));
   }
+}
+
+void Answers::require_agreement() const {
+  if (set_aside_.empty()) return;
+  const Answer& answer = set_aside_[0];
+  std::string buffer;
+  const Answer& earlier = all_[by_inputs_.at(joined(answer.inputs, buffer))];
+  throw Error(fmt::format("{} answers {}, but {} answers {} for the same inputs", answer.origin,
+                          quote(answer.output), earlier.origin, quote(earlier.output)));
 }
 
 void Answers::correct(Answer answer) {

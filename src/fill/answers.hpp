@@ -21,8 +21,13 @@ struct Answer {
 /// Answers, by their inputs. A row with the same inputs gets the answer whatever the rule says.
 class Answers {
  public:
-  /// Throws an Error if these inputs already have another answer.
+  /// One for inputs that already have another answer is set aside.
   void add(Answer answer);
+
+  const std::vector<Answer>& set_aside() const { return set_aside_; }
+
+  /// Throws an Error if any was.
+  void require_agreement() const;
 
   /// Takes the place of any answer for the same inputs.
   void correct(Answer answer);
@@ -34,6 +39,7 @@ class Answers {
 
  private:
   std::vector<Answer> all_;
+  std::vector<Answer> set_aside_;
   absl::flat_hash_map<std::string, std::size_t> by_inputs_;
 };
 

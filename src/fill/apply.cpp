@@ -32,8 +32,8 @@ class ColumnFiller {
   void fill(const table::Batch& batch, table::Results* results) {
     for (const table::Record& record : batch.records) {
       const std::string_view value = columns_.holds_data(record)
-                                         ? value_for(record, batch.cells(record))
-                                         : pass_over(record, batch.cells(record));
+                                         ? value_for(record, batch.with_derived(record))
+                                         : pass_over(record, batch.with_derived(record));
       if (results != nullptr) results->add(value);
     }
   }
@@ -78,6 +78,7 @@ class ColumnFiller {
   }
 
   [[gnu::noinline]] void compare(RowPlace place, std::string_view found, const Guess& guess) {
+    tally_.doubts_filled |= !guess.sure();
     const bool no_rule = guess.doubt == Doubt::unfit && shared_.job.method.reads.empty();
     if (guess.value.value_or("") == found || no_rule) return;
     if (lists_) list(place, guess, /*mismatch=*/true);
@@ -141,9 +142,11 @@ class Filler final : public Visitor {
   std::vector<FilledRow> rows_;
 };
 
-void report_on(Job& job, Tally& tally, const Header& header) {
-  job.questions = questions_of(tally, job, header);
+void report_on(Job& job, Tally& tally) {
+  job.questions = questions_of(tally, job);
   job.questions.insert(job.questions.end(), job.odd_examples.begin(), job.odd_examples.end());
+
+  job.has_doubts = tally.doubtful > 0 || tally.doubts_filled || tally.mismatches.count > 0;
 
   FillReport& report = job.report;
   report.sure = tally.sure;
@@ -153,7 +156,7 @@ void report_on(Job& job, Tally& tally, const Header& header) {
   report.mismatches = std::move(tally.mismatches);
   report.ragged = std::move(tally.ragged);
   report.asides = std::move(tally.asides);
-  report.unusual = unusual_rows(tally, job, header);
+  report.unusual = unusual_rows(tally, job);
   report.doubts = {};
   report.questions.clear();
   absl::flat_hash_set<std::uint32_t> listed;
@@ -189,7 +192,7 @@ void apply(Scanner& scanner, const Jobs& jobs, table::Sink* sink, const FillOutp
   const std::vector<table::Target> targets = targets_of(jobs);
   scanner.scan(sink != nullptr ? "filling" : "checking",
                [&] { return std::make_unique<Filler>(columns, targets, sink, output); });
-  for (Shared& column : columns) report_on(*jobs[column.index], column.tally, scanner.header());
+  for (Shared& column : columns) report_on(*jobs[column.index], column.tally);
 }
 
 }  // namespace ostend::filling

@@ -84,8 +84,10 @@ class Marker {
     for (Record& record : batch_.records) {
       if (record.role != Role::data || record.width == 0) continue;
       const string_view first = batch_.all_cells[record.first_cell];
-      const bool plain = !first.empty() && first[0] > '-' && first[0] != '=' && first[0] != '_' &&
-                         !may_be_label(first) && first != names_[0];
+      const bool plain =
+          !first.empty() && first[0] > '-' && first[0] != '=' && first[0] != '_' &&
+          ((text::is_digit(first[0]) && text::is_digit(first.back())) || !may_be_label(first)) &&
+          (first[0] != names_[0][0] || first != names_[0]);
       if (!plain || record.row == 1) record.role = role_of(record);
       if (record.role == Role::totals) after_totals_ = &record + 1;
     }

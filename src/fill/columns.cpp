@@ -148,7 +148,7 @@ std::vector<Columns> columns_to_learn(Scanner& scanner, const FillPlan& plan,
   return all;
 }
 
-std::vector<Columns> columns_to_run(const Scanner& scanner, const FillPlan& plan) {
+std::vector<Columns> columns_to_run(Scanner& scanner, const FillPlan& plan) {
   const Header& header = scanner.header();
   const bool lines = scanner.reads_lines();
   if (plan.columns.size() > plan.rules.size() || (lines && plan.rules.size() > 1)) {
@@ -170,9 +170,11 @@ std::vector<Columns> columns_to_run(const Scanner& scanner, const FillPlan& plan
   const std::vector<std::string> own_names = rule_names(header);
   for (std::size_t index = 0; index < all.size(); ++index) {
     for (const std::string& input : plan.rules[index].columns()) {
-      const auto position = std::ranges::find(needed, input) - needed.begin();
+      const std::optional<DerivedColumn> derived = DerivedColumn::named(input);
+      const std::string& own = derived ? derived->column : input;
+      const auto position = std::ranges::find(needed, own) - needed.begin();
       const bool is_needed = position < std::ssize(needed);
-      const std::string& here = is_needed && !from.empty() ? from[position] : input;
+      const std::string& here = is_needed && !from.empty() ? from[position] : own;
       std::optional<std::size_t> column = find_column(header, here);
       if (is_needed && !column) header.require(here);
       if (is_target(all, column)) {
@@ -181,8 +183,19 @@ std::vector<Columns> columns_to_run(const Scanner& scanner, const FillPlan& plan
         }
         column.reset();
       }
+      std::string name = column ? own_names[*column] : own;
+      if (derived) {
+        if (plan.settled &&
+            std::ranges::count(plan.rules[index].columns_in_notation(), input) > 0) {
+          throw Error(fmt::format("the rule reads {}, so it needs the whole table in its order",
+                                  column_label(input)));
+        }
+        if (plan.settled) column.reset();
+        if (column) column = scanner.derive({{{derived->kind, *column}}})[0];
+        name = DerivedColumn{derived->kind, name}.name();
+      }
       all[index].inputs.push_back(column.value_or(Columns::absent));
-      all[index].input_names.push_back(column ? own_names[*column] : input);
+      all[index].input_names.push_back(std::move(name));
     }
   }
   return all;
@@ -194,6 +207,7 @@ std::vector<std::string> columns_in_notation(std::span<const Rule> rules) {
   std::vector<std::string> names;
   for (const Rule& rule : rules) {
     for (std::string& name : rule.columns_in_notation()) {
+      if (const auto derived = DerivedColumn::named(name)) name = derived->column;
       if (std::ranges::count(names, name) == 0) names.push_back(std::move(name));
     }
   }

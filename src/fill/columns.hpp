@@ -18,7 +18,7 @@ struct Columns {
   std::size_t width = 0;   ///< Of the header.
   std::size_t target = 0;  ///< From the width on, the column is to be appended.
   std::string target_name;
-  std::vector<std::size_t> inputs;
+  std::vector<std::size_t> inputs;       ///< From the width on, they come from earlier rows.
   std::vector<std::string> input_names;  ///< All different.
 
   /// A row may lack its last fields where all of those are to be filled.
@@ -32,6 +32,11 @@ struct Columns {
   /// Rows whose target is empty on purpose, as they were typed for several columns at once.
   std::vector<std::size_t> empty_examples;
 
+  /// Of an input, for people.
+  std::string label_of(std::size_t column) const {
+    return column_label(input_names[std::ranges::find(inputs, column) - inputs.begin()]);
+  }
+
   bool fits(const table::Record& record) const {
     return record.width <= width && record.width >= least_width;
   }
@@ -41,7 +46,7 @@ struct Columns {
 
   /// Empty if the cell is blank or missing.
   std::string_view target_cell(table::Cells cells) const {
-    if (target >= cells.size()) return {};
+    if (target >= std::min(width, cells.size())) return {};
     const std::string_view cell = cells[target];
     return table::is_blank(cell) || cell == missing ? std::string_view() : cell;
   }
@@ -80,7 +85,7 @@ class Picker {
 /// or that of an earlier column.
 std::vector<std::string> rule_names(const Header& header);
 
-/// Those that any of the rules names, each once.
+/// The table's own that any of the rules names, each once.
 std::vector<std::string> columns_in_notation(std::span<const Rule> rules);
 
 /// By its name, or by what a rule calls a column that has none.

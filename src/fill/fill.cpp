@@ -4,7 +4,11 @@
 #include <absl/container/flat_hash_set.h>
 #include <fmt/core.h>
 
+#include <filesystem>
+
 #include "core/files.hpp"
+#include "core/messages.hpp"
+#include "fill/asides.hpp"
 #include "fill/columns.hpp"
 #include "ostend/error.hpp"
 #include "ostend/session.hpp"
@@ -34,6 +38,7 @@ TableInput input_of(const FillSettings& settings) {
 FillPlan plan_of(const FillSettings& settings, std::span<const std::string> columns = {}) {
   FillPlan plan{{columns.begin(), columns.end()}, settings.from, settings.examples, settings.given};
   if (columns.empty() && !settings.column.empty()) plan.columns = {settings.column};
+  plan.references = settings.references;
   plan.settled = settings.settled;
   plan.once = settings.review.empty() && !settings.ask;
   return plan;
@@ -148,6 +153,37 @@ FillReport run(const Program& program, const FillSettings& settings, const Optio
   FillPlan plan = plan_of(settings);
   plan.program = program;
   return perform(std::move(plan), settings, options)[0];
+}
+
+std::shared_ptr<const Reference> read_reference(const TableInput& input) {
+  const std::unique_ptr<table::Source> source = table::open(input);
+  const Header& header = source->header();
+  if (header.sheets.size() > 1 && input.format.sheet.empty()) {
+    throw Error({header.file}, fmt::format("name one of its sheets, as in {}",
+                                           quote(input.path + "#" + header.sheets.back())));
+  }
+  const std::string name = !input.format.sheet.empty() ? header.sheet
+                           : input.frame != nullptr
+                               ? input.path
+                               : std::filesystem::path(input.path).stem().string();
+  auto reference = std::make_shared<Reference>(name, filling::rule_names(header));
+  std::vector<std::string_view> row;
+  for (table::Batch batch; source->read(batch);) {
+    filling::mark_asides(batch, header);
+    for (const table::Record& record : batch.records) {
+      const table::Cells cells = batch.cells(record);
+      if (record.role != table::Role::data || table::all_blank(cells)) continue;
+      if (cells.size() > header.names.size()) {
+        throw Error({header.file, record.line},
+                    fmt::format("this row has {}, but the header has {}",
+                                counted(cells.size(), "field"), header.names.size()));
+      }
+      row.assign(cells.begin(), cells.end());
+      row.resize(header.names.size(), "");
+      reference->add(row);
+    }
+  }
+  return reference;
 }
 
 std::unique_ptr<Task> read_strings(const FillSettings& settings) {

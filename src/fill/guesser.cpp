@@ -30,7 +30,7 @@ std::size_t Guesser::spot_check(const table::Batch& first) {
   // A saved rule does not learn from answers, but one that bears it out checks all rows like it.
   absl::flat_hash_set<std::uint32_t> confirmed;
   for (const table::Record& record : first.records) {
-    const table::Cells cells = first.cells(record);
+    const table::Cells cells = first.with_derived(record);
     if (job_.answers.all().empty() || job_.lesson) break;
     if (const Answer* given = answer(cells)) {
       const Guess made = make(rule_inputs_(cells));
@@ -42,7 +42,7 @@ std::size_t Guesser::spot_check(const table::Batch& first) {
   absl::flat_hash_set<float> weighed;
   std::pair<float, std::size_t> least{1, 0};
   for (const table::Record& record : first.records) {
-    const table::Cells cells = first.cells(record);
+    const table::Cells cells = first.with_derived(record);
     if (!job_.columns.holds_data(record) || !job_.columns.is_open(record.row, cells)) continue;
     const Guess made = guess(cells);
     if (!made.sure()) return 0;

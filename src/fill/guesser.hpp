@@ -41,12 +41,7 @@ class Guesser {
 
  private:
   Guess make(Cells inputs) {
-    const Guess* known = repeats_.recall(inputs, [&] {
-      Guess made = maker_->apply(inputs);
-      if (made.value) made.value = repeats_.keep(*made.value);
-      return made;
-    });
-    return known != nullptr ? *known : maker_->apply(inputs);
+    return repeats_.recall(inputs, [&] { return maker_->apply(inputs); });
   }
 
   /// A row that repeats an example, or is blank, needs no question.
@@ -58,7 +53,7 @@ class Guesser {
   Picker rule_inputs_;
   Picker read_;
   Picker all_inputs_;
-  Repeats<Guess> repeats_;
+  Repeats repeats_;
   std::string key_;
 };
 

@@ -29,6 +29,7 @@ struct Job {
   bool stale = false;  ///< It has answers that the method has not learned from.
   std::vector<Question> odd_examples;
   std::vector<Question> questions;  ///< Of the last pass: the most useful first, those above last.
+  bool has_doubts = false;          ///< In that pass, about any row, filled or not.
   FillReport report;
 
   /// Without a rule there is only something to write if the answers have settled every row.

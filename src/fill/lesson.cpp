@@ -24,7 +24,7 @@ class Surveyor : public Visitor {
 
   void visit(const table::Batch& batch) override {
     for (const table::Record& record : batch.records) {
-      const table::Cells cells = batch.cells(record);
+      const table::Cells cells = batch.with_derived(record);
       if (columns_.holds_data(record)) add(record, cells);
     }
   }
@@ -51,12 +51,14 @@ class FirstSurveyor final : public Surveyor {
 
  private:
   void add(const table::Record& record, table::Cells cells) override {
-    const std::size_t* first_row = seen_.recall(inputs_(cells), [&] { return record.row; });
-    if (first_row == nullptr || *first_row == record.row) Surveyor::add(record, cells);
+    seen_.recall(inputs_(cells), [&] {
+      Surveyor::add(record, cells);
+      return Guess();
+    });
   }
 
   Picker inputs_;
-  Repeats<std::size_t> seen_;
+  Repeats seen_;
 };
 
 std::size_t bytes_of(const TextExample& example) {
@@ -110,7 +112,7 @@ class Lesson::Checker final : public Visitor {
 
   void visit(const table::Batch& batch) override {
     for (const table::Record& record : batch.records) {
-      const table::Cells cells = batch.cells(record);
+      const table::Cells cells = batch.with_derived(record);
       if (found_.size() == most_added) break;
       if (record.row <= lesson_.last_held_row_ || !lesson_.columns_.holds_data(record)) continue;
       if (!lesson_.columns_.is_example(record.row, cells)) continue;
@@ -135,8 +137,11 @@ class Lesson::Checker final : public Visitor {
   std::vector<Held> found_;
 };
 
-Lesson::Lesson(Scanner& scanner, const Columns& columns)
-    : scanner_(scanner), columns_(columns), survey_(columns.inputs.size()) {}
+Lesson::Lesson(Scanner& scanner, const Columns& columns, References references)
+    : scanner_(scanner),
+      columns_(columns),
+      references_(std::move(references)),
+      survey_(columns.inputs.size()) {}
 
 MakeVisitor Lesson::collector() {
   return [this] { return std::make_unique<Collector>(*this); };
@@ -177,7 +182,7 @@ std::vector<Lesson::Odd> Lesson::learn(const Answers& answers, Options options,
   for (const auto& [index, implied, set_aside, slip] : learned.disagreements) {
     if (slip || !set_aside || rows[index] == 0 || odd.size() == most_added) continue;
     const TextExample& example = posed.examples[index];
-    std::vector<std::string> row(std::max(columns_.width, columns_.target + 1));
+    std::vector<std::string> row(columns_.width + scanner_.derived());
     for (std::size_t at = 0; at < columns_.inputs.size(); ++at) {
       row[columns_.inputs[at]] = example.inputs[at];
     }
@@ -185,6 +190,11 @@ std::vector<Lesson::Odd> Lesson::learn(const Answers& answers, Options options,
     odd.push_back({{rows[index], example.line}, std::move(row), implied});
   }
   return odd;
+}
+
+std::vector<DerivedColumn> Lesson::worth_deriving(const Answers& answers) const {
+  std::vector<std::size_t> rows;
+  return derived_columns(task(answers, rows));
 }
 
 Rule Lesson::no_rule(const Answers& answers) const {
@@ -208,7 +218,8 @@ Answers Lesson::typed() const {
 }
 
 TextTask Lesson::task(const Answers& answers, std::vector<std::size_t>& rows) const {
-  TextTask task{columns_.input_names, columns_.target_name, {}, scanner_.header().file};
+  TextTask task{
+      columns_.input_names, columns_.target_name, {}, scanner_.header().file, references_};
   for (const Answer& answer : answers.all()) {
     task.examples.push_back({answer.inputs, answer.output, /*trusted=*/true, 0, answer.origin});
   }

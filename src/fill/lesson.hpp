@@ -15,12 +15,17 @@ namespace ostend::filling {
 /// all in another pass, and learned again with those that it misses.
 class Lesson {
  public:
-  Lesson(Scanner& scanner, const Columns& columns);
+  Lesson(Scanner& scanner, const Columns& columns, References references);
 
   /// For the pass that has to come first.
   MakeVisitor collector();
 
   bool has_examples() const { return examples_ > 0; }
+
+  std::size_t last_held_row() const { return last_held_row_; }
+
+  /// Those that the examples leave worth trying.
+  std::vector<DerivedColumn> worth_deriving(const Answers& answers) const;
 
   /// An example that the rule does not meet, and that is no mere slip.
   struct Odd {
@@ -54,6 +59,7 @@ class Lesson {
 
   Scanner& scanner_;
   const Columns& columns_;
+  References references_;
 
   std::vector<Held> held_;
   std::size_t held_bytes_ = 0;

@@ -61,6 +61,18 @@ Method method_of(const Rule& rule, std::vector<std::size_t> inputs) {
   return method;
 }
 
+bool notices_contrary_rows(const Rule& rule) {
+  const text::Model& model = rule.model();
+  bool notices = model.program.size() == 1 && !model.program[0].condition &&
+                 std::ranges::all_of(model.assumptions, &text::Assumption::holds);
+  text::each_step(model.program, [&](const text::Piece& piece, const text::Step& step) {
+    const bool reads_whole_cell = piece.columns.size() == 1 && &step == &*piece.steps[0];
+    notices &=
+        (reads_whole_cell || !text::convention_of(step)) && step.op->role != text::Role::rescue;
+  });
+  return notices;
+}
+
 Method method_of(const Program& program, std::size_t input) {
   return {[&program] { return std::make_unique<ProgramMaker>(program); }, {input}, {input}};
 }

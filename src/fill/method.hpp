@@ -34,6 +34,11 @@ struct Method {
 
 /// `inputs` are the table's columns for those of the rule.
 Method method_of(const Rule& rule, std::vector<std::size_t> inputs);
+
+/// Whether any row that would unsettle the rule is one that the rule itself doubts. Then a table
+/// without doubts needs no survey.
+bool notices_contrary_rows(const Rule& rule);
+
 Method method_of(const Program& program, std::size_t input);
 
 }  // namespace ostend::filling

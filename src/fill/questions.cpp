@@ -15,16 +15,15 @@ using Views = std::vector<std::string_view>;
 constexpr size_t most_chosen = 10;
 
 /// The cells that the rule reads; or, where it reads none, the first few inputs.
-NamedCells named_cells(const std::vector<std::string>& row, const Job& job, const Header& header) {
+NamedCells named_cells(const std::vector<std::string>& row, const Job& job) {
   constexpr size_t most_unread = 8;
-  const std::vector<std::string> names = rule_names(header);
   std::vector<size_t> shown = job.method.reads;
   for (const size_t column :
        job.method.reads.empty() ? job.columns.inputs : std::vector<size_t>()) {
     if (column != Columns::absent && shown.size() < most_unread) shown.push_back(column);
   }
   NamedCells cells;
-  for (const size_t column : shown) cells.emplace_back(names[column], row[column]);
+  for (const size_t column : shown) cells.emplace_back(job.columns.label_of(column), row[column]);
   return cells;
 }
 
@@ -52,7 +51,7 @@ class Accepter final : public Visitor {
 
   void visit(const table::Batch& batch) override {
     for (const table::Record& record : batch.records) {
-      const table::Cells cells = batch.cells(record);
+      const table::Cells cells = batch.with_derived(record);
       if (!job_.columns.holds_data(record) || !job_.columns.is_open(record.row, cells)) continue;
       const Guess guess = guesser_.guess(cells);
       if (guess.cause != cause_ || !guess.value) continue;
@@ -79,7 +78,7 @@ class Accepter final : public Visitor {
 
 }  // namespace
 
-std::vector<Question> questions_of(const Tally& tally, const Job& job, const Header& header) {
+std::vector<Question> questions_of(const Tally& tally, const Job& job) {
   if (tally.doubtful == 0) return {};
   Guesser guesser(job);
   const auto explain = [&](const Specimen& one) {
@@ -106,7 +105,7 @@ std::vector<Question> questions_of(const Tally& tally, const Job& job, const Hea
   const auto ask = [&](const Specimen& one) {
     const DoubtGroup group{
         one.guess.doubt, std::max(tally.groups.count(one.guess.cause), one.count),
-        one.place,       named_cells(one.cells, job, header),
+        one.place,       named_cells(one.cells, job),
         explain(one),    job.columns.target_name,
         one.guess.cause};
     questions.push_back({group, one.cells});
@@ -127,27 +126,27 @@ std::vector<Question> questions_of(const Tally& tally, const Job& job, const Hea
   return questions;
 }
 
-std::vector<UnusualRow> unusual_rows(const Tally& tally, const Job& job, const Header& header) {
+std::vector<UnusualRow> unusual_rows(const Tally& tally, const Job& job) {
   Guesser guesser(job);
   std::vector<UnusualRow> rows;
   for (const Specimen& one : tally.unusual) {
     const Views cells(one.cells.begin(), one.cells.end());
     std::string oddity = guesser.appraise(cells).oddity;
     if (oddity.empty()) continue;
-    rows.push_back({one.place, named_cells(one.cells, job, header),
-                    guesser.explain(cells).candidates[0], one.guess.confidence, std::move(oddity)});
+    rows.push_back({one.place, named_cells(one.cells, job), guesser.explain(cells).candidates[0],
+                    one.guess.confidence, std::move(oddity)});
   }
   return rows;
 }
 
-Question question_example(const Lesson::Odd& example, const Job& job, const Header& header) {
+Question question_example(const Lesson::Odd& example, const Job& job) {
   const auto& [place, row, implied] = example;
   const Explanation explanation{
       "the rule does not give this example; is it a case of its own (#1) or a mistake?",
       {row[job.columns.target], implied.value_or("")}};
-  return {{Doubt::odd_example, 1, place, named_cells(row, job, header), explanation,
-           job.columns.target_name},
-          row};
+  return {
+      {Doubt::odd_example, 1, place, named_cells(row, job), explanation, job.columns.target_name},
+      row};
 }
 
 std::vector<Answer> accept_group(std::uint32_t cause, Scanner& scanner, const Job& job) {

@@ -46,7 +46,8 @@ class RowFetcher final : public Visitor {
   void visit(const table::Batch& batch) override {
     const auto found = std::ranges::find(batch.records, row_, &table::Record::row);
     if (found == batch.records.end()) return;
-    cells_.emplace(batch.cells(*found).begin(), batch.cells(*found).end());
+    const table::Cells cells = batch.with_derived(*found);
+    cells_.emplace(cells.begin(), cells.end());
   }
 
  private:
@@ -65,7 +66,9 @@ class Scanner::Pass {
  public:
   Pass(Scanner& scanner, std::size_t last_row)
       : scanner_(scanner), last_row_(last_row), has_sample_(std::exchange(scanner.fresh_, false)) {
-    if (!has_sample_) scanner.source_->rewind();
+    if (has_sample_) return;
+    scanner.source_->rewind();
+    scanner.earlier_.restart();
   }
 
   /// `between` is called after each batch of this thread, with the share that has been read.
@@ -73,7 +76,7 @@ class Scanner::Pass {
     const std::unique_ptr<Visitor> visitor = make_visitor();
     table::Batch batch;
     while (const auto ticket = read(batch)) {
-      if (ticket->batch == &batch && !scanner_.lines_) mark_asides(batch, scanner_.header());
+      if (ticket->batch == &batch && scanner_.derived() == 0) prepare(batch);
       visitor->visit(*ticket->batch);
       std::unique_lock lock(committing_);
       turn_.wait(lock, [&] { return committed_ == ticket->number || failure_; });
@@ -103,6 +106,12 @@ class Scanner::Pass {
     double share;
   };
 
+  /// Batches have to take turns only if their rows depend on earlier ones.
+  void prepare(table::Batch& batch) {
+    if (!scanner_.lines_) mark_asides(batch, scanner_.header());
+    scanner_.earlier_.extend(batch);
+  }
+
   std::optional<Ticket> read(table::Batch& own) {
     const std::scoped_lock lock(reading_);
     const table::Batch& batch = read_ == 0 && has_sample_ ? scanner_.sample_ : own;
@@ -112,7 +121,9 @@ class Scanner::Pass {
     // Ctrl-C also ends whatever feeds a pipe, and that must not pass for the table's end.
     if (scanner_.interrupt_ != nullptr && *scanner_.interrupt_) throw Interrupted();
     if (!found) return {};
+    if (&batch == &own && scanner_.derived() > 0) prepare(own);
     ended_ = batch.records.back().row >= last_row_;
+    scanner_.read_to_end_ = !ended_;
     return Ticket{&batch, read_++, ended_ ? 1 : scanner_.source_->share_read()};
   }
 
@@ -139,6 +150,24 @@ Scanner::Scanner(const TableInput& input, const table::Hints& hints, const Optio
       threads_(std::min<std::size_t>(thread_count(options),
                                      options.integer("memory") / memory_per_thread - 1)) {
   if (source_->read(sample_) && !lines_) mark_asides(sample_, header());
+}
+
+std::vector<std::size_t> Scanner::derive(std::span<const Derivation> derivations) {
+  std::vector<std::size_t> places;
+  places.reserve(derivations.size());
+  for (const Derivation& one : derivations) places.push_back(earlier_.add(one));
+  derive_sample();
+  return places;
+}
+
+void Scanner::keep_derived(std::size_t count) {
+  earlier_.keep(count);
+  derive_sample();
+}
+
+void Scanner::derive_sample() {
+  earlier_.restart();
+  earlier_.extend(sample_);
 }
 
 std::string Scanner::name_of(RowPlace place) const {

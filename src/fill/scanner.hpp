@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "fill/earlier_rows.hpp"
 #include "ostend/session.hpp"
 #include "table/source.hpp"
 
@@ -47,12 +48,22 @@ class Scanner {
   /// The first rows.
   const table::Batch& sample() const { return sample_; }
 
+  /// From now on rows have these cells too, which come from earlier rows. Returns their places.
+  std::vector<std::size_t> derive(std::span<const Derivation> derivations);
+
+  /// How many such cells there are. `keep_derived` drops the later ones.
+  std::size_t derived() const { return earlier_.size(); }
+  void keep_derived(std::size_t count);
+
   /// "file:line", or "row N" in a frame.
   std::string name_of(RowPlace place) const;
 
   /// Reads the table on every thread, with a visitor for each. It may end after `last_row`.
   void scan(std::string_view pass, const MakeVisitor& make_visitor,
             std::size_t last_row = SIZE_MAX);
+
+  /// Whether the last pass did.
+  bool read_to_end() const { return read_to_end_; }
 
   /// The cells of one row, if the table has it.
   std::optional<std::vector<std::string>> fetch(std::size_t row);
@@ -62,12 +73,16 @@ class Scanner {
  private:
   class Pass;
 
+  void derive_sample();
+
   std::unique_ptr<table::Source> source_;
   bool lines_;
+  EarlierRows earlier_{width()};
   OnPass on_pass_;
   const std::atomic<bool>* interrupt_;
   unsigned threads_;
   table::Batch sample_;
+  bool read_to_end_ = false;
   bool fresh_ = true;  ///< The source stands right after the sample.
 };
 

@@ -5,8 +5,10 @@
 #include <algorithm>
 #include <deque>
 
+#include "core/files.hpp"
 #include "core/messages.hpp"
 #include "fill/apply.hpp"
+#include "fill/learning.hpp"
 #include "fill/questions.hpp"
 #include "fill/review/review.hpp"
 #include "fill/sheets.hpp"
@@ -33,14 +35,14 @@ struct FillSession::State {
       jobs[0]->report.outcome.status = Status::solved;
       use(*jobs[0], method_of(*plan.program, jobs[0]->columns.inputs[0]));
     } else {
-      plan.rules.empty() ? gather_examples() : settle_rules();
+      plan.rules.empty() ? gather_examples() : take_rules();
     }
   }
 
   void gather_examples() {
     std::vector<MakeVisitor> collectors;
     for (const auto& job : jobs) {
-      job->lesson = std::make_unique<Lesson>(*scanner, job->columns);
+      job->lesson = std::make_unique<Lesson>(*scanner, job->columns, plan.references);
       collectors.push_back(job->lesson->collector());
     }
     scanner->scan("reading", together(std::move(collectors)));
@@ -50,58 +52,52 @@ struct FillSession::State {
     }
   }
 
-  void settle_rules() {
+  void take_rules() {
+    for (std::size_t at = 0; at < jobs.size(); ++at) {
+      jobs[at]->report.outcome.status = Status::solved;
+      use(*jobs[at], plan.rules[at].with(plan.references));
+    }
+    unsettled = !plan.settled && std::ranges::any_of(plan.rules, &Rule::needs_survey);
+  }
+
+  /// Takes a pass. False if the table bears out all that the rules assume.
+  bool settle() {
+    unsettled = false;
     std::deque<Survey> surveys;
     std::vector<MakeVisitor> surveyors;
-    const auto needs_survey = [&](std::size_t at) {
-      return plan.rules[at].needs_survey() && !plan.settled;
-    };
-    for (std::size_t at = 0; at < jobs.size(); ++at) {
-      Survey& survey = surveys.emplace_back(plan.rules[at]);
-      if (needs_survey(at))
-        surveyors.push_back(surveyor(survey, plan.rules[at], jobs[at]->columns));
+    for (const auto& job : jobs) {
+      const Rule& rule = *job->report.rule;
+      Survey& survey = surveys.emplace_back(rule);
+      if (rule.needs_survey()) surveyors.push_back(surveyor(survey, rule, job->columns));
     }
-    if (!surveyors.empty()) scanner->scan("reading", together(std::move(surveyors)));
+    scanner->scan("reading", together(std::move(surveyors)));
     for (std::size_t at = 0; at < jobs.size(); ++at) {
-      Job& job = *jobs[at];
-      job.report.outcome.status = Status::solved;
-      job.report.rule = needs_survey(at) ? plan.rules[at].settled(surveys[at]) : plan.rules[at];
-      use(job, method_of(*job.report.rule, job.columns.inputs));
+      use(*jobs[at], jobs[at]->report.rule->settled(surveys[at]));
     }
+    return !trusts_rules();
+  }
+
+  bool trusts_rules() const {
+    return std::ranges::all_of(jobs, [](const auto& job) {
+      return !job->report.rule->needs_survey() || notices_contrary_rows(*job->report.rule);
+    });
+  }
+
+  /// Whether to fill first, and to survey only if a doubt suggests that it may matter.
+  bool fills_first(const FillOutput& output) const {
+    return plan.once && !output.on_rows && output.table && is_replaced_whole(*output.table) &&
+           trusts_rules();
+  }
+
+  void use(Job& job, const Rule& rule) const {
+    job.report.rule = rule;
+    use(job, method_of(*job.report.rule, job.columns.inputs));
   }
 
   void use(Job& job, Method method) const {
-    job.method = std::move(method);
-    // No one can answer for a part of a table, or for lines in a pipe.
-    if (plan.settled || scanner->reads_lines()) job.method.check_below = 0;
-    const std::vector<std::string> names = rule_names(scanner->header());
-    job.report.reads.clear();
-    for (const std::size_t column : job.method.reads) {
-      require_unique(scanner->header(), column);
-      job.report.reads.push_back(names[column]);
-    }
-  }
-
-  void learn(Job& job) const {
-    if (!job.lesson->has_examples() && job.answers.all().empty()) {
-      throw Error(
-          {scanner->header().file},
-          "there are no examples: fill in two or three cells of " + quote(job.columns.target_name));
-    }
-    FillReport next = job.report;
-    const std::vector<Lesson::Odd> odd = job.lesson->learn(job.answers, options, next);
-    const bool interrupted = next.outcome.stop == Stop::interrupted;
-    // The last whole rule is better than the best so far of the next.
-    if (!interrupted || !job.method.make) job.report = std::move(next);
-    if (interrupted) throw Interrupted();
-
-    const Rule rule = job.report.rule ? *job.report.rule : job.lesson->no_rule(job.answers);
-    use(job, method_of(rule, rule_inputs(rule, job.columns)));
-    job.stale = false;
-    job.odd_examples.clear();
-    for (const Lesson::Odd& example : odd) {
-      job.odd_examples.push_back(question_example(example, job, scanner->header()));
-    }
+    filling::use(job, std::move(method), *scanner);
+    // No one can answer for a part of a table.
+    if (plan.settled) job.method.check_below = 0;
   }
 
   Job& job_for(const std::string& column) const {
@@ -125,6 +121,7 @@ struct FillSession::State {
   Options options;
   std::unique_ptr<Scanner> scanner;
   Jobs jobs;
+  bool unsettled = false;  ///< The rules are yet to be weighed against a survey.
   Review review;
 };
 
@@ -172,14 +169,16 @@ void FillSession::accept(const DoubtGroup& question) {
 }
 
 void FillSession::learn() {
-  for (const auto& job : state_->jobs) {
-    if (job->stale) state_->learn(*job);
+  for (std::unique_ptr<Job>& job : state_->jobs) {
+    if (job->stale) filling::learn(job, *state_->scanner, state_->plan.references, state_->options);
+    job->answers.require_agreement();
   }
 }
 
 void FillSession::write(const FillOutput& output) {
   learn();
   State& state = *state_;
+  if (state.unsettled && !state.fills_first(output)) state.settle();
   if (output.table || output.on_rows) state.check_answered();
   // Files are opened first, so that a path that cannot be written costs no pass.
   std::unique_ptr<table::Sink> sink;
@@ -189,6 +188,11 @@ void FillSession::write(const FillOutput& output) {
   }
   if (!output.review.empty()) table::create(output.review);
   apply(*state.scanner, state.jobs, sink.get(), output);
+  const auto has_doubts = [](const auto& job) { return job->has_doubts; };
+  if (state.unsettled && std::ranges::any_of(state.jobs, has_doubts) && state.settle()) {
+    sink.reset();
+    return write(output);
+  }
   if (!output.review.empty()) state.review.write(output.review, *state.scanner, state.jobs);
   if (sink) sink->commit();
 }

@@ -74,6 +74,7 @@ void Tally::take(Tally& later) {
   sure += later.sure;
   doubtful += later.doubtful;
   guessed += later.guessed;
+  doubts_filled |= later.doubts_filled;
   move_into(mismatches, later.mismatches);
   move_into(ragged, later.ragged);
   move_into(asides, later.asides);

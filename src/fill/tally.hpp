@@ -47,6 +47,7 @@ struct Tally {
   std::size_t sure = 0;
   std::size_t doubtful = 0;
   std::size_t guessed = 0;
+  bool doubts_filled = false;  ///< The rule is not sure of some cell that was filled already.
   Listing<Mismatch> mismatches;
   Listing<RowPlace> ragged;
   Listing<Aside> asides;

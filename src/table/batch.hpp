@@ -58,6 +58,16 @@ struct Batch {
   Cells cells(const Record& record) const {
     return {all_cells.data() + record.first_cell, record.width};
   }
+
+  /// The cells, and after the header's width those that were derived from earlier rows.
+  Cells with_derived(const Record& record) const {
+    if (derived_width == 0) return cells(record);
+    return {derived.data() + (&record - records.data()) * derived_width, derived_width};
+  }
+
+  std::vector<std::string_view> derived;  ///< Whole rows.
+  std::size_t derived_width = 0;
+  std::string derived_text;
 };
 
 /// Whether the text is only spaces and tabs, or nothing.

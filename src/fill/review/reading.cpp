@@ -32,7 +32,7 @@ class Fetcher final : public Visitor {
       if (record.row == 0) continue;
       for (auto [entry, end] = pending_.equal_range(record.row); entry != end; ++entry) {
         auto& [job, answer, check, checked, found] = entry->second;
-        const table::Cells cells = batch.cells(record);
+        const table::Cells cells = batch.with_derived(record);
         if (!check.empty() && !check.covers_inputs(Picker(checked)(cells))) continue;
         Picker pick(job->columns.inputs);
         const table::Cells inputs = pick(cells);

@@ -79,7 +79,7 @@ class Review::Rewrite {
 
     void visit(const table::Batch& batch) override {
       for (const table::Record& record : batch.records) {
-        const table::Cells cells = batch.cells(record);
+        const table::Cells cells = batch.with_derived(record);
         if (!job_.columns.holds_data(record) || !job_.columns.is_open(record.row, cells) ||
             guesser_.guess(cells).sure() || rewrite_.superseded_.contains({record.row, &job_})) {
           continue;

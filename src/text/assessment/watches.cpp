@@ -1,10 +1,12 @@
 #include "text/assessment/watches.hpp"
+
 #include <algorithm>
 #include <bit>
 #include <deque>
 #include <map>
 #include <set>
 
+#include "ostend/derived.hpp"
 #include "text/assessment/drafts.hpp"
 #include "text/assessment/floors.hpp"
 
@@ -22,6 +24,7 @@ constexpr size_t few_flags = 4;
 constexpr size_t longest_watched_cell = 1000;
 
 constexpr string_view plain_other = "other cell";
+constexpr string_view beside_a_label = "beside a label";
 
 /// Whether the piece scales or shifts what it reads, without having read all of its unit.
 bool converts(const Piece& piece) {
@@ -46,10 +49,82 @@ bool reads_loosely(const Piece& piece) {
 
 /// Whether the manual promises that a new value is doubted, whatever is fitted.
 bool is_decisive(const Watch& watch, Foci on) {
+  // Examples that all have something else beside their numbers show that it makes no difference.
+  constexpr size_t enough_variety = 3;
+  const bool unread = watch.trait == Trait::unread && watch.seen.labels.size() < enough_variety;
   const bool blank = watch.trait == Trait::blank && watch.seen.novelty(Trait::blank, 1) != 0;
   return (on == focus::cell && (blank || watch.trait == Trait::missing)) ||
          watch.trait == Trait::century || watch.trait == Trait::separated ||
-         watch.trait == Trait::unit || watch.trait == Trait::unread;
+         watch.trait == Trait::unit || unread;
+}
+
+bool looks_up_whole_cell(const Piece& piece) {
+  if (piece.steps.empty()) return false;
+  return piece.steps[0]->find<Join>() != nullptr ||
+         (piece.steps.back()->find<Table>() != nullptr && !has_role(piece.steps, Role::pick));
+}
+
+/// Whether the program does nothing with the column but look its cells up. A table vouches for a
+/// key that it has, whatever that looks like.
+bool is_only_a_key(size_t column, const Program& program) {
+  bool read = false;
+  bool only = true;
+  each_piece(program, [&](const Piece& piece) {
+    if (std::ranges::count(piece.columns, column) == 0) return;
+    read = true;
+    only = only && looks_up_whole_cell(piece);
+  });
+  return read && only;
+}
+
+/// How a cell is used by the tests that read it.
+namespace tested {
+constexpr string_view against_another = "compared cell";
+constexpr string_view against_thresholds = "banded cell";
+constexpr string_view for_words = "searched cell";
+constexpr string_view for_values = "category cell";
+constexpr string_view otherwise = "tested cell";
+}  // namespace tested
+
+string_view test_of(size_t column, const Program& program) {
+  std::set<string_view> uses;
+  for (const Branch& branch : program) {
+    if (!branch.condition) continue;
+    for (const auto& [test, negated] : branch.condition->clauses) {
+      const std::vector<size_t> read = columns_of({{{}, {test}}});
+      if (std::ranges::count(read, column) == 0 || test.steps.empty()) continue;
+      const Step& last = *test.steps.back();
+      if (has_role(test.steps, Role::pick)) return tested::otherwise;
+      if (has_role(test.steps, Role::compute)) {
+        uses.insert(read.size() > 1 ? tested::against_another : tested::against_thresholds);
+      } else if (last.op->is(property::tests_whole) &&
+                 (last.pattern() == nullptr || names_words(last))) {
+        uses.insert(tested::for_values);
+      } else if (last.pattern() != nullptr) {
+        uses.insert(names_words(last) ? tested::for_words : tested::otherwise);
+      }
+    }
+  }
+  return uses.size() == 1 ? *uses.begin() : tested::otherwise;
+}
+
+/// Whether the trait can have a bearing on a test of that sort.
+bool bears_on(Trait trait, string_view test) {
+  using enum Trait;
+  const auto among = [&](std::initializer_list<Trait> some) {
+    return std::ranges::count(some, trait) > 0;
+  };
+  if (among({blank, missing})) return true;
+  if (test == tested::for_values) return trait == value;
+  if (test == tested::for_words) return among({capitals, kinds, alphabet, wording});
+  if (test == tested::against_another) return among({kinds, symbols, sign, small_number});
+  if (test != tested::against_thresholds) return true;
+  return among({kinds, symbols, sign, small_number, quintile, range, season});
+}
+
+/// Whether the trait is of a pick's place in its cell, and not of what the piece gives.
+bool is_of_place(Trait trait) {
+  return trait <= Trait::far_after || trait == Trait::landmarks || trait == Trait::skeleton;
 }
 
 /// The rows that take one branch, and the watches on them.
@@ -81,9 +156,12 @@ class BranchWatcher {
     for (size_t column = 0; column < evidence_.columns; ++column) {
       // A rule that reads nothing claims to hold whatever its one column looks like.
       const bool relied_on = std::ranges::count(read, column) > 0 || evidence_.columns == 1;
-      relied_on ? watch_cell(column, pieces) : others.push_back(column);
+      if (relied_on && !is_only_a_key(column, general))
+        watch_cell(column, pieces, test_of(column, general));
+      if (!relied_on && !is_derived(column)) others.push_back(column);
     }
-    watch_others(others, pieces);
+    const auto derived = [&](size_t column) { return is_derived(column); };
+    watch_others(others, pieces, std::ranges::any_of(read, derived));
     for (size_t piece = 0; piece < pieces.size(); ++piece) watch_piece(pieces, piece);
     watch_result(pieces);
     if (audit_ == nullptr) keep_most_telling_columns();
@@ -91,8 +169,12 @@ class BranchWatcher {
   }
 
  private:
-  static string_view use_of(size_t column, const Concatenation& pieces) {
-    string_view use = "tested cell";
+  bool is_derived(size_t column) const {
+    return DerivedColumn::named(model_.columns[column]).has_value();
+  }
+
+  static string_view use_of(size_t column, const Concatenation& pieces, string_view test) {
+    string_view use = test;
     each_piece({{{}, pieces}}, [&](const Piece& piece) {
       if (std::ranges::count(piece.columns, column) == 0 || use == "computed cell") return;
       use = has_role(piece.steps, Role::compute) ? "computed cell"
@@ -131,7 +213,8 @@ class BranchWatcher {
     return sight([&](const Row& cells) { return std::optional(whole(cells[column])); }, shares);
   }
 
-  void watch_cell(size_t column, const Concatenation& pieces) {
+  void watch_cell(size_t column, const Concatenation& pieces, string_view test) {
+    const string_view use = use_of(column, pieces, test);
     const auto reads_alike = [&](const Concatenation& others) {
       const auto reading = [&](Concatenation some) {
         std::erase_if(some, [&](const Piece& piece) {
@@ -139,6 +222,8 @@ class BranchWatcher {
         });
         return some;
       };
+      // What a test makes of a word, a category or a pair of numbers is the same in all branches.
+      if (use == test && use != tested::otherwise && use != tested::against_thresholds) return true;
       return !reading(pieces).empty() && reading(pieces) == reading(others);
     };
     bool read_whole = false;
@@ -149,28 +234,33 @@ class BranchWatcher {
     Watched watched{focus::cell, column};
     std::vector<Draft> drafts =
         draft_watches(watched, sight_cell(column, reads_alike), [&](Trait trait) {
-          if (trait == Trait::separated) return use_of(column, pieces) == "picked cell";
+          if (trait == Trait::separated) return use == "picked cell";
+          if (use == test && !bears_on(trait, test)) return false;
           return trait != Trait::unread || read_whole;
         });
-    const string_view use = use_of(column, pieces);
     for (Draft& draft : drafts) {
       // Beyond what the examples span, a test may have a band that none of them shows.
       const Trait trait = draft.watch.trait;
-      draft.needs_check = use == "tested cell" && (trait == Trait::range || trait == Trait::season);
+      draft.needs_check = use == test && (trait == Trait::range || trait == Trait::season);
+      // Which side of a set a new value is on, no other value can tell.
+      draft.decisive = use == tested::for_values && trait == Trait::value &&
+                       draft.values <= few_categories && draft.watch.seen.labels.size() > 2;
     }
     post(std::move(watched), std::move(drafts), use);
   }
 
   /// A label may depend on anything in the row. A constant or a fitted number may depend on a
-  /// category, and any result on a flag, such as debit or credit.
-  void watch_others(std::span<const size_t> columns, const Concatenation& pieces) {
-    const bool labels = (pieces.size() == 1 && pieces[0].is_constant()) || gives_labels(evidence_);
+  /// category, and any result on a flag, such as debit or credit. What is `carried` from row to row
+  /// may be meant to start afresh with each group of rows.
+  void watch_others(std::span<const size_t> columns, const Concatenation& pieces, bool carried) {
+    const bool labels = (pieces.size() == 1 && pieces[0].is_constant()) ||
+                        (gives_labels(evidence_) && std::ranges::none_of(pieces, fetches));
     const bool constants = std::ranges::any_of(pieces, [](const Piece& piece) {
       const auto fitted = [](const StepPtr& step) { return step->op->is(property::fitted); };
       return piece.constant.find_first_not_of(" ,.-_/:()") != npos ||
              std::ranges::any_of(piece.steps, fitted);
     });
-    const size_t most_values = labels ? npos : constants ? few_categories : few_flags;
+    const size_t most_values = labels || carried ? npos : constants ? few_categories : few_flags;
 
     std::vector<std::pair<Watched, std::vector<Draft>>> found;
     std::map<Trait, size_t> alike;
@@ -195,9 +285,11 @@ class BranchWatcher {
         // One category in all the examples may be what a constant of the rule stands for.
         draft.needs_check = (labels || constants) && draft.values <= few_flags &&
                             draft.watch.seen.labels.size() == 1;
+        draft.decisive =
+            carried && draft.watch.trait == Trait::value && draft.watch.seen.labels.size() == 1;
       }
       post(std::move(watched), std::move(drafts),
-           labels      ? "beside a label"
+           labels      ? beside_a_label
            : constants ? "beside a constant"
                        : plain_other);
     }
@@ -206,6 +298,7 @@ class BranchWatcher {
   void watch_piece(const Concatenation& pieces, size_t index) {
     const Piece& piece = pieces[index];
     if (piece.is_constant() || examples.empty()) return;
+    if (piece.steps.size() <= 2 && looks_up_whole_cell(piece) && !fetches(piece)) return;
     const Sightings sightings =
         sight([&](const Row&) { return interpreter_.trace(piece); },
               [&](const Concatenation& others) { return std::ranges::count(others, piece) > 0; });
@@ -232,6 +325,11 @@ class BranchWatcher {
 
     Watched watched{focus::piece, index};
     std::vector<Draft> drafts = draft_watches(watched, sightings, [&](Trait trait) {
+      if (fetches(piece)) {
+        const bool as_it_is = piece.steps.back()->find<Join>() != nullptr;
+        if (is_of_place(trait)) return piece.steps[0]->op->role == Role::pick;
+        return !as_it_is && follows_shape(trait) && trait != Trait::cell_kinds;
+      }
       switch (trait) {
         case Trait::unit: return has_unit;
         case Trait::unread: return reads_loosely(piece) && piece.steps[0]->op->role == Role::pick;
@@ -262,7 +360,7 @@ class BranchWatcher {
     Watched watched;
     std::vector<Draft> drafts = draft_watches(watched, sightings, [&](Trait trait) {
       // A lone piece is the result, and has its own watches.
-      if (follows_shape(trait)) return pieces.size() > 1;
+      if (follows_shape(trait)) return pieces.size() > 1 && std::ranges::none_of(pieces, fetches);
       return computes || trait == Trait::blank || trait == Trait::reading ||
              trait == Trait::century;
     });
@@ -271,7 +369,7 @@ class BranchWatcher {
 
   void post(Watched watched, std::vector<Draft> drafts, string_view use) {
     const Odds most = model_.most_odds();
-    for (auto& [watch, features, varies, values, needs_check] : drafts) {
+    for (auto& [watch, features, varies, values, needs_check, decisive] : drafts) {
       if (watch.trait == Trait::alphabet && !respells_) continue;
       const string_view trait = info(watch.trait).name;
       const auto common = [&, &own = features](Bill& bill) {
@@ -296,12 +394,18 @@ class BranchWatcher {
         if (use == plain_other) *odds = std::min(*odds, most / 6);
       }
       const auto checked = static_cast<Odds>(1.5 * (1 - model_.check_below));
-      const Odds floor = is_decisive(watch, watched.focus) ? 2 * most
-                         : needs_check                     ? std::min(checked, most)
-                                                           : 0;
+      const Odds floor = decisive || is_decisive(watch, watched.focus) ? 2 * most
+                         : needs_check                                 ? std::min(checked, most)
+                                                                       : 0;
       // Of a new unit, that says more than that something was not read.
       const Odds own_floor = watch.trait == Trait::unit ? 2 * floor : floor;
       for (Odds* odds : {&watch.odds, &watch.rare_odds}) *odds = std::max(*odds, own_floor);
+      // While no row is sure, even a faint novelty is what tells the best row to ask about.
+      if (doubt_.odds >= most && use == beside_a_label && varies &&
+          (watch.trait == Trait::value || watch.trait == Trait::range)) {
+        const Odds telling = 1.5F * negligible_share * most;
+        for (Odds* odds : {&watch.odds, &watch.rare_odds}) *odds = std::max(*odds, telling);
+      }
       // Far down a large table, a rare row that would have earned the spot check is doubted
       // instead.
       if (evidence_.large && audit_ == nullptr && watch.rare_odds > checked) {

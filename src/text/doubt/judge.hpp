@@ -88,6 +88,7 @@ class Judge {
     std::size_t branch = 0;
     Notes notes = 0;
     std::uint64_t joints = 0;
+    std::uint64_t missed_key = 0;
   };
 
   /// What is known of all rows whose cells have the same exact shapes, if the rule goes by those.

@@ -19,6 +19,7 @@
   each(escapes) \
   each(tests) \
   each(comparisons) \
+  each(bands) \
   each(lists) \
   each(numbers) \
   each(formulas) \
@@ -59,13 +60,6 @@ inline constexpr Type N = Type::number;
 inline constexpr Type M = Type::moment;
 using R = Role;
 namespace P = property;
-
-/// The operators, each with one more property.
-template <std::size_t Count>
-constexpr std::array<Operator, Count> all_with(Properties more, std::array<Operator, Count> table) {
-  for (Operator& op : table) op.properties |= more;
-  return table;
-}
 
 /// Stores the result if there is one.
 inline bool set(Decimal& target, const std::optional<Decimal>& result) {

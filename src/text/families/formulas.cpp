@@ -5,6 +5,7 @@
 #include "text/families/scales.hpp"
 #include "text/learning/formula_search.hpp"
 #include "text/learning/written_numbers.hpp"
+#include "text/values/expressions.hpp"
 
 namespace ostend::text::families {
 namespace {
@@ -44,6 +45,10 @@ std::optional<Decimal> power(Decimal base, Decimal exponent) {
   return Decimal{std::llround(result * std::pow(10, scale)), scale}.reduced();
 }
 
+bool evaluate(const Step&, Value& value, Interpreter&) {
+  return set(value.number, evaluate_expression(value.text));
+}
+
 template <class Side, bool (*Apply)(const Step&, Value&, Interpreter&)>
 constexpr Operator infix(string_view name, Bits bits, Infix notation, Properties properties = 0) {
   return {.name = name,
@@ -72,6 +77,7 @@ constexpr auto table = std::to_array<Operator>({
     {"subtract_percent", R::compute, 6, takes<Operand>, with_operand<by_percent<-1>>, 0, N, N},
     {"min", R::compute, 6, takes<Operand>, with_operand<least>, 0, N, N},
     {"max", R::compute, 6, takes<Operand>, with_operand<greatest>, 0, N, N},
+    {"evaluate", R::compute, 7, takes<>, evaluate, 0, T, N},
 });
 
 /// A constant that floating point gave, of at most nine decimals.
@@ -87,18 +93,26 @@ class Proposals final : public Proposer {
     if (arrival.sort != Sort::text || arrival.last != nullptr) return;
     const bool first = sources_.empty();
     add_sources(arrival.node);
-    if (first && !sources_.empty()) enumerator_.schedule(arrival.node, search_, 12);
+    if (first && !sources_.empty()) enumerator_.schedule(arrival.node, search_, 6);
+    if (std::ranges::any_of(graph_.values(arrival.node), [&](Id id) {
+          const string_view text = store_[id].text;
+          return text.find_first_of("+*", 1) != npos && evaluate_expression(text);
+        })) {
+      enumerator_.schedule(arrival.node, evaluate_, 2);
+    }
   }
 
  private:
   /// Every column's own number is paired with every other, and so many numbers besides.
   static constexpr size_t most_other_operands = 32;
+  static constexpr int few_numbers = 3;
   static constexpr int most_numbers = 5;
   static constexpr size_t most_weighted_columns = 16;
 
   /// A number of the row, and how it is read from its cell's node.
   struct Source {
     NodeId cell;
+    size_t steps_to_cell;  ///< Those of the piece that fetch the cell from a reference table.
     Piece piece;
   };
 
@@ -111,12 +125,15 @@ class Proposals final : public Proposer {
 
   void add_sources(NodeId cell) {
     const std::vector<std::optional<Value>> texts = enumerator_.values_of(cell);
-    const auto add = [&](Steps steps) {
+    const auto add = [&](const Steps& steps) {
       Column values = approximate(after(steps, texts));
       const auto unknown =
           std::ranges::count_if(values, [](double one) { return std::isnan(one); });
       if (2 * unknown >= std::ssize(values)) return false;
-      sources_.push_back({cell, {graph_.shortest_piece(cell).columns, std::move(steps)}});
+      Piece piece = graph_.shortest_piece(cell);
+      const size_t to_cell = piece.steps.size();
+      piece.steps.insert(piece.steps.end(), steps.begin(), steps.end());
+      sources_.push_back({cell, to_cell, std::move(piece)});
       numbers_.push_back(std::move(values));
       return true;
     };
@@ -150,11 +167,11 @@ class Proposals final : public Proposer {
     return found;
   }
 
-  void search() {
-    const Target shown = target();
-    FormulaSearch formulas(numbers_, shown, lesson_.effort);
+  /// Whether there is a formula with that many numbers.
+  bool search(int fewest, int most) {
+    FormulaSearch formulas(numbers_, target(), lesson_.effort);
     bool found = false;
-    for (int size = 2; size <= most_numbers && !found; ++size) {
+    for (int size = fewest; size <= most && !found; ++size) {
       for (const Formula& formula : formulas.find(size)) {
         Source whole = source_of(formula.root, formulas);
         Steps& steps = whole.piece.steps;
@@ -165,7 +182,12 @@ class Proposals final : public Proposer {
         found |= write(whole, size);
       }
     }
-    if (found) return;
+    return found;
+  }
+
+  void search_further() {
+    if (search(few_numbers + 1, most_numbers)) return;
+    const Target shown = target();
     std::vector<size_t> chosen;
     try_weighted_sums(chosen, shown);
     try_constant_first(shown);
@@ -252,7 +274,8 @@ class Proposals final : public Proposer {
     lesson_.effort.spend(4 * values.size());
     if (written_.shown(values) != wanted) return false;
     for (const NumberFormat& format : written_.formats(values)) {
-      Move move(formula.piece.steps);
+      const Steps& steps = formula.piece.steps;
+      Move move(Steps(steps.begin() + formula.steps_to_cell, steps.end()));
       move.steps.push_back(on_number("format", format));
       move.bits = bits(move.steps) + choice_bits(sources_.size()) / 2 * static_cast<Bits>(size - 1);
       enumerator_.derive_priced(formula.cell, std::move(move));
@@ -300,7 +323,12 @@ class Proposals final : public Proposer {
   std::vector<Numbers> met_;
   size_t others_ = 0;
   Enumerator::Job pair_ = enumerator_.define([this](NodeId node) { pair(node); });
-  Enumerator::Job search_ = enumerator_.define([this](NodeId) { search(); });
+  Enumerator::Job search_further_ = enumerator_.define([this](NodeId) { search_further(); });
+  Enumerator::Job search_ = enumerator_.define([this](NodeId node) {
+    if (!search(2, few_numbers)) enumerator_.schedule(node, search_further_, 12);
+  });
+  Enumerator::Job evaluate_ = enumerator_.define(
+      [this](NodeId node) { enumerator_.derive(node, Steps{on_text("evaluate")}); });
 };
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "text/learning/itemwise.hpp"
+#include "text/learning/joins.hpp"
 #include "text/learning/planner.hpp"
 
 namespace ostend::text {
@@ -18,7 +19,7 @@ constexpr Bits convincing = 24;
 
 Lesson lesson_of(const TextTask& task, std::span<const std::size_t> chosen,
                  const Statistics& statistics, Effort& effort) {
-  Lesson lesson{.statistics = statistics, .effort = effort};
+  Lesson lesson{.names = task.columns, .statistics = statistics, .effort = effort};
   for (const std::size_t index : chosen) {
     const Goal& goal = lesson.goals.emplace_back(task.examples[index]);
     effort.tick(goal.inputs.size() + goal.output.size());
@@ -30,6 +31,7 @@ Lesson lesson_of(const TextTask& task, std::span<const std::size_t> chosen,
       lesson.rows.emplace_back(row->cells.begin(), row->cells.end());
     }
   }
+  join_references(task, lesson);
   lesson.take_stock();
   return lesson;
 }
@@ -97,9 +99,10 @@ void learn_round(const TextTask& task, std::span<const std::size_t> chosen,
     }
     planner.try_the_rest();
     const std::vector<Candidate> planned = planner.candidates();
-    const Bits limit = planned.empty() ? search::infinite : planned[0].score;
+    const Bits limit = planned.empty() ? search::infinite : planner.bound();
     for (const auto& proposer : enumerator.proposers()) {
-      if (auto whole = proposer->propose_rule(task, limit)) planner.consider(std::move(*whole));
+      for (Candidate& whole : proposer->propose_rules(task, limit))
+        planner.consider(std::move(whole));
     }
     keep_best();
 
@@ -116,7 +119,9 @@ std::optional<Candidate> learn_lookup(const TextTask& task, std::span<const std:
   Enumerator enumerator(lesson);
   enumerator.grow(static_cast<std::uint64_t>(first_work));
   for (const auto& proposer : enumerator.proposers()) {
-    if (auto whole = proposer->propose_rule(task, search::infinite)) return whole;
+    for (Candidate& whole : proposer->propose_rules(task, search::infinite)) {
+      if (whole.borne_out) return std::move(whole);
+    }
   }
   return {};
 }
