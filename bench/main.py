@@ -8,6 +8,7 @@ from pathlib import Path
 
 import accuracy
 import comparisons
+import engines
 import features
 import limits
 import python_domains
@@ -31,6 +32,7 @@ FEATURES: dict[str, Part] = {
 }
 
 PARTS: dict[str, Part] = FEATURES | {
+    "engines": engines.saved_rules,
     "python-domains": python_domains.rates,
     "ring": sketches.terpret_problem,
     "sweep-overhead": comparisons.overhead,

@@ -63,13 +63,14 @@ def time_command(command: Command) -> float:
     return best_of(lambda: run(command).wall)
 
 
-def time_call(work: Callable[[], object]) -> float:
-    def once() -> float:
-        start = time.perf_counter()
-        work()
-        return time.perf_counter() - start
+def time_once(work: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
 
-    return best_of(once)
+
+def time_call(work: Callable[[], object]) -> float:
+    return best_of(lambda: time_once(work))
 
 
 def milliseconds(seconds: float) -> str:

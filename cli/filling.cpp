@@ -151,12 +151,12 @@ void remark_on_failure(const FillReport& report, bool alone) {
   constexpr std::size_t most_suggested = 3;
   const Stop stop = report.outcome.stop;
   if (stop == Stop::interrupted) return remark("Interrupted; no file was written.");
-  remark(fmt::format(
-      "No rule {}; {}.",
-      stop == Stop::time ? "was found within --time"
-      : report.rule      ? "fits all the examples"
-                         : "was found",
-      alone ? "the table was not written" : quote(report.column) + " was left as it is"));
+  remark(
+      fmt::format("No rule {}; {}.",
+                  stop == Stop::time ? "was found within --time"
+                  : report.rule      ? "fits all the examples"
+                                     : "was found",
+                  alone ? "the table was not written" : quote(report.column) + " was not filled"));
   if (!report.obstacle.empty()) remark(report.obstacle);
   remark_on_mismatches(report);
   if (report.questions.empty()) return;
@@ -244,6 +244,8 @@ void Filling::add_arguments(Arguments& arguments) {
        {"--guess", "", "Fill the rows that are not sure as well", &settings.guess},
        {"--review", "FILE", "Write the doubtful rows there, and read the answers typed into it",
         &settings.review},
+       {"--write-answers", "", "Write answers over filled cells too, and where there is no rule",
+        &settings.writes_answers},
        {"-o,--output", "FILE", "Write there, whole or not at all; it may be the table itself",
         &output},
        {"--json", "", "Answer with one JSON object; the table is written only with -o", &json}});
@@ -285,7 +287,8 @@ Exit Filling::perform(const Options& options, const Work& work, const std::strin
     answer.finish(reports, program);
   } else {
     for (const FillReport& report : reports) {
-      remark_on(report, program_of(report, program), settings, reports.size() == 1);
+      remark_on(report, program_of(report, program), settings,
+                reports.size() == 1 && !settings.writes_answers);
       if (report.outcome.stop == Stop::interrupted) break;
     }
     conclude(reports, settings);

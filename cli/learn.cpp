@@ -69,6 +69,7 @@ class Learn final : public Command {
          &settings_.column},
         {"--from", "A,B", "A table's inputs; all other columns unless given",
          [this](const std::string& list) { settings_.from = split_names(list); }},
+        {"--lookup", "FILE", "A table in which a rule may look values up", &lookups_},
         {"--test", "FILE", "Held-out examples to score the program on", &test_},
         {"--save", "PROGRAM", "Write the program to a file, for `ostend run`", &save_},
         {"--json", "", "Answer with one JSON object", &json_}};
@@ -81,6 +82,8 @@ class Learn final : public Command {
     require_other_file(save_, "--save", path_);
     require_other_file(save_, "--save", test_);
     require_one_answer(save_, "-");
+    for (const std::string& lookup : lookups_) require_other_file(save_, "--save", lookup);
+    settings_.references = read_lookups(lookups_);
     std::optional<OutputFile> saved;
     if (!save_.empty()) saved.emplace(save_);
     remark_on_idle_options(options_);
@@ -113,6 +116,7 @@ class Learn final : public Command {
 
   std::string path_ = "-";
   ExampleSettings settings_;
+  std::vector<std::string> lookups_;
   std::string test_;
   std::string save_;
   bool json_ = false;

@@ -31,9 +31,10 @@ struct FilledRow {
   std::size_t row = 0;
   std::optional<std::string> value;  ///< The best guess, even when it is not sure.
   Doubt doubt = Doubt::none;
-  bool mismatch = false;   ///< The cell was filled already, and is left as it is.
-  float confidence = 1;    ///< The chance that the value is right.
-  std::size_t target = 0;  ///< Which of the columns to fill.
+  bool mismatch = false;    ///< The cell was filled already, and is left as it is.
+  float confidence = 1;     ///< The chance that the value is right.
+  std::size_t target = 0;   ///< Which of the columns to fill.
+  std::uint32_t cause = 0;  ///< The same for the rows of one group of doubts.
 };
 
 /// Cells by the names of their columns.
@@ -130,6 +131,9 @@ struct FillSettings {
   OnPass on_pass;
 
   References references;  ///< In which a rule may look values up.
+
+  /// Write every answer into its row: over a filled cell too, and where there is no rule.
+  bool writes_answers = false;
 };
 
 struct FillReport {
@@ -188,8 +192,9 @@ FillReport run(const Program& program, const FillSettings& settings, const Optio
 std::string save_rules(std::span<const Rule> rules);
 std::vector<Rule> load_rules(std::string_view saved, const std::string& file = "");
 
-/// A reference table, named as its file is without the suffix, or as the sheet if that is given.
-std::shared_ptr<const Reference> read_reference(const TableInput& input);
+/// A reference table, named as its file is without the suffix, or as the sheet if that is
+/// given, unless it gets a name here.
+std::shared_ptr<const Reference> read_reference(const TableInput& input, std::string name = "");
 
 /// The inputs that such a program would take from the table, for tracing it.
 std::unique_ptr<Task> read_strings(const FillSettings& settings);

@@ -36,6 +36,11 @@ struct FillPlan {
   std::optional<Program> program;
 
   bool appends = false;  ///< A column to learn may be new, as answers will be its examples.
+  bool waits = false;    ///< A column without examples has no rule yet, and is no error.
+
+  /// Every answer is written into its row: over a filled cell too, and where there is no rule.
+  bool writes_answers = false;
+
   bool settled = false;  ///< The table is part of one that the rules are already settled against.
   bool once = false;     ///< One `write` is all that follows, so a pipe need not be copied.
 };
@@ -46,6 +51,12 @@ struct FillOutput {
   std::string review;                ///< A file for the doubtful rows and the answers so far.
   bool guess = false;                ///< Fill the rows that are not sure as well.
   OnRows on_rows;
+};
+
+/// A row that the caller has at hand, which saves a pass to find it.
+struct KnownRow {
+  std::size_t row = 0;
+  Cells cells;
 };
 
 /// For one thread at a time; its passes over the table use more.
@@ -65,12 +76,25 @@ class FillSession {
 
   /// Says what belongs in the column at that row, and so in every row with the same inputs.
   void answer(const std::string& column, std::size_t row, std::string value);
+  void answer(const std::string& column, const KnownRow& row, std::string value);
+
+  void forget_answers();
 
   /// Takes the best guess of each row in the question's group as its answer.
   void accept(const DoubtGroup& question);
 
   /// Learns the rule of each column that has new answers, or has not been learned yet.
   void learn();
+
+  /// Learns, and gives what `write` would for these rows, but for a spot check. It takes no pass,
+  /// and so gives nothing for a rule that reads earlier rows.
+  std::vector<FilledRow> preview(std::span<const KnownRow> rows);
+
+  /// Why the row is in doubt, if it is, and its candidates.
+  Explanation explain(const std::string& column, const KnownRow& row);
+
+  /// Whether a rule does, or did. Such a session keeps to that when answers are forgotten.
+  bool reads_earlier_rows() const;
 
   /// Learns, and takes one pass to fill all columns. With no output it only takes stock.
   void write(const FillOutput& output = {});

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -58,5 +59,14 @@ struct TableInput {
 /// A number as a cell that has no format shows it: to 15 digits, which hides the noise of binary
 /// arithmetic, and whole numbers in full. Empty for NaN.
 std::string spell(double number);
+
+/// A time on the clock, counted from the start of 1970.
+struct Timestamp {
+  std::int64_t seconds = 0;
+  std::uint32_t nanoseconds = 0;
+};
+
+/// "2024-03-14 09:30:00", with as many decimals as it needs; at midnight, the date alone.
+std::string spell(Timestamp moment);
 
 }  // namespace ostend

@@ -5,6 +5,7 @@
 #include <nanobind/stl/map.h>
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/pair.h>
+#include <nanobind/stl/shared_ptr.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/string_view.h>
 #include <nanobind/stl/vector.h>
@@ -15,6 +16,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <utility>
 
 #include "ostend/examples.hpp"
 
@@ -48,7 +50,8 @@ class Call {
   template <class Work>
   auto holding_gil(const Work& work) {
     auto result = work();
-    if (raised_) std::rethrow_exception(raised_);
+    interrupt_ = false;
+    if (raised_) std::rethrow_exception(std::exchange(raised_, nullptr));
     return result;
   }
 
@@ -66,6 +69,7 @@ nb::dict to_dict(const Outcome& outcome);
 ExampleSettings to_example_settings(const nb::dict& fields);
 
 void bind_text(nb::module_& module);
+void bind_cells(nb::module_& module);
 void bind_frames(nb::module_& module);
 void bind_tokens(nb::module_& module);
 void bind_sketches(nb::module_& module);

@@ -1,147 +1,158 @@
-// Data frames cross as Arrow's large strings, offsets into one buffer, so no cell is a Python
-// object.
-#include <nanobind/ndarray.h>
-
+// Sessions on frames and files.
 #include <cmath>
-#include <cstdint>
+#include <deque>
+#include <mutex>
 
-#include "ostend/fill.hpp"
+#include "columns.hpp"
+#include "core/files.hpp"
+#include "ostend/session.hpp"
 #include "text.hpp"
 
 namespace ostend::python {
 namespace {
 
-using Buffer = nb::ndarray<nb::ro, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
-using Buffers = std::vector<std::pair<Buffer, Buffer>>;
+TableInput to_input(const std::string& path, const ArrowFrame* frame, const nb::dict& how) {
+  return {path, to_example_settings(how).format, false, frame};
+}
 
-class ArrowFrame final : public Frame {
+/// The results of one column, and its doubts beside them.
+class Collected {
  public:
-  ArrowFrame(std::vector<std::string> names, const Buffers& buffers, std::size_t rows)
-      : names_(std::move(names)), rows_(rows) {
-    for (const auto& [offsets, bytes] : buffers) {
-      const auto* starts = static_cast<const std::int64_t*>(offsets.data());
-      if (offsets.nbytes() < (rows + 1) * sizeof *starts ||
-          std::cmp_less(bytes.nbytes(), starts[rows])) {
-        throw Error("a column is shorter than its frame");
+  Collected(std::size_t rows, bool guess, bool confidence)
+      : values_(rows),
+        guesses_(rows),
+        doubts_(rows),
+        confidences_(confidence ? rows : 0, NAN),
+        guess_(guess),
+        confidence_(confidence) {}
+
+  void add(const FilledRow& row) {
+    const std::size_t index = row.row - 1;
+    if (confidence_ && !row.mismatch) confidences_[index] = row.confidence;
+    const bool sure = row.doubt == Doubt::none && !row.mismatch;
+    if (!sure) doubts_.set(index, row.mismatch ? "mismatch" : name(row.doubt));
+    if (!row.value || row.value->empty()) return;
+    if (!sure) guesses_.set(index, *row.value);
+    if (sure || (guess_ && !row.mismatch)) values_.set(index, *row.value);
+  }
+
+  nb::tuple finish() {
+    return nb::make_tuple(values_.finish(), guesses_.finish(), doubts_.finish(),
+                          confidence_ ? give(std::move(confidences_)) : nb::none());
+  }
+
+ private:
+  ColumnBuilder values_;
+  ColumnBuilder guesses_;
+  ColumnBuilder doubts_;
+  std::vector<double> confidences_;
+  bool guess_;
+  bool confidence_;
+};
+
+nb::dict to_dict(const FillReport& report) {
+  nb::list questions;
+  for (const DoubtGroup& group : report.questions) {
+    questions.append(nb::make_tuple(group.column, group.place.row - 1, group.cells,
+                                    group.explanation.reason, group.explanation.candidates,
+                                    name(group.doubt), group.count, group.cause));
+  }
+  nb::dict fields;
+  fields["column"] = report.column;
+  fields["outcome"] = python::to_dict(report.outcome);
+  fields["rule"] = report.rule ? nb::cast(BoundRule(*report.rule)) : nb::none();
+  fields["obstacle"] = report.obstacle;
+  fields["answered_all"] = report.answered_all;
+  fields["complete"] = report.complete();
+  fields["sure"] = report.sure;
+  fields["doubtful"] = report.doubtful;
+  fields["mismatched"] = report.mismatches.count;
+  fields["questions"] = questions;
+  return fields;
+}
+
+class BoundSession {
+ public:
+  BoundSession(const std::string& path, const ArrowFrame* frame, const nb::dict& how,
+               const nb::dict& fields, const Settings& options, nb::callable progress)
+      : call_(options, std::move(progress)), rows_(frame != nullptr ? frame->rows() : 0) {
+    FillPlan plan{nb::cast<std::vector<std::string>>(fields["columns"]),
+                  nb::cast<std::vector<std::string>>(how["inputs"]),
+                  nb::cast<std::optional<std::size_t>>(fields["examples"])};
+    plan.references = to_example_settings(how).references;
+    for (const nb::handle rule : fields["rules"])
+      plan.rules.push_back(nb::cast<BoundRule&>(rule).rule);
+    plan.settled = nb::cast<bool>(fields["settled"]);
+    const TableInput input = to_input(path, frame, how);
+    step([&] {
+      session_.emplace(
+          input, std::move(plan), call_.options(),
+          [this](std::string_view pass, double share) { call_.tick(std::string(pass), share); });
+    });
+  }
+
+  /// Runs without the GIL. The exception that interrupted it is raised in place of `Interrupted`.
+  void step(const std::function<void()>& work) {
+    const std::unique_lock lock(busy_, std::try_to_lock);
+    if (!lock) throw Error("a session is for one thread at a time");
+    call_([&] {
+      try {
+        work();
+      } catch (const Interrupted&) {
+        return false;
       }
-      columns_.push_back({starts, static_cast<const char*>(bytes.data())});
-    }
-    if (columns_.size() != names_.size()) throw Error("every column needs a name");
+      return true;
+    });
   }
 
-  std::vector<std::string> names() const override { return names_; }
-  std::size_t rows() const override { return rows_; }
+  FillSession* operator->() { return &*session_; }
 
-  std::string_view cell(std::size_t row, std::size_t column) const override {
-    const auto [starts, bytes] = columns_[column];
-    return {bytes + starts[row], bytes + starts[row + 1]};
+  nb::list reports() {
+    std::vector<FillReport> all;
+    step([&] { all = session_->reports(); });
+    nb::list reports;
+    for (const FillReport& report : all) reports.append(to_dict(report));
+    return reports;
   }
 
- private:
-  struct Column {
-    const std::int64_t* starts;
-    const char* bytes;
-  };
-
-  std::vector<std::string> names_;
-  std::size_t rows_;
-  std::vector<Column> columns_;
-};
-
-/// Hands a container's memory to Python without a copy.
-template <class Items>
-nb::object give(Items items) {
-  auto* kept = new Items(std::move(items));
-  const nb::capsule owner(kept, [](void* held) noexcept { delete static_cast<Items*>(held); });
-  const std::size_t bytes = kept->size() * sizeof(typename Items::value_type);
-  return nb::ndarray<nb::memview, const std::uint8_t, nb::ndim<1>>(
-             reinterpret_cast<const std::uint8_t*>(kept->data()), {bytes}, owner)
-      .cast();
-}
-
-/// A column of strings, most or all of them null, built in the order of its rows.
-class ColumnBuilder {
- public:
-  explicit ColumnBuilder(std::size_t rows) : rows_(rows) {}
-
-  void set(std::size_t row, std::string_view value) {
-    if (valid_.empty()) {
-      valid_.resize(rows_ / 8 + 1);
-      starts_.reserve(rows_ + 1);
-      bytes_.reserve(rows_ * (value.size() + 4));
-    }
-    while (starts_.size() <= row) starts_.push_back(std::ssize(bytes_));
-    valid_[row / 8] |= 1U << row % 8;
-    bytes_ += value;
-  }
-
-  /// The validity bits, the offsets and the bytes; or None if all are null.
-  nb::object finish() {
-    if (valid_.empty()) return nb::none();
-    starts_.resize(rows_ + 1, std::ssize(bytes_));
-    return nb::make_tuple(give(std::move(valid_)), give(std::move(starts_)),
-                          give(std::move(bytes_)));
+  nb::list collect(const std::string& review, bool guess, bool confidence) {
+    std::deque<Collected> columns;
+    step([&] {
+      for (std::size_t count = session_->reports().size(); count > 0; --count) {
+        columns.emplace_back(rows_, guess, confidence);
+      }
+      session_->write({{}, review, guess, [&](std::span<const FilledRow> rows) {
+                         for (const FilledRow& row : rows) columns[row.target].add(row);
+                       }});
+    });
+    nb::list collected;
+    for (Collected& column : columns) collected.append(column.finish());
+    return collected;
   }
 
  private:
+  Call call_;
   std::size_t rows_;
-  std::vector<std::uint8_t> valid_;
-  std::vector<std::int64_t> starts_;
-  std::string bytes_;
+  std::mutex busy_;
+  std::optional<FillSession> session_;
 };
-
-/// Learns a rule first unless one is given. Without `apply` it only learns.
-nb::dict fill_frame(const ArrowFrame& frame, const BoundRule* rule, const std::string& column,
-                    bool apply, bool guess, bool settled, bool confidence, const Settings& options,
-                    nb::callable progress) {
-  Call call(options, std::move(progress));
-  ColumnBuilder values(frame.rows());
-  ColumnBuilder guesses(frame.rows());
-  ColumnBuilder doubts(frame.rows());
-  std::vector<double> confidences(confidence ? frame.rows() : 0, NAN);
-  FillSettings settings{.frame = &frame, .column = column, .settled = settled, .guess = guess};
-  settings.on_pass = [&](std::string_view pass, double share) {
-    call.tick(std::string(pass), share);
-  };
-  const auto collect = [&](std::span<const FilledRow> rows) {
-    for (const auto& [number, value, doubt, mismatch, chance, target] : rows) {
-      if (confidence && !mismatch) confidences[number - 1] = chance;
-      const bool sure = doubt == Doubt::none && !mismatch;
-      if (!sure) doubts.set(number - 1, mismatch ? "mismatch" : name(doubt));
-      if (!value || value->empty()) continue;
-      if (!sure) guesses.set(number - 1, *value);
-      if (sure || (guess && !mismatch)) values.set(number - 1, *value);
-    }
-  };
-  if (apply) settings.on_rows = collect;
-  const FillReport report = call([&] {
-    return rule != nullptr ? run(rule->rule, settings, call.options())
-                           : fill(settings, call.options());
-  });
-
-  nb::dict answer;
-  answer["outcome"] = to_dict(report.outcome);
-  answer["rule"] = report.rule ? nb::cast(BoundRule(*report.rule)) : nb::none();
-  answer["obstacle"] = report.obstacle;
-  answer["column"] = report.column;
-  answer["columns"] = nb::make_tuple(values.finish(), guesses.finish(), doubts.finish());
-  answer["confidences"] = confidence ? give(std::move(confidences)) : nb::none();
-  return answer;
-}
 
 /// A survey that takes a large frame a part at a time.
 struct PartSurvey {
-  explicit PartSurvey(std::size_t columns) : survey(columns), cells(columns) {}
+  explicit PartSurvey(const BoundRule& bound)
+      : rule(bound.rule), survey(rule), cells(rule.columns().size()) {}
 
   void add(const ArrowFrame& part) {
-    if (part.names().size() != cells.size())
+    if (part.names().size() != cells.size()) {
       throw Error("a part has other columns than the survey");
+    }
     for (std::size_t row = 0; row < part.rows(); ++row) {
       for (std::size_t at = 0; at < cells.size(); ++at) cells[at] = part.cell(row, at);
       survey.add(++rows, cells);
     }
   }
 
+  Rule rule;
   Survey survey;
   std::vector<std::string_view> cells;
   std::size_t rows = 0;
@@ -150,18 +161,51 @@ struct PartSurvey {
 }  // namespace
 
 void bind_frames(nb::module_& module) {
+  using Text = const std::string&;
   nb::class_<ArrowFrame>(module, "Frame")
       .def(nb::init<std::vector<std::string>, const Buffers&, std::size_t>(),
            nb::keep_alive<1, 3>());
   nb::class_<PartSurvey>(module, "Survey")
-      .def(nb::init<std::size_t>())
+      .def(nb::init<const BoundRule&>())
       .def("add", &PartSurvey::add, nb::call_guard<nb::gil_scoped_release>())
-      .def("settle", [](const PartSurvey& self, const BoundRule& bound) {
-        return BoundRule(bound.rule.settled(self.survey));
-      });
-  module.def("fill_frame", fill_frame, nb::arg("frame"), nb::arg("rule").none(), nb::arg("column"),
-             nb::arg("apply"), nb::arg("guess"), nb::arg("settled"), nb::arg("confidence"),
-             nb::arg("options"), nb::arg("progress"));
+      .def("settle",
+           [](const PartSurvey& self) { return BoundRule(self.rule.settled(self.survey)); });
+  const nb::class_<Reference> reference(module, "Reference");
+  module.def(
+      "read_reference",
+      [](Text path, const ArrowFrame* frame, Text sheet, Text name) {
+        return read_reference({path, {.sheet = sheet}, false, frame}, name);
+      },
+      nb::arg("path"), nb::arg("frame").none(), nb::arg("sheet"), nb::arg("name"));
+  module.def("write_bytes", [](Text path, const Buffer& bytes) {
+    write_file(path, {static_cast<const char*>(bytes.data()), bytes.nbytes()});
+  });
+  module.def("require_other_file", require_other_file);
+
+  nb::class_<BoundSession>(module, "Session")
+      .def(nb::init<Text, const ArrowFrame*, const nb::dict&, const nb::dict&, const Settings&,
+                    nb::callable>(),
+           nb::arg("path"), nb::arg("frame").none(), nb::arg("how"), nb::arg("plan"),
+           nb::arg("options"), nb::arg("progress"), nb::keep_alive<1, 3>())
+      .def("read_review",
+           [](BoundSession& self, Text path) { self.step([&] { self->read_review(path); }); })
+      .def("answer", [](BoundSession& self, Text column, std::size_t index,
+                        Text value) { self.step([&] { self->answer(column, index + 1, value); }); })
+      .def("accept",
+           [](BoundSession& self, Text column, std::size_t index,
+              std::vector<std::string> candidates, std::size_t count, std::uint32_t cause) {
+             const DoubtGroup group{{},     count, {index + 1}, {}, {"", std::move(candidates)},
+                                    column, cause};
+             self.step([&] { self->accept(group); });
+           })
+      .def("learn", [](BoundSession& self) { self.step([&] { self->learn(); }); })
+      .def(
+          "write",
+          [](BoundSession& self, const std::optional<std::string>& output, Text review,
+             bool guess) { self.step([&] { self->write({output, review, guess}); }); },
+          nb::arg("output").none(), nb::arg("review"), nb::arg("guess"))
+      .def("collect", &BoundSession::collect)
+      .def("reports", &BoundSession::reports);
 }
 
 }  // namespace ostend::python

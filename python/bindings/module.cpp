@@ -48,9 +48,11 @@ ExampleSettings to_example_settings(const nb::dict& fields) {
   return {nb::cast<std::string>(fields["domain"]),
           {delimiter.empty() ? std::nullopt : std::optional(delimiter[0]),
            nb::cast<std::optional<std::size_t>>(fields["header_row"]),
-           nb::cast<std::string>(fields["encoding"])},
+           nb::cast<std::string>(fields["encoding"]), nb::cast<std::string>(fields["sheet"]),
+           nb::cast<std::string>(fields["missing"])},
           nb::cast<std::string>(fields["column"]),
-          nb::cast<std::vector<std::string>>(fields["inputs"])};
+          nb::cast<std::vector<std::string>>(fields["inputs"]),
+          nb::cast<References>(fields["references"])};
 }
 
 namespace {
@@ -75,6 +77,7 @@ void bind(nb::module_& module) {
   });
 
   bind_text(module);
+  bind_cells(module);
   bind_frames(module);
   bind_tokens(module);
   bind_sketches(module);

@@ -1,6 +1,10 @@
 #include "text.hpp"
 
+#include <algorithm>
+
+#include "ostend/derived.hpp"
 #include "ostend/error.hpp"
+#include "ostend/fill.hpp"
 
 namespace ostend::python {
 namespace {
@@ -15,6 +19,17 @@ std::vector<std::string_view> present(const MaybeCells& given) {
   return cells;
 }
 
+/// The table's own columns, for those of a rule.
+std::vector<std::string> sources_of(std::span<const std::string> columns) {
+  std::vector<std::string> names;
+  for (const std::string& column : columns) {
+    const std::optional<DerivedColumn> derived = DerivedColumn::named(column);
+    const std::string& name = derived ? derived->column : column;
+    if (std::ranges::count(names, name) == 0) names.push_back(name);
+  }
+  return names;
+}
+
 }  // namespace
 
 void bind_text(nb::module_& module) {
@@ -26,26 +41,54 @@ void bind_text(nb::module_& module) {
       .def("notation", [](const BoundRule& self) { return self.rule.notation(); })
       .def("target", [](const BoundRule& self) { return self.rule.target(); })
       .def("needs_survey", [](const BoundRule& self) { return self.rule.needs_survey(); })
-      .def("needed_columns", [](const BoundRule& self) { return self.rule.columns_in_notation(); })
+      .def("needed_columns",
+           [](const BoundRule& self) { return sources_of(self.rule.columns_in_notation()); })
+      .def("table_columns", [](const BoundRule& self) { return sources_of(self.rule.columns()); })
+      .def("reads_earlier_rows",
+           [](const BoundRule& self) {
+             return std::ranges::any_of(
+                 self.rule.columns_in_notation(),
+                 [](const std::string& name) { return DerivedColumn::named(name).has_value(); });
+           })
+      .def("using", [](const BoundRule& self,
+                       const References& tables) { return BoundRule(self.rule.with(tables)); })
       .def("columns",
            [](const BoundRule& self) {
              return std::vector(self.rule.columns().begin(), self.rule.columns().end());
            })
       .def("apply",
            [](BoundRule& self, const MaybeCells& cells) {
-             const Guess guess = self.runner.apply(present(cells));
+             const Guess guess = self.runner().apply(present(cells));
              return nb::make_tuple(guess.value, guess.sure(), guess.confidence);
            })
       .def("explain", [](BoundRule& self, const MaybeCells& cells) {
-        const Explanation explanation = self.runner.explain(present(cells));
+        const Explanation explanation = self.runner().explain(present(cells));
         return nb::make_tuple(explanation.reason, explanation.candidates);
       });
 
+  module.def("doubts", [] {
+    std::vector<std::string_view> names;
+    for (int doubt = 1; doubt <= static_cast<int>(Doubt::ambiguous_key); ++doubt) {
+      names.push_back(name(static_cast<Doubt>(doubt)));
+    }
+    return names;
+  });
+  module.def("save_rules", [](const std::vector<const BoundRule*>& bound) {
+    std::vector<Rule> rules;
+    rules.reserve(bound.size());
+    for (const BoundRule* one : bound) rules.push_back(one->rule);
+    return save_rules(rules);
+  });
+  module.def("load_rules", [](std::string_view text, const std::string& file) {
+    nb::list rules;
+    for (Rule& rule : load_rules(text, file)) rules.append(BoundRule(std::move(rule)));
+    return rules;
+  });
   module.def("learn_rule",
              [](std::vector<std::string> columns,
                 std::vector<std::pair<std::vector<std::string>, std::string>> examples,
-                const Settings& settings, nb::callable progress) {
-               TextTask task{std::move(columns)};
+                References references, const Settings& settings, nb::callable progress) {
+               TextTask task{.columns = std::move(columns), .references = std::move(references)};
                for (auto& [inputs, output] : examples)
                  task.examples.push_back({std::move(inputs), std::move(output)});
                Call call(settings, std::move(progress));

@@ -7,10 +7,15 @@ namespace ostend::python {
 
 /// A rule with a runner for single rows, which the GIL keeps to one thread at a time.
 struct BoundRule {
-  explicit BoundRule(Rule learned) : rule(std::move(learned)), runner(rule) {}
+  explicit BoundRule(Rule learned) : rule(std::move(learned)) {}
+
+  /// Made when it is needed, as a rule may still lack its reference tables.
+  RuleRunner& runner() { return runner_ ? *runner_ : runner_.emplace(rule); }
 
   Rule rule;
-  RuleRunner runner;
+
+ private:
+  std::optional<RuleRunner> runner_;
 };
 
 }  // namespace ostend::python

@@ -16,7 +16,8 @@ from ._core import Error
 from ._core import version as __version__
 from ._grammar import Expression, Function, Grammar, learn_sygus
 from ._learn import fill, learn, load
-from ._rule import Explanation, Rule
+from ._rule import Explanation, Rule, Rules
+from ._session import Question, Report, Session
 from ._sketch import Solution, solve
 from ._tokens import Domain, Program
 
@@ -44,7 +45,11 @@ __all__ = [
     "Option",
     "Outcome",
     "Program",
+    "Question",
+    "Report",
     "Rule",
+    "Rules",
+    "Session",
     "Solution",
     "__version__",
     "compare",

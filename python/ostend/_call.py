@@ -55,6 +55,9 @@ def reading(
         "delimiter": keywords.pop("delimiter", ""),
         "header_row": keywords.pop("header_row", None),
         "encoding": keywords.pop("encoding", ""),
+        "sheet": keywords.pop("sheet", ""),
+        "missing": keywords.pop("missing", ""),
+        "references": [],
     }
 
 
@@ -96,11 +99,13 @@ class Progress:
         self._bar: Any = None
 
     def __enter__(self) -> Progress:
+        self._start = time.monotonic()
         return self
 
     def __exit__(self, *_: object) -> None:
         if self._bar is not None:
             self._bar.close()
+        self._bar = None
 
     def __call__(self, text: str, share: float | None) -> None:
         if time.monotonic() - self._start < _SECONDS_BEFORE_A_BAR:

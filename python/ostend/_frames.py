@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 import narwhals as nw
@@ -11,9 +11,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from . import _core
-from ._call import NoFitError, Outcome, Progress
+from ._cells import as_cell, from_cells
 
 _TEXT = pa.large_string()
+_TICKS_PER_SECOND = {"s": 1, "ms": 10**3, "us": 10**6, "ns": 10**9}
+_NOTES = ("guess", "doubt", "confidence")
 
 
 def is_dask(frame: object) -> bool:
@@ -27,40 +29,66 @@ def wrap(native: object) -> nw.DataFrame[Any]:
     return frame
 
 
+def _holds_objects(series: nw.Series[Any]) -> bool:
+    """Arrow would guess one type for them all, and so spell each by its neighbours."""
+    if series.implementation.is_pandas_like():
+        return str(series.to_native().dtype).startswith(("object", "period", "interval"))
+    return series.dtype == nw.Object
+
+
 def _to_arrow(series: nw.Series[Any]) -> Any:
+    array = series.to_arrow()
+    return array.combine_chunks() if isinstance(array, pa.ChunkedArray) else array
+
+
+def _spell_each(values: Sequence[object]) -> Any:
+    with contextlib.suppress(pa.ArrowException):
+        if isinstance(next((value for value in values if value is not None), ""), str):
+            return pa.array(values, _TEXT, from_pandas=True)
+    return pa.array([None if value is None else as_cell(value) for value in values], _TEXT)
+
+
+def _spell_array(array: Any) -> Any:
+    kind, types = array.type, pa.types
+    if types.is_dictionary(kind):
+        return _spell_array(array.dictionary).take(array.indices)
+    if types.is_floating(kind):
+        numbers = (array if kind == pa.float64() else array.cast(_TEXT)).cast(pa.float64())
+        spelled = _core.spell_numbers(_values(numbers), len(array))
+    elif types.is_timestamp(kind) and kind.tz is None:
+        spelled = _core.spell_timestamps(_values(array), len(array), _TICKS_PER_SECOND[kind.unit])
+    elif types.is_decimal(kind) or (types.is_temporal(kind) and not types.is_date(kind)):
+        return _spell_each(array.to_pylist())
+    elif isinstance(kind, pa.BaseExtensionType) or types.is_nested(kind):
+        return _spell_each(array.to_pylist())
+    else:
+        return array.cast(_TEXT)
+    return pc.if_else(pc.is_null(array, nan_is_null=True), None, _from_engine(spelled, len(array)))
+
+
+def _values(array: Any) -> memoryview:
+    return memoryview(array.buffers()[1] or b"")[8 * array.offset :]
+
+
+def spell(series: nw.Series[Any]) -> Any:
+    """Raises a TypeError for a column of lists or the like."""
+    if _holds_objects(series):
+        return _spell_each(series.to_list())
     try:
-        array = series.to_arrow()
-        if not isinstance(getattr(array.type, "value_type", array.type), pa.ExtensionType):
-            return array.combine_chunks() if isinstance(array, pa.ChunkedArray) else array
-    except (pa.ArrowInvalid, pa.ArrowTypeError):
+        array = _to_arrow(series)
+        if not isinstance(getattr(array.type, "value_type", None), pa.BaseExtensionType):
+            return _spell_array(array)
+    except pa.ArrowException:
         pass
-    # pandas alone can spell its periods and intervals, and objects that mix numbers and text.
-    return pa.array(series.to_native().astype("string"))
+    return _spell_each(series.to_list())
 
 
-def _as_text(array: Any) -> Any:
-    """As people write the values: whole floats without an exponent, and dates without midnight."""
-    plainer = []
-    if pa.types.is_floating(array.type):
-        array = pc.if_else(pc.is_nan(array), None, array)
-        plainer = [pa.int64()]
-    elif pa.types.is_timestamp(array.type) and array.type.tz is None:
-        plainer = [pa.date32(), pa.timestamp("s")]
-    for kind in plainer:
-        plain = array.cast(kind, safe=False)
-        if plain.cast(array.type, safe=False).equals(array):
-            return plain.cast(_TEXT)
-    text = array.cast(_TEXT)
-    return text.combine_chunks() if isinstance(text, pa.ChunkedArray) else text
-
-
-def _for_engine(names: Sequence[str], texts: Sequence[Any], rows: int) -> _core.Frame:
+def for_engine(names: Sequence[object], texts: Sequence[Any], rows: int) -> _core.Frame:
     buffers = []
     for text in texts:
         whole = text.fill_null("") if text.null_count else text
-        _, offsets, data = whole.buffers()
-        buffers.append((memoryview(offsets)[8 * whole.offset :], memoryview(data or b"")))
-    return _core.Frame(list(names), buffers, rows)
+        buffers.append((_values(whole), memoryview(whole.buffers()[2] or b"")))
+    return _core.Frame([str(name) for name in names], buffers, rows)
 
 
 def _from_engine(buffers: tuple[memoryview, ...] | None, rows: int) -> Any:
@@ -69,26 +97,57 @@ def _from_engine(buffers: tuple[memoryview, ...] | None, rows: int) -> Any:
     return pa.Array.from_buffers(_TEXT, rows, [pa.py_buffer(buffer) for buffer in buffers])
 
 
-def _in_type_of(text: Any, series: nw.Series[Any]) -> Any:
+def _merge_typed(results: Any, series: nw.Series[Any]) -> Any | None:
     """Numbers, dates and booleans stay so, if every result reads back as it was written."""
     typed = series.dtype.is_numeric() or series.dtype.is_temporal() or series.dtype == nw.Boolean
-    if typed and series.null_count() < len(series):
-        with contextlib.suppress(pa.ArrowInvalid, pa.ArrowNotImplementedError):
-            values = text.cast(_to_arrow(series).type)
-            if _as_text(values).equals(text):
-                return values
-    return text
+    if not typed or series.null_count() == len(series):
+        return None
+    with contextlib.suppress(pa.ArrowInvalid, pa.ArrowNotImplementedError):
+        old = _to_arrow(series)
+        values = results.cast(old.type)
+        spelled = _spell_array(values)
+        idle_zeros = r"( 00:00:00(\.0*)?|\.0*|(\.\d*?)0*)$"
+        plain = [pc.replace_substring_regex(x, idle_zeros, r"\3") for x in (spelled, results)]
+        if spelled.equals(results) or plain[0].equals(plain[1]):
+            return pc.coalesce(values, old)
+    return None
 
 
-def _with_columns(frame: nw.DataFrame[Any], arrays: dict[str, Any]) -> Any:
+def _merge_objects(results: Any, series: nw.Series[Any]) -> list[object]:
+    cells = series.to_list()
+    kinds = {type(cell) for cell in cells if as_cell(cell).strip()}
+    texts = results.drop_null().to_pylist()
+    values = (from_cells(texts, kinds.pop()) if len(kinds) == 1 else None) or texts
+    for index, value in zip(
+        pc.indices_nonzero(results.is_valid()).to_pylist(), values, strict=True
+    ):
+        cells[index] = value
+    return cells
+
+
+def _pandas_strings(pandas: Any) -> Any:
+    try:
+        return pandas.StringDtype("pyarrow", na_value=float("nan"))
+    except TypeError:  # Before pandas 2.3.
+        return pandas.StringDtype("pyarrow")
+
+
+def _with_columns(frame: nw.DataFrame[Any], arrays: dict[Any, Any]) -> Any:
     if not frame.implementation.is_pandas_like():
-        added = nw.from_arrow(pa.table(arrays), backend=frame.implementation)
-        return frame.with_columns(*added.iter_columns()).to_native()
+        backend = frame.implementation
+        added = [
+            nw.new_series(name, array, nw.Object, backend=backend)
+            if isinstance(array, list)
+            else nw.from_arrow(pa.table({name: array}), backend=backend)[name]
+            for name, array in arrays.items()
+        ]
+        return frame.with_columns(*added).to_native()
     native, pandas = frame.to_native().copy(deep=False), nw.get_native_namespace(frame)
-    strings = pandas.StringDtype("pyarrow", na_value=float("nan"))
     for name, array in arrays.items():
-        if array.type == _TEXT:
-            native[name] = strings.__from_arrow__(array)
+        if isinstance(array, list):
+            native[name] = pandas.Series(array, index=native.index, dtype=object)
+        elif array.type == _TEXT:
+            native[name] = _pandas_strings(pandas).__from_arrow__(array)
         elif name not in native.columns:
             native[name] = array.to_numpy(zero_copy_only=False)
         else:
@@ -98,73 +157,75 @@ def _with_columns(frame: nw.DataFrame[Any], arrays: dict[str, Any]) -> Any:
     return native
 
 
+def _has_our_notes(frame: nw.DataFrame[Any], column: object) -> bool:
+    """Whether COLUMN_guess and COLUMN_doubt are as an earlier call left them."""
+    names = [f"{column}_{note}" for note in _NOTES[:2]]
+    if not all(name in frame.columns for name in names):
+        return False
+    guesses, doubts = (spell(frame.get_column(name)).fill_null("") for name in names)
+    causes = pa.array(["", "mismatch", *_core.doubts()], _TEXT)
+    stray = pc.and_(pc.equal(doubts, ""), pc.not_equal(guesses, ""))
+    return not pc.any(pc.or_(stray, pc.invert(pc.is_in(doubts, causes)))).as_py()
+
+
 class Table:
     """The columns of a frame that the engine is to see, as text."""
 
-    def __init__(self, frame: nw.DataFrame[Any], column: str, inputs: Sequence[str] | None) -> None:
-        self.frame = frame
-        if inputs is None:
-            schema = frame.schema
-            notes = [
-                f"{name}_{note}" for name in schema for note in ("guess", "doubt", "confidence")
-            ]
-            inputs = [n for n, dtype in schema.items() if n not in notes and not dtype.is_nested()]
-        self.names = [name for name in frame.columns if name in inputs or name == column]
-        self.texts = [_as_text(_to_arrow(self.frame.get_column(name))) for name in self.names]
-        self.engine = _for_engine([str(n) for n in self.names], self.texts, len(self.frame))
+    def __init__(self, native: object, needed: Collection[object], wanted: Any = None) -> None:
+        """Of the other columns it takes those that `wanted` accepts and that hold single values."""
+        self.frame = frame = wrap(native)
+        ours = [name for name in frame.columns if _has_our_notes(frame, name)]
+        notes = {f"{name}_{note}" for name in ours for note in _NOTES}
+        self.texts: dict[Any, Any] = {}
+        for name in frame.columns:
+            if name in needed:
+                self.texts[name] = spell(frame.get_column(name))
+            elif name not in notes and (wanted is None or wanted(name)):
+                with contextlib.suppress(TypeError):
+                    self.texts[name] = spell(frame.get_column(name))
+        self.engine = for_engine(list(self.texts), list(self.texts.values()), len(frame))
 
-    def call(
-        self,
-        rule: _core.Rule | None,
-        column: str,
-        options: dict[str, str],
-        *,
-        apply: bool = True,
-        guess: bool = False,
-        settled: bool = False,
-        confidence: bool = False,
-    ) -> dict[str, Any]:
-        with Progress() as progress:
-            return _core.fill_frame(
-                self.engine, rule, str(column), apply, guess, settled, confidence, options, progress
-            )
+    def own_name(self, column: str) -> Any:
+        return next((name for name in self.texts if str(name).strip() == column), column)
 
-    def filled(self, answer: dict[str, Any]) -> Any:
-        """The frame with its column filled, and the guesses and doubts beside it."""
-        written = [name for name in self.names if str(name).strip() == answer["column"]]
-        column = written[0] if written else answer["column"]
-        notes = [f"{column}_guess", f"{column}_doubt"]
-        if sum(name in self.frame.columns for name in notes) == 1:
-            raise _core.Error(f"the frame has a column of its own named {' or '.join(notes)}")
-        values, *others = (_from_engine(each, len(self.frame)) for each in answer["columns"])
-        if written:
-            values = pc.coalesce(values, self.texts[self.names.index(column)])
-            values = _in_type_of(values, self.frame.get_column(column))
-        arrays = dict(zip([column, *notes], [values, *others], strict=True))
-        if answer["confidences"] is not None:
-            name = f"{column}_confidence"
-            if name in self.frame.columns and notes[0] not in self.frame.columns:
-                raise _core.Error(f"the frame has a column of its own named {name}")
-            buffers = [None, pa.py_buffer(answer["confidences"])]
-            chances = pa.Array.from_buffers(pa.float64(), len(self.frame), buffers)
-            arrays[name] = pc.if_else(pc.is_nan(chances), None, chances)
+    def filled_rows(self, column: str) -> list[int]:
+        cells = pc.utf8_trim(self.texts[self.own_name(column)], " \t")
+        return list(pc.indices_nonzero(pc.not_equal(cells, "")).to_pylist())
+
+    def filled(self, columns: Sequence[str], collected: Sequence[Any], *, notes: bool) -> Any:
+        """The frame with its columns filled, and with `notes` the guesses and doubts beside them."""
+        arrays: dict[Any, Any] = {}
+        for column, (*buffers, confidences) in zip(columns, collected, strict=True):
+            name = self.own_name(column)
+            results, *others = (_from_engine(each, len(self.frame)) for each in buffers)
+            arrays[name] = self._merged(name, results) if name in self.texts else results
+            if confidences is not None:
+                chances = [None, pa.py_buffer(confidences)]
+                array = pa.Array.from_buffers(pa.float64(), len(self.frame), chances)
+                others.append(pc.if_else(pc.is_nan(array), None, array))
+            for note, array in zip(_NOTES if notes else (), others, strict=False):
+                if f"{name}_{note}" in self.frame.columns and not _has_our_notes(self.frame, name):
+                    raise _core.Error(f"the frame has a column of its own named {name}_{note}")
+                arrays[f"{name}_{note}"] = array
         return _with_columns(self.frame, arrays)
 
-
-def require_fit(answer: dict[str, Any], best: object) -> None:
-    outcome = Outcome(**answer["outcome"])
-    if outcome.status != "solved":
-        raise NoFitError(outcome, best, [answer["obstacle"]] if answer["obstacle"] else [])
+    def _merged(self, name: Any, results: Any) -> Any:
+        series = self.frame.get_column(name)
+        if _holds_objects(series) and series.dtype != nw.String:
+            return _merge_objects(results, series)
+        typed = _merge_typed(results, series)
+        return pc.coalesce(results, self.texts[name]) if typed is None else typed
 
 
 def settle(rule: _core.Rule, dask_frame: Any) -> _core.Rule:
     """A date in one partition can decide how all others are read, so this reads them all."""
     names = rule.columns()
-    survey = _core.Survey(len(names))
-    present = [name for name in names if name in dask_frame.columns]
-    for partition in dask_frame[present].partitions:
+    survey = _core.Survey(rule)
+    own = {str(name).strip().casefold(): name for name in dask_frame.columns}
+    found = [name if name in dask_frame.columns else own.get(name.casefold()) for name in names]
+    for partition in dask_frame[[name for name in found if name is not None]].partitions:
         part = wrap(partition.compute())
         blank = pa.nulls(len(part), _TEXT)
-        texts = [_as_text(_to_arrow(part[name])) if name in present else blank for name in names]
-        survey.add(_for_engine(names, texts, len(part)))
-    return survey.settle(rule)
+        texts = [blank if name is None else spell(part.get_column(name)) for name in found]
+        survey.add(for_engine(names, texts, len(part)))
+    return survey.settle()

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
-from typing import Any, NamedTuple, TypeVar
+import os
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
 
-from . import _core
+from . import _core, _tables
 from ._call import Outcome
-from ._saved import Saved
-
-Frame = TypeVar("Frame")
+from ._cells import as_cell
+from ._saved import Path, Saved
 
 
 class Explanation(NamedTuple):
@@ -19,25 +19,32 @@ class Explanation(NamedTuple):
     candidates: list[str]
 
 
-def as_cell(value: object) -> str:
-    """None and NaN are empty cells."""
-    if not isinstance(value, str) and isinstance(value, Collection):
-        raise TypeError(f"a cell is one value, not a {type(value).__name__}; `fill` takes a frame")
-    return "" if value is None or (isinstance(value, float) and value != value) else str(value)
-
-
 class Rule(Saved[_core.Rule]):
     """Computes one text from others, and knows when it cannot be sure."""
 
-    def __init__(self, native: _core.Rule, outcome: Outcome | None = None) -> None:
+    def __init__(
+        self, native: _core.Rule, outcome: Outcome | None = None, lookup: Any = None
+    ) -> None:
         super().__init__(native, outcome)
+        self._lookup = lookup
         self._all_columns = native.columns()
+        self._reads_earlier_rows = native.reads_earlier_rows()
         self.columns = native.needed_columns()
         """The inputs that it reads."""
+        self.target = native.target() or "output"
+        """The column that it fills."""
 
     @classmethod
-    def _open(cls, text: str, file: str) -> Rule:
-        return cls(_core.Rule.load(text, file))
+    def _open(cls, text: str, file: str, lookup: Any = None) -> Rule:
+        rule = cls(_core.Rule.load(text, file))
+        return rule if lookup is None else rule.using(lookup)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self._open, (self._native.save(), "the pickle", self._lookup)
+
+    def using(self, lookup: Any) -> Rule:
+        """The rule with its reference tables, which a saved one names but does not hold."""
+        return Rule(self._native.using(_tables.references(lookup)), self.outcome, lookup)
 
     @classmethod
     def parse(cls, notation: str) -> Rule:
@@ -62,43 +69,16 @@ class Rule(Saved[_core.Rule]):
         """The reason for a doubt, and the candidate answers with the best first."""
         return Explanation(*self._native.explain(self._cells(cells, named)))
 
-    def fill(
-        self,
-        frame: Frame,
-        column: str | None = None,
-        *,
-        guess: bool = False,
-        confidence: bool = False,
-    ) -> Frame:
+    def fill(self, table: Any, column: str | None = None, **keywords: Any) -> Any:
         """As `ostend.fill`, with this rule. It also takes a Dask frame, and stays lazy.
 
         `column` is the one that the rule was learned on unless given, and is added if missing.
         """
-        from . import _frames
-
-        target = column or self._native.target() or "output"
-        if not _frames.is_dask(frame):
-            return self._fill(frame, target, guess, confidence, False)  # type: ignore[no-any-return]
-        lazy: Any = frame
-        rule = Rule(_frames.settle(self._native, lazy)) if self._native.needs_survey() else self
-        meta = rule._fill(lazy._meta, target, guess, confidence, True)
-        return lazy.map_partitions(rule._fill, target, guess, confidence, True, meta=meta)  # type: ignore[no-any-return]
-
-    def _fill(self, frame: Any, column: str, guess: bool, confidence: bool, settled: bool) -> Any:
-        from . import _frames
-
-        frame = _frames.wrap(frame)
-        wanted = {name.casefold() for name in self._all_columns}
-        inputs = [name for name in frame.columns if str(name).strip().casefold() in wanted]
-        found = {str(name).strip().casefold() for name in inputs}
-        lacks_some = any(name.casefold() not in found for name in self.columns)
-        table = _frames.Table(frame, column, None if lacks_some else inputs)
-        answer = table.call(
-            self._native, column, {}, guess=guess, settled=settled, confidence=confidence
-        )
-        return table.filled(answer)
+        return Rules([self]).fill(table, column or self.target, **keywords)
 
     def _cells(self, cells: Sequence[object], named: dict[str, object]) -> list[str | None]:
+        if self._reads_earlier_rows:
+            raise _core.Error("the rule reads earlier rows; call its `fill` on the whole table")
         given = dict(zip(self._positions(len(cells)), cells, strict=False)) | named
         if missing := [name for name in self.columns if name not in given]:
             raise TypeError(f"the rule needs a value for {', '.join(missing)}")
@@ -111,6 +91,44 @@ class Rule(Saved[_core.Rule]):
         if count not in (0, len(self.columns)):
             raise TypeError(f"the rule reads {', '.join(self.columns)}; give the cells by name")
         return self.columns
+
+
+class Rules(Sequence[Rule]):
+    """The rules of several columns, which fill them in one pass and save as one file."""
+
+    def __init__(self, rules: Sequence[Rule]) -> None:
+        self._rules = list(rules)
+
+    def __getitem__(self, index: Any) -> Any:
+        return self._rules[index]
+
+    def __iter__(self) -> Iterator[Rule]:
+        return iter(self._rules)
+
+    def __len__(self) -> int:
+        return len(self._rules)
+
+    def __repr__(self) -> str:
+        return f"<ostend.Rules {', '.join(f'{rule.target} = {rule}' for rule in self)}>"
+
+    def save(self, path: Path) -> None:
+        _core.write_file(os.fspath(path), _core.save_rules([rule._native for rule in self]))
+
+    def fill(self, table: Any, column: Any = None, *, lookup: Any = None, **keywords: Any) -> Any:
+        """As that of a rule."""
+        from ._learn import fill
+
+        rules = [rule if lookup is None else rule.using(lookup) for rule in self]
+        if not hasattr(table, "map_partitions"):
+            return fill(table, column, rules=rules, **keywords)
+        from . import _frames
+
+        for index, rule in enumerate(rules):
+            if rule._native.needs_survey():
+                rules[index] = Rule(_frames.settle(rule._native, table), None, rule._lookup)
+        keywords |= {"rules": rules, "_settled": True}
+        meta = fill(table._meta, column, **keywords)
+        return table.map_partitions(fill, column, meta=meta, **keywords)
 
 
 def positional_names(count: int) -> list[str]:

@@ -50,6 +50,7 @@ class ColumnFiller {
       guess.cause = static_cast<std::uint32_t>(guess.doubt);
     }
     if (!columns_.is_open(record.row, cells)) {
+      if (shared_.job.writes_answers && is_answered(record.row, cells)) return *guess.value;
       compare(place, columns_.target_cell(cells), guess);
       return "";
     }
@@ -62,6 +63,11 @@ class ColumnFiller {
     if (!guesses_ || !guess.value) return "";
     ++tally_.guessed;
     return *guess.value;
+  }
+
+  bool is_answered(size_t row, table::Cells cells) {
+    const Answer* answer = guesser_.answer(cells);
+    return answer != nullptr && answer->row == row && !answer->output.empty();
   }
 
   [[gnu::cold]] std::string_view pass_over(const table::Record& record, table::Cells cells) {
@@ -91,7 +97,7 @@ class ColumnFiller {
 
   void list(RowPlace place, const Guess& guess, bool mismatch) {
     rows_.push_back({place.row, std::optional<std::string>(guess.value), guess.doubt, mismatch,
-                     guess.confidence, shared_.index});
+                     guess.confidence, shared_.index, guess.cause});
   }
 
   Shared& shared_;

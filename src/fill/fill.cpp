@@ -39,6 +39,8 @@ FillPlan plan_of(const FillSettings& settings, std::span<const std::string> colu
   FillPlan plan{{columns.begin(), columns.end()}, settings.from, settings.examples, settings.given};
   if (columns.empty() && !settings.column.empty()) plan.columns = {settings.column};
   plan.references = settings.references;
+  plan.writes_answers = settings.writes_answers;
+  plan.appends = !stamp_of(settings.review).empty();
   plan.settled = settings.settled;
   plan.once = settings.review.empty() && !settings.ask;
   return plan;
@@ -155,17 +157,17 @@ FillReport run(const Program& program, const FillSettings& settings, const Optio
   return perform(std::move(plan), settings, options)[0];
 }
 
-std::shared_ptr<const Reference> read_reference(const TableInput& input) {
+std::shared_ptr<const Reference> read_reference(const TableInput& input, std::string name) {
   const std::unique_ptr<table::Source> source = table::open(input);
   const Header& header = source->header();
   if (header.sheets.size() > 1 && input.format.sheet.empty()) {
     throw Error({header.file}, fmt::format("name one of its sheets, as in {}",
                                            quote(input.path + "#" + header.sheets.back())));
   }
-  const std::string name = !input.format.sheet.empty() ? header.sheet
-                           : input.frame != nullptr
-                               ? input.path
-                               : std::filesystem::path(input.path).stem().string();
+  if (name.empty()) {
+    name = input.format.sheet.empty() ? std::filesystem::path(input.path).stem().string()
+                                      : header.sheet;
+  }
   auto reference = std::make_shared<Reference>(name, filling::rule_names(header));
   std::vector<std::string_view> row;
   for (table::Batch batch; source->read(batch);) {

@@ -26,6 +26,7 @@ struct Job {
   /// Examples that were typed into the table. A row with the same inputs needs no question.
   Answers typed;
 
+  bool writes_answers = false;
   bool stale = false;  ///< It has answers that the method has not learned from.
   std::vector<Question> odd_examples;
   std::vector<Question> questions;  ///< Of the last pass: the most useful first, those above last.
@@ -33,7 +34,10 @@ struct Job {
   FillReport report;
 
   /// Without a rule there is only something to write if the answers have settled every row.
-  bool can_fill() const { return report.outcome.status == Status::solved || report.answered_all; }
+  bool can_fill() const {
+    return report.outcome.status == Status::solved || report.answered_all ||
+           (writes_answers && !answers.all().empty());
+  }
 };
 
 /// Lessons and visitors refer to their job, so it stays where it is.

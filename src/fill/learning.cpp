@@ -3,9 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include "core/messages.hpp"
 #include "fill/questions.hpp"
-#include "ostend/error.hpp"
 
 namespace ostend::filling {
 namespace {
@@ -67,7 +65,8 @@ class AnswerFetcher final : public Visitor {
 std::unique_ptr<Job> with_derived(const Job& plain, const std::vector<DerivedColumn>& derived,
                                   bool as_trial, Scanner& scanner, const References& references,
                                   const Options& options) {
-  auto job = std::make_unique<Job>(Job{.columns = plain.columns, .report = plain.report});
+  auto job = std::make_unique<Job>(Job{
+      .columns = plain.columns, .writes_answers = plain.writes_answers, .report = plain.report});
   Columns& columns = job->columns;
   std::vector<Derivation> derivations;
   for (const DerivedColumn& one : derived) {
@@ -115,10 +114,6 @@ void use(Job& job, Method method, const Scanner& scanner) {
 
 void learn(std::unique_ptr<Job>& job, Scanner& scanner, const References& references,
            const Options& options) {
-  if (!job->lesson->has_examples() && job->answers.all().empty()) {
-    throw Error({scanner.header().file}, "there are no examples: fill in two or three cells of " +
-                                             quote(job->columns.target_name));
-  }
   learn_as_it_is(*job, scanner, options);
   const bool needs_more = !is_solved(*job) || !job->answers.set_aside().empty();
   if (!needs_more || job->report.outcome.stop == Stop::time ||

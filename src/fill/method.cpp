@@ -45,6 +45,12 @@ class ProgramMaker final : public CellMaker {
   Replay replay_;
 };
 
+class NoMaker final : public CellMaker {
+ public:
+  Guess apply(Cells) override { return {std::nullopt, Doubt::unfit, 1, 0}; }
+  Explanation explain(Cells) override { return {"there is no example yet"}; }
+};
+
 }  // namespace
 
 Method method_of(const Rule& rule, std::vector<std::size_t> inputs) {
@@ -71,6 +77,10 @@ bool notices_contrary_rows(const Rule& rule) {
         (reads_whole_cell || !text::convention_of(step)) && step.op->role != text::Role::rescue;
   });
   return notices;
+}
+
+Method no_method() {
+  return {[] { return std::make_unique<NoMaker>(); }};
 }
 
 Method method_of(const Program& program, std::size_t input) {

@@ -39,6 +39,9 @@ Method method_of(const Rule& rule, std::vector<std::size_t> inputs);
 /// without doubts needs no survey.
 bool notices_contrary_rows(const Rule& rule);
 
+/// For a column that has no examples yet.
+Method no_method();
+
 Method method_of(const Program& program, std::size_t input);
 
 }  // namespace ostend::filling

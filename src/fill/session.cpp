@@ -17,6 +17,7 @@
 namespace ostend {
 
 using namespace filling;
+using Views = std::vector<std::string_view>;
 
 struct FillSession::State {
   State(const TableInput& table, FillPlan given_plan, Options given_options, OnPass on_pass)
@@ -26,6 +27,7 @@ struct FillSession::State {
     for (Columns& columns : find_columns(*scanner, plan, table.format.missing)) {
       Job& job = *jobs.emplace_back(std::make_unique<Job>(Job{std::move(columns)}));
       job.report.column = job.columns.target_name;
+      job.writes_answers = plan.writes_answers;
       job.report.sheet = scanner->header().sheet;
       for (const auto& [input, output] : plan.given) {
         job.answers.add({{input}, output, "-e " + quote(input), 0, /*kept_in_review=*/false});
@@ -100,6 +102,35 @@ struct FillSession::State {
     if (plan.settled) job.method.check_below = 0;
   }
 
+  void learn(std::unique_ptr<Job>& job) {
+    if (job->lesson->has_examples() || !job->answers.all().empty()) {
+      return filling::learn(job, *scanner, plan.references, options);
+    }
+    const std::string advice = "fill in two or three cells of " + quote(job->columns.target_name);
+    if (!plan.waits) throw Error({scanner->header().file}, "there are no examples: " + advice);
+    job->report = {.obstacle = advice, .column = job->report.column, .sheet = job->report.sheet};
+    job->odd_examples.clear();
+    job->stale = false;
+    use(*job, no_method());
+  }
+
+  void answer(Job& job, RowPlace place, table::Cells cells, std::string value) const {
+    Picker pick(job.columns.inputs);
+    const table::Cells inputs = pick(cells);
+    job.answers.correct({{inputs.begin(), inputs.end()},
+                         std::move(value),
+                         "the answer for " + scanner->name_of(place),
+                         place.row});
+    job.stale = job.lesson != nullptr;
+  }
+
+  /// With the cells that come from earlier rows, which take a pass.
+  std::vector<std::string> whole(const KnownRow& row) const {
+    if (scanner->derived() == 0 && !row.cells.empty()) return {row.cells.begin(), row.cells.end()};
+    if (auto found = scanner->fetch(row.row)) return std::move(*found);
+    throw Error({scanner->header().file}, fmt::format("the table has no row {}", row.row));
+  }
+
   Job& job_for(const std::string& column) const {
     Header names;
     for (const auto& job : jobs) names.names.push_back(job->columns.target_name);
@@ -143,18 +174,22 @@ void FillSession::answer(const std::string& column, std::size_t row, std::string
   Job& job = state_->job_for(column);
   const auto asked = std::ranges::find(job.questions, row,
                                        [](const Question& one) { return one.group.place.row; });
-  const bool was_asked = asked != job.questions.end();
-  const auto found = was_asked ? asked->row : state_->scanner->fetch(row);
-  if (!found) throw Error({header().file}, fmt::format("the table has no row {}", row));
-  const std::vector<std::string_view> cells(found->begin(), found->end());
-  Picker pick(job.columns.inputs);
-  const table::Cells inputs = pick(cells);
-  const RowPlace place = was_asked ? asked->group.place : RowPlace{row};
-  job.answers.correct({{inputs.begin(), inputs.end()},
-                       std::move(value),
-                       "the answer for " + state_->scanner->name_of(place),
-                       row});
-  job.stale = job.lesson != nullptr;
+  if (asked == job.questions.end()) return answer(column, KnownRow{row}, std::move(value));
+  state_->answer(job, asked->group.place, Views(asked->row.begin(), asked->row.end()),
+                 std::move(value));
+}
+
+void FillSession::answer(const std::string& column, const KnownRow& row, std::string value) {
+  const std::vector<std::string> cells = state_->whole(row);
+  state_->answer(state_->job_for(column), {row.row}, Views(cells.begin(), cells.end()),
+                 std::move(value));
+}
+
+void FillSession::forget_answers() {
+  for (const auto& job : state_->jobs) {
+    job->stale |= job->lesson != nullptr && !job->answers.all().empty();
+    job->answers = {};
+  }
 }
 
 void FillSession::accept(const DoubtGroup& question) {
@@ -170,16 +205,42 @@ void FillSession::accept(const DoubtGroup& question) {
 
 void FillSession::learn() {
   for (std::unique_ptr<Job>& job : state_->jobs) {
-    if (job->stale) filling::learn(job, *state_->scanner, state_->plan.references, state_->options);
+    if (job->stale) state_->learn(job);
     job->answers.require_agreement();
   }
 }
+
+std::vector<FilledRow> FillSession::preview(std::span<const KnownRow> rows) {
+  learn();
+  if (state_->unsettled) state_->settle();
+  std::vector<FilledRow> filled;
+  for (std::size_t target = 0; target < state_->jobs.size() && !reads_earlier_rows(); ++target) {
+    const Job& job = *state_->jobs[target];
+    Guesser guesser(job);
+    for (const auto& [row, cells] : rows) {
+      const table::Record record{.width = static_cast<std::uint32_t>(cells.size())};
+      if (!job.columns.fits(record) || !job.columns.is_open(row, cells)) continue;
+      const Guess guess = guesser.guess(cells);
+      filled.push_back({row, std::optional<std::string>(guess.value), guess.doubt, false,
+                        guess.confidence, target, guess.cause});
+    }
+  }
+  return filled;
+}
+
+Explanation FillSession::explain(const std::string& column, const KnownRow& row) {
+  learn();
+  const std::vector<std::string> cells = state_->whole(row);
+  return Guesser(state_->job_for(column)).explain(Views(cells.begin(), cells.end()));
+}
+
+bool FillSession::reads_earlier_rows() const { return state_->scanner->derived() > 0; }
 
 void FillSession::write(const FillOutput& output) {
   learn();
   State& state = *state_;
   if (state.unsettled && !state.fills_first(output)) state.settle();
-  if (output.table || output.on_rows) state.check_answered();
+  if ((output.table || output.on_rows) && !state.plan.waits) state.check_answered();
   // Files are opened first, so that a path that cannot be written costs no pass.
   std::unique_ptr<table::Sink> sink;
   if (std::vector<table::Target> targets = targets_of(state.jobs);

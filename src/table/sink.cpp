@@ -2,7 +2,6 @@
 #include "table/sink.hpp"
 
 #include <absl/strings/ascii.h>
-#include <fmt/core.h>
 
 #include <array>
 #include <filesystem>
@@ -23,8 +22,8 @@ void require_writable_format(const std::string& path) {
   constexpr std::array others{".xls", ".xlsb", ".ods", ".numbers", ".parquet"};
   const std::string suffix = suffix_of(path);
   if (std::ranges::count(others, suffix) == 0) return;
-  throw Error({path}, fmt::format("ostend writes .xlsx and delimited text, not {}{}", suffix,
-                                  suffix == ".parquet" ? "; Python's ostend.fill does" : ""));
+  throw Error({path},
+              "this table can be written as .xlsx or as delimited text, but not as " + suffix);
 }
 
 /// Writes the header and the cells as a new table.

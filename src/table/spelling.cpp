@@ -1,6 +1,9 @@
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <chrono>
 #include <cmath>
 
 #include "ostend/table.hpp"
@@ -24,6 +27,22 @@ std::string spell(double number) {
     end = std::to_chars(text.begin(), text.end(), number, std::chars_format::fixed).ptr;
   }
   return {text.data(), end};
+}
+
+std::string spell(Timestamp moment) {
+  using namespace std::chrono;
+  const sys_seconds time{seconds{moment.seconds}};
+  const sys_days day = floor<days>(time);
+  const year_month_day date{day};
+  std::string text = fmt::format("{:04}-{:02}-{:02}", int{date.year()}, unsigned{date.month()},
+                                 unsigned{date.day()});
+  if (time == day && moment.nanoseconds == 0) return text;
+  const hh_mm_ss clock{time - day};
+  text += fmt::format(" {:02}:{:02}:{:02}", clock.hours().count(), clock.minutes().count(),
+                      clock.seconds().count());
+  if (moment.nanoseconds == 0) return text;
+  text += fmt::format(".{:09}", moment.nanoseconds);
+  return text.erase(text.find_last_not_of('0') + 1);
 }
 
 }  // namespace ostend

@@ -1,3 +1,8 @@
+import datetime
+import decimal
+import uuid
+import warnings
+
 import dask.dataframe as dd
 import narwhals as nw
 import pandas as pd
@@ -120,3 +125,90 @@ def test_what_is_no_frame_or_no_cell_is_a_type_error():
     ):
         with pytest.raises(TypeError, match="frame"):
             call()
+
+
+VALUES = [
+    [42.0, 7.800000000000001, 1e-7, None],
+    [True, False, None],
+    [datetime.datetime(2024, 3, 14), datetime.datetime(2024, 3, 14, 9, 30, 0, 250000), None],
+    [datetime.datetime(2024, 3, 14, tzinfo=datetime.timezone.utc)],
+    [datetime.date(2024, 3, 14), None],
+    [datetime.time(9, 30), None],
+    [datetime.timedelta(hours=30), None],
+    [decimal.Decimal("1.50"), None],
+]
+
+
+@both
+@pytest.mark.parametrize("values", VALUES, ids=lambda values: type(values[0]).__name__)
+def test_a_cell_is_spelled_alike_alone_and_among_any_neighbours(library, values):
+    rule = ostend.Rule.parse('"<" + x + ">"')
+
+    def results(some):
+        return cells(rule.fill(library.DataFrame({"x": some})), "output")
+
+    alone = [value if value is None else rule(value) for value in values]
+    assert [None if each == "<>" else each for each in results(values)] == alone
+    assert results(values[:1]) == alone[:1]
+
+
+def test_noise_in_floats_spoils_no_rule_and_is_left_in_their_cells():
+    prices = [2.6, 1.1, 0.7, 4.3]
+    frame = pd.DataFrame({"price": prices, "triple": [3 * x for x in prices[:3]] + [None]})
+    assert ostend.fill(frame)["triple"].tolist() == [*frame["triple"][:3], 12.9]
+
+
+@pytest.mark.parametrize(
+    ("texts", "values"),
+    [
+        (["is true", "is false", "so true", "so false"], [True, False, True, False]),
+        (
+            ["14 March 2024", "25 May 2021", "30 July 2019", "17 June 2020"],
+            [
+                datetime.date(*day)
+                for day in [(2024, 3, 14), (2021, 5, 25), (2019, 7, 30), (2020, 6, 17)]
+            ],
+        ),
+        (
+            ["$1.50", "$22.05", "$3.10", "$4.20"],
+            [decimal.Decimal(text) for text in ("1.50", "22.05", "3.10", "4.20")],
+        ),
+    ],
+)
+def test_objects_keep_their_type_beside_columns_of_any_other(texts, values):
+    frame = pd.DataFrame(
+        {
+            "text": texts,
+            "tags": [["a"], ["b", "c"], [], None],
+            "id": [uuid.UUID(int=7**number) for number in range(40, 44)],
+            "out": pd.Series([*values[:3], None], dtype=object),
+        }
+    )
+    filled = ostend.fill(frame, "out", guess=True)["out"].tolist()
+    assert filled == values
+    assert type(filled[3]) is type(values[3])
+
+
+@both
+def test_columns_of_the_users_own_are_never_taken_for_doubts(library):
+    own = {"short_guess": ["mine"] * 6, "short_doubt": ["none at all"] * 6}
+    with pytest.raises(ostend.Error, match="of its own named short_guess"):
+        ostend.fill(library.DataFrame({"name": NAMES, "short": SHORT, **own}), "short")
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "text,tag\nbuy #milk,milk\nsleep,\ncall #mum,mum\nrun far,\nget #tea,tea\nrest,\n",
+        "text,tag\nbuy #milk,milk\ncall #mum,mum\nget #tea,tea\nsee #dad,\n",
+    ],
+)
+def test_blank_outputs_count_alike_in_a_file_and_in_a_frame(tmp_path, table):
+    path = tmp_path / "t.csv"
+    path.write_text(table)
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        rules = ostend.learn(path), ostend.learn(pd.read_csv(path), "tag")
+    for rule in rules:
+        assert rule("see #dad") == "dad"
+        assert rule("nap") == ("" if "sleep" in table else None)

@@ -1,4 +1,5 @@
 // Each kind of silent error that a learner of rules is prone to, and the laws of its confidence.
+#include <absl/strings/ascii.h>
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
@@ -155,6 +156,51 @@ TEST(Confidence, ByShapesEqualsThePlainSumOfFindings) {
       for (const text::Finding& finding : judge.findings(cells)) odds += finding.odds;
       ASSERT_NEAR(guess.confidence, has_value ? 1 / (1 + odds) : 0, 1e-5) << text;
       ASSERT_EQ(guess.sure(), guess.confidence > 0.9F) << text;
+    }
+  }
+}
+
+TEST(Judge, StencilsAndRememberedShapesEqualThePlainWay) {
+  Random random(3);
+  const auto letters = [&](std::string_view kinds, std::size_t count) {
+    std::string text;
+    while (text.size() < count) text += random.pick(kinds);
+    return text;
+  };
+  const std::vector<std::string (*)(const std::string&, const std::string&, const std::string&)>
+      jobs{[](auto& word, auto& other, auto&) { return other + "." + word; },
+           [](auto& word, auto&, auto& digits) {
+             return "No. " + digits + " (" + word.substr(0, 2) + ")";
+           },
+           [](auto&, auto& other, auto&) { return absl::AsciiStrToUpper(other); },
+           [](auto&, auto&, auto& digits) { return std::string(6 - digits.size(), '0') + digits; },
+           [](auto&, auto&, auto& digits) { return std::to_string(3 * std::stoi(digits)); }};
+  for (const std::size_t longest : {3, 24}) {
+    for (const auto job : jobs) {
+      const auto draw = [&]() -> Strings {
+        const std::string word = "K" + letters("abcxyz", 2 + random.below(longest));
+        const std::string other = letters("mnopqr", 2 + random.below(longest));
+        const std::string digits =
+            letters("123456789", 1) + letters("0123456789", 1 + random.below(3));
+        return {word + ", " + other + " #" + digits, job(word, other, digits)};
+      };
+      std::vector<Strings> examples(6);
+      std::ranges::generate(examples, draw);
+      const Rule rule = rule_for(examples);
+      text::Judge judge(rule);
+      text::Interpreter plain;
+      for (int row = 0; row < 3000; ++row) {
+        std::string text = draw()[0];
+        if (random.chance(0.3)) text[random.below(3)] = random.pick(std::string_view("Zz7 ,-"));
+        const std::string_view cell = text;
+        const Guess guess = judge.apply({&cell, 1});
+        plain.load({&cell, 1});
+        ASSERT_EQ(guess.value, plain.run(rule.model().program)) << rule.notation() << text;
+        float odds = 0;
+        for (const text::Finding& finding : judge.findings({&cell, 1})) odds += finding.odds;
+        ASSERT_NEAR(guess.confidence, guess.value ? 1 / (1 + odds) : 0, 1e-5)
+            << rule.notation() << text;
+      }
     }
   }
 }

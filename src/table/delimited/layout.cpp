@@ -51,7 +51,7 @@ class Reading {
     const auto same = std::ranges::find(earlier.rows_, header().line, &Record::line);
     if (same == earlier.rows_.end() || agreeing() < 2) return false;
     return agreeing() >= earlier.agreeing_from(same - earlier.rows_.begin()) &&
-           ((*same)->width != earlier.header().width ||
+           (!earlier.agrees(**same) ||
             earlier.text(earlier.header()).find(delimiter()) != std::string_view::npos);
   }
 
@@ -176,11 +176,14 @@ class Reading {
            2 * std::ranges::count_if(below, fits_marked) <= std::ranges::count_if(below, fits);
   }
 
-  std::size_t agreeing_from(std::size_t row) const {
+  bool agrees(const Record& row) const {
     const std::size_t width = header().width;
-    return count_from(row, width) + (rows_alone_are_closed(header_) ? count_from(row, width + 1)
-                                     : header_alone_is_closed()     ? count_from(row, width - 1)
-                                                                    : 0);
+    return row.width == width || (row.width == width + 1 && rows_alone_are_closed(header_)) ||
+           (row.width + 1 == width && header_alone_is_closed());
+  }
+
+  std::size_t agreeing_from(std::size_t row) const {
+    return std::ranges::count_if(rows_from(row), [&](const Record* one) { return agrees(*one); });
   }
 
   template <class Test>

@@ -110,16 +110,36 @@ class DelimitedSink final : public TextSink {
     return record.role != Role::gap && record.role != Role::comment;
   }
 
-  /// A cell that is filled held no quote, so its view is of the batch's bytes.
   Bytes& open_field(const Batch& batch, const Record& record, size_t column,
                     Splicer& splicer) const {
-    const std::string_view cell = batch.cells(record)[column];
-    const size_t begin = cell.data() - batch.bytes.data();
-    const char before = begin > record.begin ? batch.bytes[begin - 1] : ' ';
-    const size_t quotes = before == '"' ? 1 : 0;
-    Bytes& text = splicer.replace(begin - quotes, begin + cell.size() + quotes);
-    if (dialect_.padded && before == dialect_.delimiter) text.append(' ');
+    const auto [begin, end] = field_of(batch, record, column);
+    Bytes& text = splicer.replace(begin, end);
+    if (dialect_.padded && column > 0 && batch.bytes[begin - 1] == dialect_.delimiter)
+      text.append(' ');
     return text;
+  }
+
+  /// With its quotes.
+  std::pair<size_t, size_t> field_of(const Batch& batch, const Record& record,
+                                     size_t column) const {
+    const std::string& bytes = batch.bytes;
+    const std::string_view cell = batch.cells(record)[column];
+    const size_t begin = reinterpret_cast<std::uintptr_t>(cell.data()) -
+                         reinterpret_cast<std::uintptr_t>(bytes.data());
+    if (begin <= bytes.size()) [[likely]] {
+      const size_t quotes = begin > record.begin && bytes[begin - 1] == '"' ? 1 : 0;
+      return {begin - quotes, begin + cell.size() + quotes};
+    }
+    return escaped_field_of(batch, record, column);
+  }
+
+  /// A cell with doubled quotes is held elsewhere, so its field is found from those before it.
+  [[gnu::cold]] std::pair<size_t, size_t> escaped_field_of(const Batch& batch, const Record& record,
+                                                           size_t column) const {
+    const std::string_view cell = batch.cells(record)[column];
+    const size_t after = column == 0 ? record.begin : field_of(batch, record, column - 1).second;
+    const size_t begin = batch.bytes.find('"', after);
+    return {begin, begin + cell.size() + 2 + std::ranges::count(cell, '"')};
   }
 
   Dialect dialect_;
