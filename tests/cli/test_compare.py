@@ -189,15 +189,15 @@ def test_the_slurm_script_runs_shards_side_by_side_in_one_folder(ostend):
     sweep = ["robot:5", "--seeds", 2, *QUICK]
     ostend("compare", *sweep, "-o", "whole", code=0)
     script = [ostend.examples / "compare" / "slurm.sh", *map(str, sweep), "-o", "out"]
-    env = {"PATH": str(ostend.binary.parent), "SLURM_ARRAY_TASK_COUNT": "3"}
+    env = {"PATH": str(ostend.binary.parent), "SHARDS": "3"}
     jobs = [
         subprocess.Popen(
             script,
             cwd=ostend.folder,
-            env=env | {"SLURM_ARRAY_TASK_ID": shard},
+            env=env | {"SLURM_ARRAY_TASK_ID": shard, "SLURM_ARRAY_TASK_COUNT": count},
             stdout=subprocess.DEVNULL,
         )
-        for shard in "1232"
+        for shard, count in ["13", "23", "33", "21"]  # The last is sent again on its own.
     ]
     assert [job.wait() for job in jobs] == [0] * 4
     assert timeless(rows(ostend)) == timeless(rows(ostend, "whole"))

@@ -161,3 +161,33 @@ def test_a_report_of_nothing_but_errors_opens(ostend, visit):
     ostend.write("empty.pl", "")
     ostend("compare", "empty.pl", "-o", ".", code=1)
     assert "no examples in this file" in visit("report.html").inner_text(".error")
+
+
+def test_memory_is_shown_in_units(ostend, visit):
+    ostend("compare", "robot:3:1", "--search", "astar", "--memory", "512M,2GiB", "-o", ".", code=0)
+    page = visit("report.html")
+    assert sorted(column(page, "Settings")) == ["memory=2GiB", "memory=512MiB"]
+    assert "2147483648" not in page.locator("main").inner_text()
+
+
+def test_the_labels_of_a_time_axis_leave_each_other_room(ostend, visit):
+    ostend("report", VERSION_1, "-o", "old.html", code=0)
+    gaps_between_labels = """([min, max]) => {
+      const figure = [...document.querySelectorAll("figure")]
+        .find((each) => each.textContent.startsWith("Solved over time"));
+      const chart = Chart.getChart(figure.querySelector("canvas"));
+      Object.assign(chart.config.options.scales.x, { min, max });
+      chart.update();
+      chart.ctx.font = Chart.helpers.toFont(Chart.defaults.font).string;
+      const axis = chart.scales.x;
+      const spans = axis.ticks.map(({ label, value }) => {
+        const half = chart.ctx.measureText(label).width / 2;
+        return [axis.getPixelForValue(value) - half, axis.getPixelForValue(value) + half];
+      });
+      return spans.slice(1).map(([left], at) => left - spans[at][1]);
+    }"""
+    page = visit("old.html")
+    for least in [0.00011, 0.0004, 0.0009, 0.03]:
+        for ratio in [1.5, 3, 4.9, 12, 150, 1e5]:
+            gaps = page.evaluate(gaps_between_labels, [least, least * ratio])
+            assert min(gaps) > 0, (least, ratio)

@@ -33,6 +33,19 @@ auto natural_order(const Variant& variant) {
                     std::move(settings));
 }
 
+/// A number of bytes in the largest unit that divides it, as `--memory` takes it.
+std::string in_units(const std::string& text) {
+  std::uint64_t amount = 0;
+  if (!absl::SimpleAtoi(text, &amount)) return text;
+  std::string unit;
+  for (const char* larger : {"KiB", "MiB", "GiB", "TiB"}) {
+    if (amount % 1024 != 0) break;
+    amount /= 1024;
+    unit = larger;
+  }
+  return std::to_string(amount) + unit;
+}
+
 /// For each search, the settings in which its variants differ.
 std::map<std::string, std::set<std::string>> swept_settings(const Groups& groups) {
   std::map<std::string, const Settings*> first;
@@ -137,7 +150,11 @@ std::vector<Section> sections_of(std::span<const Row> rows) {
 }
 
 std::string spelled_out(const Settings& settings) {
-  return absl::StrJoin(settings, " ", absl::PairFormatter("="));
+  Settings shown = settings;
+  if (const auto memory = shown.find("memory"); memory != shown.end()) {
+    memory->second = in_units(memory->second);
+  }
+  return absl::StrJoin(shown, " ", absl::PairFormatter("="));
 }
 
 }  // namespace ostend::comparing

@@ -57,12 +57,20 @@ function shareAxis(title) {
   return { min: 0, max: 1, title: titled(title), ticks: { stepSize: 0.25 }, format: percent };
 }
 
-/** With ticks at the powers of ten, and at 2 and 5 times them if those are too few. */
+/** With the roundest ticks that leave room for each other's labels. */
 function timeAxis(title, range = {}) {
   const afterBuildTicks = (axis) => {
-    const digits = axis.max / axis.min > 200 ? [1] : axis.max / axis.min > 5 ? [1, 2, 5] : null;
-    const leading = ({ value }) => Number(value.toExponential(3).split("e")[0]);
-    if (digits) axis.ticks = axis.ticks.filter((tick) => digits.includes(leading(tick)));
+    const room = Math.log(axis.max / axis.min) / 6;
+    const rank = ({ value }) => {
+      const leading = Number(value.toExponential(3).split("e")[0]);
+      return [leading === 1, leading === 2 || leading === 5, leading % 1 === 0, true].indexOf(true);
+    };
+    const kept = [];
+    for (const tick of [...axis.ticks].sort((a, b) => rank(a) - rank(b))) {
+      const isClear = ({ value }) => Math.abs(Math.log(value / tick.value)) >= room;
+      if (kept.every(isClear) && (rank(tick) < 2 || kept.length < 3)) kept.push(tick);
+    }
+    axis.ticks = axis.ticks.filter((tick) => kept.includes(tick));
   };
   return { type: "logarithmic", title: titled(title), format: duration, afterBuildTicks, ...range };
 }
