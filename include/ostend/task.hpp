@@ -92,8 +92,8 @@ struct Learned {
   double cost = 0;  ///< Of the program, on the examples that have no obstacle.
   Score train;
 
-  /// A line for each example that was left out because no program can fit it, with the proof; and
-  /// one if a limit came before all were scored, as the rest then count as wrong.
+  /// A line for each example that was left out, with the reason; and one if a limit came before all
+  /// were scored, as the rest then count as wrong.
   std::vector<std::string> notes;
 };
 

@@ -14,6 +14,20 @@ constexpr std::size_t most_nodes = 3'000'000;
 /// Pruning keeps the paths to the best open nodes, up to this share of all nodes.
 constexpr std::size_t pruned_share = 32;
 
+template <class Item>
+void push(std::vector<Item>& heap, const Item& item) {
+  heap.push_back(item);
+  std::push_heap(heap.begin(), heap.end());
+}
+
+template <class Item>
+Item pop(std::vector<Item>& heap) {
+  std::pop_heap(heap.begin(), heap.end());
+  const Item top = heap.back();
+  heap.pop_back();
+  return top;
+}
+
 }  // namespace
 
 // The standard heap keeps its greatest on top, so a lower priority counts as greater.
@@ -29,16 +43,20 @@ BestFirst::BestFirst(Tree& tree, const Context& context, double size_weight, uns
       share_(context.share),
       shares_(context.shares),
       sets_pace_(context.sets_pace && context.shares > 1 && size_weight > 0),
+      expendable_(context.expendable),
       memory_(context.memory) {
   open({none, 0, start_state, 0});
 }
 
 bool BestFirst::step() {
-  if (full()) prune();
+  if (full()) {
+    if (expendable_) return false;
+    prune();
+  }
+  if (patience_ > 0 && (open_.empty() || ++stalled_ > patience_ + path_.size()))
+    descend_elsewhere();
   if (open_.empty()) return false;
-  std::pop_heap(open_.begin(), open_.end());
-  const Open top = open_.back();
-  open_.pop_back();
+  const Open top = pop(open_);
   const Node node = nodes_[top.node];
   if (superseded(node)) return true;
 
@@ -57,7 +75,7 @@ void BestFirst::expand(Index index) {
   const auto alphabet = tree_.alphabet();
   const auto choices = tree_.choices(node.state);
   const bool first = node.parent == none;
-  const Size too_large = wanted_ == 1 && worker_.solved() ? worker_.best().size : infinite;
+  const Size too_large = wanted_ == 1 ? worker_.size_to_beat() : infinite;
   for (std::size_t i = 0; i < choices.size(); ++i) {
     const auto size = static_cast<float>(node.size + alphabet[choices[i]].size);
     if (size >= too_large) continue;
@@ -78,13 +96,33 @@ void BestFirst::open(const Node& node) {
   if (!claim(node)) return;
   const Grade grade{tree_.cost(node.state, infinite), node.size};
   if (grade.cost == infinite) return;
+  push(open_, entry(nodes_.size(), grade));
+  nodes_.push_back(node);
+  if (grade.cost < lowest_) {
+    lowest_ = grade.cost;
+    stalled_ = 0;
+  }
+  if (worker_.improves(grade)) worker_.offer(path(nodes_.size() - 1), grade);
+}
+
+/// A cost that cannot see a dead end lures the search there, and all below it looks better than
+/// any other way. So those nodes wait, and a new descent starts from the smallest that does.
+void BestFirst::descend_elsewhere() {
+  for (const Open& each : open_) push(waiting_, {nodes_[each.node].size, each.priority, each.node});
+  open_.clear();
+  if (!waiting_.empty()) push(open_, entry(pop(waiting_).node));
+  lowest_ = infinite;
+  stalled_ = 0;
+}
+
+BestFirst::Open BestFirst::entry(Index index) const {
+  return entry(index, {tree_.cost(nodes_[index].state, infinite), nodes_[index].size});
+}
+
+BestFirst::Open BestFirst::entry(Index index, Grade grade) const {
   const double priority = size_weight_ * grade.size + (1 - size_weight_) * grade.cost;
   const double tie = size_weight_ > 0 ? grade.cost : grade.size;
-  open_.push_back(
-      {static_cast<float>(priority), static_cast<float>(tie), static_cast<Index>(nodes_.size())});
-  std::push_heap(open_.begin(), open_.end());
-  nodes_.push_back(node);
-  if (worker_.improves(grade)) worker_.offer(path(nodes_.size() - 1), grade);
+  return {static_cast<float>(priority), static_cast<float>(tie), index};
 }
 
 /// Enters the node among the smallest paths to its state, if it is one of them.
@@ -125,20 +163,23 @@ const Candidate& BestFirst::path(Index index) {
 bool BestFirst::full() const {
   // A vector that doubles holds its old items and their copies for a moment.
   const std::size_t own =
-      2 * (nodes_.size() * (sizeof(Node) + sizeof(Open)) + smallest_.size() * sizeof(float));
+      2 * (nodes_.size() * (sizeof(Node) + (patience_ > 0 ? 2 : 1) * sizeof(Open)) +
+           smallest_.size() * sizeof(float));
   return tree_.state_count() > most_nodes || nodes_.size() > most_nodes ||
          own + tree_.bytes() > memory_ / 8 * 7;
 }
 
 /// Keeps the best open nodes and their ancestors, and replays them on an emptied tree.
 void BestFirst::prune() {
+  for (const Open& each : waiting_) push(open_, entry(each.node));
+  waiting_.clear();
   const std::size_t room = nodes_.size() / pruned_share;
   std::vector<bool> kept(nodes_.size());
   std::vector<Open> survivors;
-  for (std::size_t count = 0; count <= room && !open_.empty(); open_.pop_back()) {
-    std::pop_heap(open_.begin(), open_.end());
-    survivors.push_back(open_.back());
-    for (Index at = open_.back().node; at != none && !kept[at]; at = nodes_[at].parent, ++count) {
+  for (std::size_t count = 0; count <= room && !open_.empty();) {
+    survivors.push_back(pop(open_));
+    for (Index at = survivors.back().node; at != none && !kept[at];
+         at = nodes_[at].parent, ++count) {
       kept[at] = true;
     }
   }
@@ -168,7 +209,11 @@ void BestFirst::prune() {
 }
 
 std::unique_ptr<Search> brute(Tree& tree, const Context& context) {
-  return std::make_unique<BestFirst>(tree, context, 0);
+  auto search = std::make_unique<BestFirst>(tree, context, 0);
+  if (context.options.given("brute.patience")) {
+    search->restart_after(context.options.integer("brute.patience"));
+  }
+  return search;
 }
 
 std::unique_ptr<Search> astar(Tree& tree, const Context& context) {

@@ -9,6 +9,10 @@ inline constexpr std::array parameters{
         "auto.patience", "60000", 0, option::largest_integer,
         "Evaluations spent on beating a fitting program of size 10; more for a larger one"),
 
+    option::integer("brute.patience", "", 0, 1e12,
+                    "Expansions without a gain before a new descent; 0 never starts one. Unless "
+                    "set, 1 on strings and 0 elsewhere"),
+
     option::number("astar.weight", "", 0, 1,
                    "The w of w * size + (1 - w) * cost; unless set, what suits the cost's scale"),
 

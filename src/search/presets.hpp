@@ -4,9 +4,9 @@
 
 namespace ostend::search {
 
-/// The parameters of the thesis and of its published code, for those that are not set.
+/// The parameters of the thesis and of its code (tag Final_code), for those that are not set.
 inline void suggest_thesis_parameters(Options& options) {
-  options.suggest("astar.weight", 0.5);
+  options.suggest("brute.patience", 0).suggest("astar.weight", 0.5);
 
   options.suggest("metropolis.alpha", 1.2).suggest("metropolis.replicas", 1);
   options.suggest("metropolis.parsimony", 0).suggest("moves.anywhere", 0);

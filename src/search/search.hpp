@@ -40,6 +40,9 @@ struct Context {
 
   /// Whether all workers run this one search, so that its priorities can order them.
   bool sets_pace = true;
+
+  /// Whether the worker can go on without it, should its memory run out.
+  bool expendable = false;
 };
 
 /// A search takes a tree or a landscape; the other function is null.

@@ -85,8 +85,14 @@ bool Worker::poll(std::uint64_t wanted) {
   return running();
 }
 
+Size Worker::size_to_beat() const {
+  if (!solved()) return infinite;
+  return handicap_ ? (best_grade_.size - handicap_->extra) / handicap_->factor : best_grade_.size;
+}
+
 void Worker::offer(const Candidate& candidate, Grade grade) {
   if (!improves(grade)) return;
+  grade = counted(grade);
   if (grade.cost < best_grade_.cost) {
     history_.push_back({shared_.budget.seconds(), now_.evaluations * count_, grade.cost});
     shared_.gauges[index_].cost = grade.cost;

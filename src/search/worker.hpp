@@ -29,6 +29,13 @@ struct Best {
 /// number of workers give the same answer on any machine, unless the clock cuts in.
 Best race(Budget& budget, unsigned workers, const std::function<void(class Worker&)>& work);
 
+/// What counts against a search that works on an easier problem than the others of its race. Only
+/// its candidates that fit are taken, and as larger than they are.
+struct Handicap {
+  double factor = 1;
+  Size extra = 0;
+};
+
 /// One thread's share of a run: its random numbers, its limits and its best candidate.
 class alignas(64) Worker {
  public:
@@ -59,7 +66,13 @@ class alignas(64) Worker {
   const Grade& best() const { return best_grade_; }
   const Candidate& best_candidate() const { return best_; }
   bool solved() const { return best_grade_.cost == 0; }
-  bool improves(Grade grade) const { return grade.cost < infinite && grade < best_grade_; }
+  bool improves(Grade grade) const { return grade.cost < infinite && counted(grade) < best_grade_; }
+
+  /// The size that a candidate has to stay under to be of any use.
+  Size size_to_beat() const;
+
+  /// Holds for the candidates that are offered from now on.
+  void set_handicap(std::optional<Handicap> handicap) { handicap_ = handicap; }
 
   /// Keeps the candidate if it is the best so far.
   void offer(const Candidate& candidate, Grade grade);
@@ -89,6 +102,11 @@ class alignas(64) Worker {
     Grade grade;
   };
 
+  Grade counted(Grade grade) const {
+    if (!handicap_) return grade;
+    return grade.cost > 0 ? Grade{} : Grade{0, handicap_->factor * grade.size + handicap_->extra};
+  }
+
   /// The work that it had done when it crossed the line, however late it noticed.
   std::uint64_t evaluations_until(Moment line) const;
 
@@ -105,6 +123,7 @@ class alignas(64) Worker {
   double last_poll_ = 0;
   std::optional<Stop> stop_;
 
+  std::optional<Handicap> handicap_;
   Candidate best_;
   Grade best_grade_;
   std::vector<Solution> solutions_;

@@ -19,6 +19,9 @@ namespace {
 /// `auto` searches on this many examples first. A few pin a program down as well as hundreds do.
 constexpr std::size_t first_examples = 10;
 
+/// It sets no more examples aside than these.
+constexpr std::size_t most_outliers = 10;
+
 /// It abridges so many, and gives up on them after so many evaluations: about a second's worth.
 constexpr std::size_t abridged_examples = 40;
 constexpr std::uint64_t abridged_evaluations = 2'000'000;
@@ -44,6 +47,11 @@ Options with_defaults(Options options, const Vocabulary& words) {
   if (options.word("preset") == "thesis") {
     search::suggest_thesis_parameters(options);
     options.suggest("tokens.level", 1).suggest("tokens.sequence", 3).suggest("tokens.simplify", 0);
+  }
+  // Where one loop can do a lot, it can also do harm that no later token mends.
+  const std::size_t cost = find_cost(words, options.word("cost"));
+  if (cost < words.costs.size() && words.costs[cost].share_per_token > 0) {
+    options.suggest("brute.patience", 1);
   }
   return options;
 }
@@ -109,20 +117,47 @@ class Learner {
     return true;
   }
 
-  /// Searches on a few of the examples, checks all, and adds some that fail, until none do.
+  /// Searches on a few of the examples, checks all, and adds some that fail, until none do but
+  /// those that the search has set aside.
   void fit() {
     std::vector<std::size_t> used = examples_;
     if (budget_.options().word("search") == "auto" && used.size() > first_examples) {
       used.resize(first_examples);
     }
     const auto is_used = [&](std::size_t example) { return std::ranges::count(used, example) > 0; };
-    for (;;) {
-      Problem::Found found = Problem(task_, used, budget_).solve();
+    for (std::vector<std::size_t> suspects;;) {
+      Problem::Found found = Problem(task_, used, budget_).solve(suspects);
       stop_ = found.stop;
-      const std::vector<std::size_t> missed = judge({task_.vocabulary, std::move(found.code)});
-      if (missed.empty() || std::ranges::any_of(missed, is_used)) return;
-      used.insert(used.end(), missed.begin(),
-                  missed.begin() + std::min(missed.size(), used.size() / 2));
+      const Program program(task_.vocabulary, std::move(found.code));
+      const std::vector<std::size_t> missed = judge(program);
+      if (missed.empty()) return;
+      if (std::ranges::includes(found.outliers, missed)) return name_outliers(program, missed);
+      if (found.outliers.empty() && std::ranges::any_of(missed, is_used)) return;
+
+      std::vector<std::size_t> added;
+      std::ranges::remove_copy_if(missed, std::back_inserter(added), is_used);
+      if (added.empty()) return;
+      // A few that fail may all be wrong. The next search is then free to say so.
+      const bool few =
+          missed.size() <= std::min(examples_.size() / examples_per_outlier, most_outliers);
+      suspects = few ? missed : std::vector<std::size_t>();
+      if (!few) added.resize(std::min(added.size(), used.size() / 2));
+      used.insert(used.end(), added.begin(), added.end());
+      std::ranges::sort(used);
+    }
+  }
+
+  void name_outliers(const Program& program, const std::vector<std::size_t>& outliers) {
+    best_.program = program;
+    best_.train.correct = examples_.size() - outliers.size();
+    for (const std::size_t example : outliers) {
+      const Replay replay = task_.replay(program, example);
+      const std::string instead = !replay.failure.empty() ? "fails on it"
+                                  : replay.result.empty() ? "misses it"
+                                                          : "gives " + quote(replay.result);
+      best_.notes.push_back(fmt::format(
+          "{}: set aside, as its output may be wrong: the program of the other examples {}",
+          task_.name_of(example), instead));
     }
   }
 

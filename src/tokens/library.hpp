@@ -31,6 +31,7 @@ class Library {
   std::span<const search::ChoiceInfo> alphabet(int level) const;
   std::span<const Group> groups() const { return groups_; }
 
+  /// Takes the library's choices, and those that `spell` makes.
   std::vector<Token> assemble(const search::Candidate& candidate) const;
 
  private:
@@ -41,8 +42,13 @@ class Library {
   std::vector<Group> groups_;
 };
 
+/// A choice that holds the token itself, for code that no library has. Its bodies must have fewer
+/// than 2,048 tokens.
+search::Choice spell(Token token);
+
 /// How long the code is to describe: 1 for an action, 0.5 for a loop and 2 for an If, and the
-/// rarity of their conditions. Loops are cheap since they are what carries over to new inputs.
+/// rarity of their conditions. Loops are cheap since they are what carries over to new inputs,
+/// but not when they are long or nested.
 search::Size size_of(Code code, const Vocabulary& words);
 
 /// Invents tokens up to a level, leaving out those that always fail, never change

@@ -17,6 +17,8 @@ inline constexpr std::array parameters{
     option::number(
         "tokens.price", "", 0, 1e6,
         "The cost, for each example, that a token is worth; unless set, what suits the cost"),
+    option::flag("tokens.outliers", "true",
+                 "Let auto set an example aside if the others have a far smaller program"),
     option::flag("tokens.simplify", "true", "Take needless tokens out of the answer"),
 };
 

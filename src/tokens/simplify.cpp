@@ -3,11 +3,10 @@
 #include <algorithm>
 
 #include "core/guard.hpp"
+#include "tokens/code.hpp"
 
 namespace ostend::tokens {
 namespace {
-
-using Tokens = std::vector<Token>;
 
 /// A search that ran out of time still gets its program tidied, if that is quick.
 constexpr double grace_seconds = 0.005;
@@ -18,40 +17,17 @@ constexpr std::size_t most_work = 30'000'000;
 /// Statements next to each other may undo one another, as a move and its opposite do.
 constexpr int longest_cut = 3;
 
-/// The program with `others` in place of the statements from `begin` to `end`.
-Tokens splice(const Tokens& tokens, std::size_t begin, std::size_t end, Code others) {
-  Tokens result(tokens.begin(), tokens.begin() + begin);
-  for (std::size_t at = 0; at < begin; ++at) {
-    Token& outer = result[at];
-    if (at + outer.length() <= begin) continue;
-    std::uint32_t& length = begin <= at + outer.body ? outer.body : outer.rest;
-    length = length + others.size() - (end - begin);
-  }
-  result.insert(result.end(), others.begin(), others.end());
-  result.insert(result.end(), tokens.begin() + end, tokens.end());
-  return result;
-}
-
-/// Where the body that holds the token at `inner` ends.
-std::size_t block_end(const Tokens& tokens, std::size_t inner) {
-  for (std::size_t at = inner; at-- > 0;) {
-    if (inner <= at + tokens[at].body) return at + 1 + tokens[at].body;
-    if (inner < at + tokens[at].length()) return at + tokens[at].length();
-  }
-  return tokens.size();
-}
-
 std::vector<Tokens> smaller_at(const Tokens& tokens, std::size_t at) {
   std::vector<Tokens> smaller;
   const std::size_t limit = block_end(tokens, at);
   for (std::size_t end = at; end < limit && smaller.size() < longest_cut;) {
     end += tokens[end].length();
-    smaller.push_back(splice(tokens, at, end, {}));
+    splice(tokens, at, end, {}, smaller.emplace_back());
   }
   const Token& token = tokens[at];
   const Code bodies = Code(tokens).subspan(at + 1);
   for (const Code body : {bodies.first(token.body), bodies.subspan(token.body, token.rest)}) {
-    if (!body.empty()) smaller.push_back(splice(tokens, at, at + token.length(), body));
+    if (!body.empty()) splice(tokens, at, at + token.length(), body, smaller.emplace_back());
   }
   return smaller;
 }

@@ -1,5 +1,7 @@
 #include "tokens/token_tree.hpp"
 
+#include <algorithm>
+
 namespace ostend::tokens {
 
 using search::Choice;
@@ -33,13 +35,23 @@ std::span<const Choice> TokenTree::choices(State state) {
   return choices_;
 }
 
-State TokenTree::step(State state, Choice choice) {
-  if (!machine_->run(library_.code(choice), states_[state], states_.draft())) {
-    return search::dead_state;
-  }
+State TokenTree::step(State state, Choice choice) { return run(state, library_.code(choice)); }
+
+State TokenTree::run(State state, Code code) {
+  if (!run(code, states_[state], states_.draft())) return search::dead_state;
   const State next = states_.intern();
   if (next == costs_.size()) costs_.push_back(-1);
   return next;
+}
+
+bool TokenTree::run(Code code, const detail::Word* from, detail::Word* to) const {
+  if (!most_rounds_) return machine_->run(code, from, to);
+  std::copy_n(from, machine_->words(), to);
+  for (std::size_t example = 0; example < machine_->examples(); ++example) {
+    std::int64_t fuel = *most_rounds_;
+    if (!machine_->run_one(code, example, to + example * machine_->stride(), fuel)) return false;
+  }
+  return true;
 }
 
 Cost TokenTree::cost(State state, Cost bound) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "core/interner.hpp"
@@ -25,13 +26,22 @@ class TokenTree final : public search::Tree {
   std::size_t bytes() const override;
   void clear() override;
 
+  /// A step with code that need not be in the library.
+  search::State run(search::State state, Code code);
+
+  /// Makes a step fail after so many rounds of loops on an example, in place of the domain's limit.
+  void limit_rounds(std::optional<std::int64_t> rounds) { most_rounds_ = rounds; }
+
  private:
+  bool run(Code code, const detail::Word* from, detail::Word* to) const;
+
   std::unique_ptr<detail::Machine> machine_;
   const Library& library_;
   std::span<const search::ChoiceInfo> alphabet_;
   int level_;
   int conditions_;
   double size_price_;
+  std::optional<std::int64_t> most_rounds_;
 
   Interner states_;
   std::vector<search::Cost> costs_;  ///< Negative until known.

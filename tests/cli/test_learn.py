@@ -69,6 +69,19 @@ def test_an_impossible_example_is_named(ostend):
     assert "t.csv:3: 'x' is not a subsequence of '#b'" in done.stderr
 
 
+@pytest.mark.parametrize("threads", [1, 2, 8])
+def test_a_wrong_output_is_named_and_the_rest_are_learned(ostend, threads):
+    ostend.write("test.csv", "input,output\nelm123,elm\nmaple5,maple\n")
+    table = ostend.examples / "tokens" / "typo.csv"
+    learn = ["learn", table, "--domain", "string", "--threads", threads, "--time", 30]
+    answer = ostend.json(*learn, "--test", "test.csv", code=1)
+    assert (answer["status"], answer["stop"]) == ("limit", "finished")
+    assert (answer["train"]["correct"], answer["test"]["correct"]) == (7, 2)
+    [note] = answer["notes"]
+    assert note.startswith(f"{table}:6: set aside")
+    assert note.endswith("gives 'ash'")
+
+
 def test_a_program_that_does_not_fit_replaces_no_file(ostend):
     ostend.write("p.json", "precious")
     ostend("learn", "--evaluations", 100, "--save", "p.json", stdin=hopeless_facts(), code=1)

@@ -119,6 +119,39 @@ def test_every_search_runs_on_a_domain_in_python(search, tmp_path):
     assert [domain.load(tmp_path / "p.json")(n) for n in (12, 40, 7, 96)] == [4, 6, 8, 4]
 
 
+def test_a_loop_body_is_built_in_a_domain_in_python():
+    def change(how):
+        return lambda s: ((*s[0][: s[1]], how(s[0][s[1]]), *s[0][s[1] + 1 :]), s[1])
+
+    lists = ostend.Domain(
+        "lists",
+        actions={
+            "Next": lambda s: (s[0], s[1] + 1) if s[1] + 1 < len(s[0]) else None,
+            "Halve": change(lambda n: n // 2),
+            "Triple": change(lambda n: 3 * n),
+            "Up": change(lambda n: n + 1),
+        },
+        conditions={
+            "IsEven": lambda s: s[0][s[1]] % 2 == 0,
+            "AtLast": lambda s: s[1] + 1 == len(s[0]),
+        },
+        cost=lambda s, goal: sum(a != b for a, b in zip(s[0], goal, strict=True)),
+        per_token=0.3,
+    )
+    draw = random.Random(1)
+    starts = [tuple(draw.choices(range(5, 99), k=draw.randint(4, 9))) for _ in range(24)]
+    goals = [tuple(3 * n + 1 if n % 2 else n // 2 for n in start) for start in starts]
+    examples = [((start, 0), goal) for start, goal in zip(starts, goals, strict=True)]
+    program = lists.learn(examples[:4], time=30, evaluations=140_000, auto_patience=1000)
+    assert [program((start, 0))[0] for start in starts] == goals
+
+
+def test_a_wrong_output_is_named_beside_the_program_of_the_rest():
+    with pytest.raises(ostend.NoFitError, match=r"typo\.csv:6: set aside") as raised:
+        ostend.learn(ROOT / "examples" / "tokens" / "typo.csv", domain="string", time=100)
+    assert raised.value.best("elm123") == "elm"
+
+
 def test_an_exception_in_a_domain_reaches_the_caller():
     domain = ostend.Domain("broken", actions={"Go": lambda n: 1 // n}, cost=lambda n, goal: 1)
     with pytest.raises(ZeroDivisionError):

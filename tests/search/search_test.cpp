@@ -132,6 +132,32 @@ TEST(AStar, GoesOnToTheNextBestAnswers) {
   EXPECT_EQ(sizes, (std::vector<Size>{5, 5, 6, 7}));
 }
 
+TEST(BestFirst, WithPatienceLeavesADeadEndThatLooksGood) {
+  // From 1000 on all is cheap, and there is no way back to the goal at 3.
+  const Walk lure({{1, 1}, {1000, 1}}, 1'000'000, [](int at) {
+    return at >= 1000 ? 1 : at == 3 ? 0 : 5;
+  });
+  for (const int patience : {0, 1}) {
+    Options options = Options().set("threads", 1).set("evaluations", 200);
+    Budget budget(options.set("brute.patience", patience), 60);
+    EXPECT_EQ(search_walk(*find_search("brute"), lure, budget).grade.cost, patience == 0 ? 1 : 0);
+  }
+}
+
+TEST(Race, AHandicapAdmitsOnlyFitsAndEnlargesThem) {
+  Budget budget(Options(), 60);
+  const Best best = race(budget, 1, [](Worker& worker) {
+    worker.set_handicap(Handicap{.factor = 2, .extra = 4});
+    EXPECT_FALSE(worker.improves({1, 1}));
+    worker.offer({1}, {0, 3});
+    EXPECT_EQ(worker.size_to_beat(), 3);
+    worker.set_handicap({});
+    EXPECT_EQ(worker.size_to_beat(), 10);
+    worker.offer({2}, {0, 9});
+  });
+  EXPECT_EQ(best.candidate, Candidate{2});
+}
+
 TEST(BestFirst, PrunesToStayWithinItsMemoryAndStillArrives) {
   Walk walk({{1, 1}, {2, 1}, {3, 1}, {1000, 1}, {777, 1}, {-333, 1}, {-41, 1}, {59, 1}}, 1'000'000,
             [](int at) { return std::abs(at - 900'001); });

@@ -122,6 +122,110 @@ TEST(Learn, NamesWhatCannotFitAndFitsTheRest) {
                                          HasSubstr("example 5: every token fails")));
 }
 
+Options bounded() {
+  return with_search("auto").set("evaluations", 2'000'000).set("auto.patience", 20'000);
+}
+
+/// What a program of strings makes of random inputs on which it does not fail.
+StringExamples outputs_of(std::string_view notation, std::size_t count, Random& random) {
+  const Program hidden = Program::parse(notation, vocabulary_of("string"));
+  StringExamples pairs;
+  while (pairs.size() < count) {
+    std::string input(random.between(6, 14), ' ');
+    for (char& each : input) each = random.pick(std::string_view("abcdeABCDE123 "));
+    const Replay replay = replay_string(hidden, input);
+    if (replay.failure.empty() && !replay.result.empty()) pairs.emplace_back(input, replay.result);
+  }
+  return pairs;
+}
+
+constexpr std::string_view swap_case =
+    "[LoopWhile(NotAtEnd [If(IsUppercase [MakeLowercase] [MakeUppercase]), MoveRight]),"
+    " If(IsUppercase [MakeLowercase] [MakeUppercase])]";
+constexpr std::string_view last_word_up =
+    "[LoopWhile(NotAtEnd [MoveRight]), LoopWhile(IsNotSpace [MakeUppercase, MoveLeft])]";
+
+TEST(Growth, BuildsBodiesThatNoInventedTokenHas) {
+  Random random(5);
+  for (const std::string_view hidden : std::initializer_list<std::string_view>{
+           swap_case,
+           "[Drop, LoopWhile(NotAtEnd [If(IsNumber [MoveRight, MakeUppercase] [MoveRight])])]",
+           "[LoopWhile(NotAtEnd [If(IsUppercase [Drop] [MakeUppercase, MoveRight])])]"}) {
+    for (const int threads : {1, 3}) {
+      const auto task = string_task(outputs_of(hidden, 10, random));
+      const Learned learned = learn(*task, bounded().set("threads", threads));
+      EXPECT_TRUE(score(learned.program, *string_task(outputs_of(hidden, 30, random))).perfect())
+          << hidden << " became " << learned.program.notation();
+    }
+  }
+}
+
+TEST(Growth, RollsARepeatedPatternIntoALoop) {
+  const auto stairs = [](int steps) {
+    const int width = 2 * steps + 1;
+    const std::vector<int> blank(static_cast<std::size_t>(width) * (steps + 1));
+    std::vector<int> drawn = blank;
+    for (int x = 0; x < 2 * steps; ++x) drawn[x / 2 * width + x] = 1;
+    const auto state = [&](const std::vector<int>& cells) {
+      return fmt::format("w(1,1,{},{},[{}])", width, steps + 1, fmt::join(cells, ","));
+    };
+    return drawing::fact(state(blank), state(drawn));
+  };
+  const Learned learned = learn(*parse_facts(stairs(2) + stairs(3) + stairs(5)), bounded());
+  EXPECT_TRUE(score(learned.program, *parse_facts(stairs(9))).perfect())
+      << learned.program.notation();
+}
+
+TEST(Growth, SpelledTokensAssembleIntoTheirProgram) {
+  Random random(6);
+  for (int count = 0; count < 100; ++count) {
+    const Program program = drawing::program("string", random);
+    search::Candidate candidate;
+    std::ranges::transform(program.code(), std::back_inserter(candidate), tokens::spell);
+    EXPECT_THAT(tokens::Library().assemble(candidate), testing::ElementsAreArray(program.code()));
+  }
+}
+
+TEST(Outliers, WrongOutputsAreNamedAndTheRestLearned) {
+  struct Case {
+    std::string_view hidden;
+    std::size_t examples;
+    std::vector<std::size_t> wrong;
+  };
+  Random random(7);
+  for (const auto& [hidden, examples, wrong] :
+       {Case{last_word_up, 10, {7}}, Case{last_word_up, 40, {31}},
+        Case{last_word_up, 40, {13, 17, 22}}}) {
+    StringExamples pairs = outputs_of(hidden, examples, random);
+    std::vector<testing::Matcher<std::string>> notes;
+    for (const std::size_t example : wrong) {
+      pairs[example].second.erase(2, 1);
+      notes.push_back(testing::StartsWith(fmt::format("example {}: set aside", example + 1)));
+    }
+    const Learned learned = learn(*string_task(pairs), bounded().set("threads", 1));
+    EXPECT_EQ(learned.outcome.status, Status::limit);
+    EXPECT_EQ(learned.train.correct, examples - wrong.size());
+    EXPECT_THAT(learned.notes, testing::ElementsAreArray(notes));
+    EXPECT_TRUE(score(learned.program, *string_task(outputs_of(hidden, 30, random))).perfect());
+  }
+}
+
+TEST(Outliers, ARareCaseWithAPlainProgramIsKept) {
+  const auto task = string_task(
+      {{"#a", "a"}, {"#bc", "bc"}, {"#d", "d"}, {"#ef", "ef"}, {"#g", "g"}, {"hi", "hi"}});
+  EXPECT_EQ(learn(*task, with_search("auto")).outcome.status, Status::solved);
+}
+
+TEST(Outliers, NoneIsSetAsideUnlessAllowedOrAmongFewExamples) {
+  Random random(8);
+  StringExamples pairs = outputs_of(last_word_up, 6, random);
+  pairs[0].second.erase(2, 1);
+  Options options = with_search("auto").set("evaluations", 400'000);
+  EXPECT_EQ(learn(*string_task(pairs), options).notes.size(), 1);
+  EXPECT_TRUE(learn(*string_task({pairs.begin(), pairs.begin() + 4}), options).notes.empty());
+  EXPECT_TRUE(learn(*string_task(pairs), options.set("tokens.outliers", "false")).notes.empty());
+}
+
 TEST(Learn, CharactersWithoutAOneToOneCaseWork) {
   const Learned learned =
       learn(*string_task({{"straße", "STRASSE"}, {"λόγος", "ΛΌΓΟΣ"}, {"ılık su", "ILIK SU"}}));

@@ -15,8 +15,9 @@ namespace ostend::detail {
 
 /// The value of a condition, or nothing where asking fails the program.
 template <class Example>
-std::optional<bool> ask(const Example& example, const typename Example::State& state,
-                        int condition) {
+[[gnu::always_inline]] inline std::optional<bool> ask(const Example& example,
+                                                      const typename Example::State& state,
+                                                      int condition) {
   if constexpr (requires { example.test(state, condition); }) {
     return example.test(state, condition);
   } else {

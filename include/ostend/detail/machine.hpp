@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <optional>
 #include <type_traits>
 #include <vector>
 
@@ -40,6 +41,9 @@ class Machine {
 
   /// On one example's state, with at most `fuel` rounds of loops; negative afterwards if too few.
   virtual bool run_one(Code code, std::size_t example, Word* state, std::int64_t& fuel) const = 0;
+
+  virtual std::optional<bool> test_one(int condition, std::size_t example,
+                                       const Word* state) const = 0;
 
   virtual Truths truths(const Word* joint, int conditions) const = 0;
 
@@ -124,6 +128,11 @@ class MachineOf final : public Machine {
         execute(examples_[example], code.data(), code.data() + code.size(), state, fuel);
     store(state, words, 0);
     return ran;
+  }
+
+  std::optional<bool> test_one(int condition, std::size_t example,
+                               const Word* words) const override {
+    return ask(examples_[example], load(words, 0), condition);
   }
 
   Truths truths(const Word* joint, int conditions) const override {

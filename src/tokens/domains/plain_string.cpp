@@ -20,8 +20,10 @@ using View = std::u32string_view;
 
 constexpr double unreachable = std::numeric_limits<double>::infinity();
 
+bool is_ascii(View cell) { return cell.size() == 1 && cell[0] < 0x80; }
+
 std::u32string change_case(View cell, bool to_upper) {
-  if (cell.size() == 1 && cell[0] < 0x80) {
+  if (is_ascii(cell)) {
     const auto c = static_cast<unsigned char>(cell[0]);
     return {static_cast<char32_t>(to_upper ? absl::ascii_toupper(c) : absl::ascii_tolower(c))};
   }
@@ -95,19 +97,21 @@ std::vector<double> alignments(View codes, View goal) {
 namespace cell {
 
 bool is_letter(View cell) {
-  return cell[0] < 0x80 && cell.size() == 1 ? absl::ascii_isalpha(cell[0])
-                                            : std::ranges::all_of(cell, u_isalpha);
+  return is_ascii(cell) ? absl::ascii_isalpha(cell[0]) : std::ranges::all_of(cell, u_isalpha);
 }
 
 bool is_upper(View cell) {
+  if (is_ascii(cell)) return absl::ascii_isupper(cell[0]);
   return std::ranges::any_of(cell, u_isUUppercase) && std::ranges::none_of(cell, u_isULowercase);
 }
 
 bool is_lower(View cell) {
+  if (is_ascii(cell)) return absl::ascii_islower(cell[0]);
   return std::ranges::any_of(cell, u_isULowercase) && std::ranges::none_of(cell, u_isUUppercase);
 }
 
 bool is_number(View cell) {
+  if (is_ascii(cell)) return absl::ascii_isdigit(cell[0]);
   const int type = u_getIntPropertyValue(static_cast<UChar32>(cell[0]), UCHAR_NUMERIC_TYPE);
   return type == U_NT_DECIMAL || type == U_NT_DIGIT;
 }

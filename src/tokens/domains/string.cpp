@@ -17,8 +17,9 @@ std::shared_ptr<const Vocabulary> vocabulary() {
       {"MoveRight", "MoveLeft", "MakeUppercase", "MakeLowercase", "Drop"},
       {"AtStart", "AtEnd", "IsLetter", "IsUppercase", "IsLowercase", "IsNumber", "IsSpace"},
       {{"alignment", 0.5, 0.03}, {"levenshtein", 0.5, 0.03}},
-      // Ends and spaces are the usual landmarks; a letter's case is the least usual.
-      {{0, 0}, {0, 0}, {0.2, 0.5}, {0.5, 0.8}, {0.5, 0.8}, {0.2, 0.5}, {0, 0}}});
+      // Ends and spaces are the usual landmarks; a letter's case is the least usual. A loop that
+      // runs while at an end is mostly an If in disguise.
+      {{0.8, 0}, {0.8, 0}, {0.2, 0.5}, {0.5, 0.8}, {0.5, 0.8}, {0.2, 0.5}, {0, 0}}});
   return words;
 }
 
