@@ -12,6 +12,7 @@ import features
 import limits
 import python_domains
 import sketches
+import token_loops
 
 Part = Callable[[Path], None]
 
@@ -32,6 +33,7 @@ FEATURES: dict[str, Part] = {
 
 PARTS: dict[str, Part] = FEATURES | {
     "python-domains": python_domains.rates,
+    "token-loops": token_loops.scores,
     "ring": sketches.terpret_problem,
     "sweep-overhead": comparisons.overhead,
     "large-report": comparisons.large_report,
