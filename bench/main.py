@@ -12,6 +12,7 @@ import features
 import limits
 import python_domains
 import sketches
+import workbooks
 
 Part = Callable[[Path], None]
 
@@ -31,6 +32,7 @@ FEATURES: dict[str, Part] = {
 }
 
 PARTS: dict[str, Part] = FEATURES | {
+    "workbooks": workbooks.measure,
     "python-domains": python_domains.rates,
     "ring": sketches.terpret_problem,
     "sweep-overhead": comparisons.overhead,

@@ -31,6 +31,7 @@ ostend_require(ICU_FOUND libicu-dev)
 find_package(nlohmann_json QUIET)
 ostend_require(nlohmann_json_FOUND nlohmann-json3-dev)
 ostend_import(cadical cadical.hpp cadical libcadical-dev)
+ostend_import(isal isa-l/igzip_lib.h isal libisal-dev)
 
 if(ostend_builds_command)
   find_package(CLI11 QUIET)
@@ -46,4 +47,4 @@ endif()
 set(ostend_dependencies
   absl::flat_hash_map absl::flat_hash_set absl::inlined_vector absl::strings absl::int128
   fmt::fmt ICU::i18n ICU::uc ICU::data nlohmann_json::nlohmann_json
-  ostend::cadical Threads::Threads)
+  ostend::cadical ostend::isal Threads::Threads)

@@ -31,9 +31,8 @@ class ColumnFiller {
   /// `results` may be null.
   void fill(const table::Batch& batch, table::Results* results) {
     for (const table::Record& record : batch.records) {
-      const std::string_view value = columns_.holds_data(record)
-                                         ? value_for(record, batch.with_derived(record))
-                                         : pass_over(record, batch.with_derived(record));
+      const std::string_view value =
+          columns_.holds_data(record) ? value_for(batch, record) : pass_over(batch, record);
       if (results != nullptr) results->add(value);
     }
   }
@@ -42,9 +41,15 @@ class ColumnFiller {
 
  private:
   /// What to write into the row's cell; empty to leave the row as it is.
-  std::string_view value_for(const table::Record& record, table::Cells cells) {
+  std::string_view value_for(const table::Batch& batch, const table::Record& record) {
+    const table::Cells cells = batch.with_derived(record);
     const RowPlace place{record.row, record.line};
-    Guess guess = guesser_.guess(cells);
+    if (const table::Mark mark = batch.mark(record, columns_.target);
+        mark.is_merged || (mark.is_formula && columns_.is_open(record.row, cells))) [[unlikely]] {
+      add(tally_.asides, Aside{place, mark.is_merged ? "merged" : "formula"});
+      return "";
+    }
+    Guess guess = guesser_.guess(batch, record);
     if (record.row == shared_.checked_row) {
       guess.doubt = Doubt::spot_check;
       guess.cause = static_cast<std::uint32_t>(guess.doubt);
@@ -64,11 +69,12 @@ class ColumnFiller {
     return *guess.value;
   }
 
-  [[gnu::cold]] std::string_view pass_over(const table::Record& record, table::Cells cells) {
+  [[gnu::cold]] std::string_view pass_over(const table::Batch& batch, const table::Record& record) {
+    const table::Cells cells = batch.with_derived(record);
     const RowPlace place{record.row, record.line};
     if (record.role == table::Role::gap || table::all_blank(cells)) return "";
     // An answer shows that the row is to be filled after all.
-    if (columns_.fits(record) && guesser_.answer(cells) != nullptr) return value_for(record, cells);
+    if (columns_.fits(record) && guesser_.answer(cells) != nullptr) return value_for(batch, record);
     if (record.role == table::Role::data) {
       add(tally_.ragged, place);
     } else {

@@ -33,6 +33,8 @@ class Census final : public Visitor {
       const bool ragged = cells.size() > own_.size() || cells.size() + 1 < own_.size();
       if (ragged || record.role != table::Role::data || table::all_blank(cells)) continue;
       for (size_t column = 0; column < own_.size(); ++column) {
+        if (!batch.mark(record, column).can_be_filled() && is_empty(column, cells[column]))
+          continue;
         count(column, table::cell_at(cells, column), record.row);
       }
     }
@@ -51,9 +53,13 @@ class Census final : public Visitor {
   }
 
  private:
+  bool is_empty(size_t column, std::string_view cell) const {
+    return table::is_blank(cell) || cell == marks_[column];
+  }
+
   void count(size_t column, std::string_view cell, size_t row) {
     Usage& usage = own_[column];
-    if (table::is_blank(cell) || cell == marks_[column]) {
+    if (is_empty(column, cell)) {
       ++usage.empty;
       usage.first_empty_row = std::min(usage.first_empty_row, row);
       return;

@@ -8,6 +8,7 @@
 
 #include "core/messages.hpp"
 #include "fill/census.hpp"
+#include "fill/marks.hpp"
 #include "ostend/error.hpp"
 
 namespace ostend::filling {
@@ -135,6 +136,7 @@ std::vector<Columns> columns_to_learn(Scanner& scanner, const FillPlan& plan,
   }
   std::vector<Columns> all = with_targets(header, names);
   add_inputs(all, header, plan.from);
+  if (plan.from.empty()) drop_computed_inputs(all, scanner);
 
   if (Columns& columns = all[0]; given && columns.inputs.size() > 1) {
     const auto holds = [&](std::size_t column) {

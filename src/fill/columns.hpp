@@ -48,7 +48,9 @@ struct Columns {
   std::string_view target_cell(table::Cells cells) const {
     if (target >= std::min(width, cells.size())) return {};
     const std::string_view cell = cells[target];
-    return table::is_blank(cell) || cell == missing ? std::string_view() : cell;
+    return table::is_blank(cell) || cell == missing || cell == table::uncalculated
+               ? std::string_view()
+               : cell;
   }
 
   /// For a row that holds data.
@@ -60,6 +62,11 @@ struct Columns {
   bool is_open(std::size_t row, table::Cells cells) const {
     return row > first_rows.value_or(0) && target_cell(cells).empty() &&
            (empty_examples.empty() || !std::ranges::binary_search(empty_examples, row));
+  }
+
+  bool awaits_result(const table::Batch& batch, const table::Record& record) const {
+    return holds_data(record) && is_open(record.row, batch.cells(record)) &&
+           batch.mark(record, target).can_be_filled();
   }
 };
 

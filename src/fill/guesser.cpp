@@ -25,6 +25,21 @@ Guess Guesser::excuse(table::Cells cells, const Guess& made) {
   return table::all_blank(by_read ? read_(cells) : cells) ? Guess{""} : made;
 }
 
+Guess Guesser::guess_marked(const table::Batch& batch, const table::Record& record) {
+  const table::Cells cells = batch.with_derived(record);
+  if (!job_.columns.is_open(record.row, cells)) return guess(cells);
+  marks_.require_values(batch, record);
+  const Guess made = guess(cells);
+  const bool is_off = made.sure() && made.value && !job_.goes_by_what_shows &&
+                      marks_.is_off(batch, record, *made.value) && answer(cells) == nullptr;
+  return is_off ? Guess{made.value, Doubt::unfamiliar, hidden_decimals, 0.5} : made;
+}
+
+Explanation Guesser::explain(table::Cells cells, std::uint32_t cause) {
+  if (cause != hidden_decimals) return maker_->explain(rule_inputs_(cells));
+  return {std::string(hidden_decimals_reason), {std::string(guess(cells).value.value_or(""))}};
+}
+
 std::size_t Guesser::spot_check(const table::Batch& first) {
   constexpr double answers_at_full_doubt = 5;
   // A saved rule does not learn from answers, but one that bears it out checks all rows like it.
@@ -43,8 +58,8 @@ std::size_t Guesser::spot_check(const table::Batch& first) {
   std::pair<float, std::size_t> least{1, 0};
   for (const table::Record& record : first.records) {
     const table::Cells cells = first.with_derived(record);
-    if (!job_.columns.holds_data(record) || !job_.columns.is_open(record.row, cells)) continue;
-    const Guess made = guess(cells);
+    if (!job_.columns.awaits_result(first, record)) continue;
+    const Guess made = guess(first, record);
     if (!made.sure()) return 0;
     if (made.confidence == 1 || confirmed.contains(made.signature) ||
         job_.typed.find(inputs(cells), key_) != nullptr ||

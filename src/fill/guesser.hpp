@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "fill/job.hpp"
+#include "fill/marks.hpp"
 #include "fill/repeats.hpp"
 
 namespace ostend::filling {
@@ -25,7 +26,12 @@ class Guesser {
     return made;
   }
 
-  Explanation explain(table::Cells cells) { return maker_->explain(rule_inputs_(cells)); }
+  /// The same for a row that is to be filled, whose marks may cast doubt too.
+  Guess guess(const table::Batch& batch, const table::Record& record) {
+    return batch.marks.empty() ? guess(batch.with_derived(record)) : guess_marked(batch, record);
+  }
+
+  Explanation explain(table::Cells cells, std::uint32_t cause);
   Appraisal appraise(table::Cells cells) { return maker_->appraise(rule_inputs_(cells)); }
 
   /// Many rows that are each likely right may still hide a wrong one. So if all of a table's
@@ -46,6 +52,7 @@ class Guesser {
 
   /// A row that repeats an example, or is blank, needs no question.
   Guess excuse(table::Cells cells, const Guess& made);
+  Guess guess_marked(const table::Batch& batch, const table::Record& record);
 
   const Job& job_;
   std::unique_ptr<CellMaker> maker_;
@@ -54,6 +61,7 @@ class Guesser {
   Picker read_;
   Picker all_inputs_;
   Repeats repeats_;
+  MarkChecker marks_{job_};
   std::string key_;
 };
 

@@ -26,6 +26,11 @@ struct Job {
   /// Examples that were typed into the table. A row with the same inputs needs no question.
   Answers typed;
 
+  std::string file;
+
+  /// Whether an example shows that decimals which cells hide are to be ignored.
+  bool goes_by_what_shows = false;
+
   bool stale = false;  ///< It has answers that the method has not learned from.
   std::vector<Question> odd_examples;
   std::vector<Question> questions;  ///< Of the last pass: the most useful first, those above last.

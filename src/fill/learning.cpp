@@ -4,6 +4,7 @@
 #include <map>
 
 #include "core/messages.hpp"
+#include "fill/marks.hpp"
 #include "fill/questions.hpp"
 #include "ostend/error.hpp"
 
@@ -111,6 +112,7 @@ void use(Job& job, Method method, const Scanner& scanner) {
     if (column < scanner.width()) require_unique(scanner.header(), column);
     job.report.reads.push_back(job.columns.label_of(column));
   }
+  heed_marks(job, scanner);
 }
 
 void learn(std::unique_ptr<Job>& job, Scanner& scanner, const References& references,

@@ -52,8 +52,8 @@ class Accepter final : public Visitor {
   void visit(const table::Batch& batch) override {
     for (const table::Record& record : batch.records) {
       const table::Cells cells = batch.with_derived(record);
-      if (!job_.columns.holds_data(record) || !job_.columns.is_open(record.row, cells)) continue;
-      const Guess guess = guesser_.guess(cells);
+      if (!job_.columns.awaits_result(batch, record)) continue;
+      const Guess guess = guesser_.guess(batch, record);
       if (guess.cause != cause_ || !guess.value) continue;
       const table::Cells inputs = guesser_.inputs(cells);
       found_.push_back({{inputs.begin(), inputs.end()},
@@ -83,7 +83,7 @@ std::vector<Question> questions_of(const Tally& tally, const Job& job) {
   Guesser guesser(job);
   const auto explain = [&](const Specimen& one) {
     const Views cells(one.cells.begin(), one.cells.end());
-    Explanation explanation = guesser.explain(cells);
+    Explanation explanation = guesser.explain(cells, one.guess.cause);
     if (one.guess.doubt == Doubt::spot_check) {
       explanation.reason = "a spot check of the row that is least like the examples";
       const std::string oddity = guesser.appraise(cells).oddity;
@@ -133,8 +133,9 @@ std::vector<UnusualRow> unusual_rows(const Tally& tally, const Job& job) {
     const Views cells(one.cells.begin(), one.cells.end());
     std::string oddity = guesser.appraise(cells).oddity;
     if (oddity.empty()) continue;
-    rows.push_back({one.place, named_cells(one.cells, job), guesser.explain(cells).candidates[0],
-                    one.guess.confidence, std::move(oddity)});
+    rows.push_back({one.place, named_cells(one.cells, job),
+                    guesser.explain(cells, one.guess.cause).candidates[0], one.guess.confidence,
+                    std::move(oddity)});
   }
   return rows;
 }

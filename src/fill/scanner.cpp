@@ -117,12 +117,13 @@ class Scanner::Pass {
     const table::Batch& batch = read_ == 0 && has_sample_ ? scanner_.sample_ : own;
     // It stays ended if the read throws.
     const bool found = !std::exchange(ended_, true) &&
-                       (&batch == &own ? scanner_.source_->read(own) : !batch.records.empty());
+                       (&batch == &own ? scanner_.source_->read(own)
+                                       : !batch.records.empty() || !batch.bytes.empty());
     // Ctrl-C also ends whatever feeds a pipe, and that must not pass for the table's end.
     if (scanner_.interrupt_ != nullptr && *scanner_.interrupt_) throw Interrupted();
     if (!found) return {};
     if (&batch == &own && scanner_.derived() > 0) prepare(own);
-    ended_ = batch.records.back().row >= last_row_;
+    ended_ = !batch.records.empty() && batch.records.back().row >= last_row_;
     scanner_.read_to_end_ = !ended_;
     return Ticket{&batch, read_++, ended_ ? 1 : scanner_.source_->share_read()};
   }

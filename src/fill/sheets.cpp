@@ -26,7 +26,7 @@ int suitability(Scanner& scanner, const FillPlan& plan, const std::string& missi
   const std::vector<Columns> all = find_columns(scanner, plan, missing);
   const table::Batch& sample = scanner.sample();
   const bool has_open_cell = std::ranges::any_of(sample.records, [&](const table::Record& record) {
-    return all[0].holds_data(record) && all[0].is_open(record.row, sample.cells(record));
+    return all[0].awaits_result(sample, record);
   });
   return 1 + static_cast<int>(learns && plan.columns.empty() ? has_typed_column(scanner)
                                                              : has_open_cell);

@@ -38,9 +38,24 @@ struct Record {
   Role role = Role::data;
 };
 
-/// What else a kind of source has to tell its sink about a batch.
+/// What a workbook's cell is, beyond what it shows.
+struct Mark {
+  bool is_formula : 1 = false;
+  bool is_merged : 1 = false;  ///< Into a cell above it or to its left.
+  bool is_rounded : 1 = false;
+
+  bool can_be_filled() const { return !is_formula && !is_merged; }
+};
+
+/// What a formula is read as if its workbook has no value for it.
+inline constexpr std::string_view uncalculated = "#UNCALCULATED";
+
+/// What else a kind of source knows about a batch.
 struct Attachment {
   virtual ~Attachment() = default;
+
+  /// A cell that is marked as rounded, with all its decimals.
+  virtual std::string in_full(const Record&, std::size_t /*column*/) const { return {}; }
 };
 
 /// A stretch of whole records. The views point into it, so it stays where it is.
@@ -53,7 +68,12 @@ struct Batch {
   std::vector<Record> records;
   std::vector<std::string_view> all_cells;  ///< As a person sees them, in UTF-8.
   std::string spelled;                      ///< The cells that are not spelled so in `bytes`.
+  std::vector<Mark> marks;                  ///< For each cell, unless none has any.
   std::unique_ptr<Attachment> attachment;
+
+  Mark mark(const Record& record, std::size_t column) const {
+    return marks.empty() || column >= record.width ? Mark() : marks[record.first_cell + column];
+  }
 
   Cells cells(const Record& record) const {
     return {all_cells.data() + record.first_cell, record.width};

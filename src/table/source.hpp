@@ -32,6 +32,12 @@ class Source {
   /// From 0 to 1; 0 while the length is unknown.
   virtual double share_read() const = 0;
 
+  /// The columns whose formulas, in this line, depend on any of these columns.
+  virtual std::vector<std::size_t> computed_from(std::span<const std::size_t> /*columns*/,
+                                                 std::size_t /*line*/) const {
+    return {};
+  }
+
   /// A sink that writes this table again in its own format, changing only the cells that it fills.
   /// It is then given every batch of one pass.
   virtual std::unique_ptr<Sink> write_back(const std::string& path,

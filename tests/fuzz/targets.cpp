@@ -2,6 +2,7 @@
 // Any input may be refused with an Error. Any other exception, or a broken law, is a finding.
 #include <unistd.h>
 
+#include <array>
 #include <cstdint>
 #include <cstdlib>
 #include <map>
@@ -12,6 +13,7 @@
 #include "ostend/expression.hpp"
 #include "ostend/sketch.hpp"
 #include "table/source.hpp"
+#include "table/workbook/archive.hpp"
 
 namespace ostend {
 namespace {
@@ -27,6 +29,13 @@ std::string as_file(std::string_view text) {
   file.seek(0);
   file.write(text);
   return "/proc/self/fd/" + std::to_string(file.descriptor());
+}
+
+/// Up to the next form feed.
+std::string_view take_part(std::string_view& text) {
+  const std::string_view part = text.substr(0, text.find('\f'));
+  text.remove_prefix(std::min(part.size() + 1, text.size()));
+  return part;
 }
 
 Options quickly() { return Options().set("evaluations", 200).set("time", 0.2).set("threads", 1); }
@@ -69,11 +78,7 @@ void rules(std::string_view text) {
 
 /// The model, the data and the hypers, parted by form feeds.
 void sketches(std::string_view text) {
-  const auto next = [&] {
-    const std::string_view part = text.substr(0, text.find('\f'));
-    text.remove_prefix(std::min(part.size() + 1, text.size()));
-    return SketchFile{std::string(part), "input"};
-  };
+  const auto next = [&] { return SketchFile{std::string(take_part(text)), "input"}; };
   Sketch sketch{next()};
   if (!text.empty()) sketch.data = next();
   if (!text.empty()) sketch.hypers = next();
@@ -104,6 +109,64 @@ void tables(std::string_view text) {
   require(written == text);
 }
 
+/// An archive; or a sheet, its styles, its strings, its table and the workbook's main part, parted
+/// by form feeds.
+std::string as_workbook(std::string_view text) {
+  if (text.starts_with("PK")) return as_file(text);
+  using table::workbook::pack;
+  const auto link = [](const std::string& kind) {
+    return "<Relationship Id='" + kind + "' Type='" + kind + "' Target='/" + kind + ".xml'/>";
+  };
+  static const auto links = pack(link("officeDocument") + link("worksheet") + link("styles") +
+                                 link("sharedStrings") + link("table"));
+  table::workbook::Archive archive;
+  for (const char* part : {"", "officeDocument.xml", "worksheet.xml"}) {
+    archive.put(std::string("_rels/") + part + ".rels", links);
+  }
+  for (const char* part : {"worksheet", "styles", "sharedStrings", "table"}) {
+    archive.put(std::string(part) + ".xml", pack(take_part(text)));
+  }
+  archive.put("officeDocument.xml",
+              pack("<sheets><sheet name='S' id='worksheet'/></sheets>" + std::string(text)));
+  const std::string path = as_file("");
+  OutputFile file(path);
+  archive.write(file);
+  return path;
+}
+
+/// Copies each row's first cell into its last and into a new one, which then have to show just
+/// that.
+void workbooks(std::string_view text) {
+  const auto source = table::open({as_workbook(text)});
+  if (source->format() != table::Source::Format::workbook) return;
+  const std::size_t width = source->header().names.size();
+  const File copy = File::temporary();
+  const std::string path = "/proc/self/fd/" + std::to_string(copy.descriptor());
+  const auto sink = source->write_back(path, {{width - 1, ""}, {width, "new"}});
+  std::map<std::size_t, std::string> copied;
+  for (table::Batch batch; source->read(batch);) {
+    std::array<table::Results, 2> results;
+    for (const table::Record& record : batch.records) {
+      const std::string_view first = table::cell_at(batch.cells(record), 0);
+      for (table::Results& column : results) column.add(first);
+      if (!table::is_blank(first)) copied[record.line] = first;
+      if (batch.mark(record, 0).is_rounded) batch.attachment->in_full(record, 0);
+    }
+    Bytes rendered;
+    sink->render(batch, results, rendered);
+    sink->write(rendered.view());
+  }
+  sink->commit();
+
+  const auto again = table::open({path, {.header_row = source->header().line}});
+  for (table::Batch batch; again->read(batch);) {
+    for (const table::Record& record : batch.records) {
+      if (!copied.contains(record.line) || record.role == table::Role::gap) continue;
+      require(batch.cells(record).back() == copied[record.line]);
+    }
+  }
+}
+
 }  // namespace
 }  // namespace ostend
 
@@ -112,13 +175,13 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t siz
   static const char* const name = std::getenv("OSTEND_FUZZ");
   static const auto target =
       std::map<std::string, void (*)(std::string_view)>{
-          {"facts", facts},       {"programs", programs}, {"rules", rules},
-          {"sketches", sketches}, {"results", results},   {"tables", tables},
-          {"grammars", grammars}}
+          {"facts", facts},       {"programs", programs},  {"rules", rules},
+          {"sketches", sketches}, {"results", results},    {"tables", tables},
+          {"grammars", grammars}, {"workbooks", workbooks}}
           .at(name != nullptr ? name : "");
   const std::string_view text(reinterpret_cast<const char*>(bytes), size);
   // The readers of files let only UTF-8 through to the parsers of text.
-  if (target == tables || target == results || is_utf8(text)) {
+  if (target == tables || target == workbooks || target == results || is_utf8(text)) {
     target(text);
   }
   return 0;

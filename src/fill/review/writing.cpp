@@ -80,11 +80,10 @@ class Review::Rewrite {
     void visit(const table::Batch& batch) override {
       for (const table::Record& record : batch.records) {
         const table::Cells cells = batch.with_derived(record);
-        if (!job_.columns.holds_data(record) || !job_.columns.is_open(record.row, cells) ||
-            guesser_.guess(cells).sure() || rewrite_.superseded_.contains({record.row, &job_})) {
-          continue;
-        }
-        const auto [reason, candidates] = guesser_.explain(cells);
+        if (!job_.columns.awaits_result(batch, record)) continue;
+        const Guess guess = guesser_.guess(batch, record);
+        if (guess.sure() || rewrite_.superseded_.contains({record.row, &job_})) continue;
+        const auto [reason, candidates] = guesser_.explain(cells, guess.cause);
         rewrite_.writer_->render(rewrite_.line_for(job_, record.row, guesser_.inputs(cells),
                                                    numbered(candidates), reason),
                                  rendered_);
