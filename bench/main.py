@@ -14,6 +14,7 @@ import limits
 import python_domains
 import sketches
 import token_loops
+import workbooks
 
 Part = Callable[[Path], None]
 
@@ -34,6 +35,7 @@ FEATURES: dict[str, Part] = {
 
 PARTS: dict[str, Part] = FEATURES | {
     "engines": engines.saved_rules,
+    "workbooks": workbooks.measure,
     "python-domains": python_domains.rates,
     "token-loops": token_loops.scores,
     "ring": sketches.terpret_problem,
