@@ -59,9 +59,10 @@ target_include_directories(ostend_internals INTERFACE src)
 target_link_libraries(ostend_internals INTERFACE ostend_library ${ostend_dependencies})
 
 if(PROJECT_IS_TOP_LEVEL)
-  file(GLOB command_sources CONFIGURE_DEPENDS cli/*.cpp)
+  file(GLOB_RECURSE command_sources CONFIGURE_DEPENDS cli/*.cpp)
   add_executable(ostend ${command_sources})
-  target_link_libraries(ostend PRIVATE ostend_internals CLI11::CLI11)
+  target_link_libraries(ostend PRIVATE ostend_internals CLI11::CLI11 ostend::event)
+  include(cmake/page.cmake)
 endif()
 
 if(OSTEND_PYTHON)

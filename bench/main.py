@@ -11,6 +11,7 @@ import comparisons
 import engines
 import features
 import limits
+import page
 import python_domains
 import sketches
 import token_loops
@@ -35,6 +36,7 @@ FEATURES: dict[str, Part] = {
 
 PARTS: dict[str, Part] = FEATURES | {
     "engines": engines.saved_rules,
+    "page": page.latency,
     "workbooks": workbooks.measure,
     "python-domains": python_domains.rates,
     "token-loops": token_loops.scores,

@@ -18,6 +18,7 @@ struct CommandInfo {
 
 constexpr auto commands = std::to_array<CommandInfo>({
     {"fill", "Fill a table's column from the cells that are filled in", fill_command},
+    {"open", "Fill a table in your browser, as you type", open_command},
     {"learn", "Find a program that fits examples", learn_command},
     {"run", "Apply a saved program to new inputs", run_command},
     {"solve", "Fill the holes of a TerpreT sketch", solve_command},

@@ -36,6 +36,8 @@ ostend_import(isal isa-l/igzip_lib.h isal libisal-dev)
 if(ostend_builds_command)
   find_package(CLI11 QUIET)
   ostend_require(CLI11_FOUND libcli11-dev)
+  # Static, so that no other command takes longer to start.
+  ostend_import(event event2/http.h libevent.a libevent-dev)
 endif()
 
 if(ostend_missing)

@@ -48,6 +48,14 @@ def _spell_each(values: Sequence[object]) -> Any:
     return pa.array([None if value is None else as_cell(value) for value in values], _TEXT)
 
 
+def _is_rare(kind: Any) -> bool:
+    """Whether its values are spelled one by one, as Python's objects."""
+    types = pa.types
+    timed = types.is_temporal(kind) and not types.is_date(kind)
+    nested = types.is_nested(kind) or isinstance(kind, pa.BaseExtensionType)
+    return bool(timed or nested or types.is_decimal(kind))
+
+
 def _spell_array(array: Any) -> Any:
     kind, types = array.type, pa.types
     if types.is_dictionary(kind):
@@ -57,9 +65,7 @@ def _spell_array(array: Any) -> Any:
         spelled = _core.spell_numbers(_values(numbers), len(array))
     elif types.is_timestamp(kind) and kind.tz is None:
         spelled = _core.spell_timestamps(_values(array), len(array), _TICKS_PER_SECOND[kind.unit])
-    elif types.is_decimal(kind) or (types.is_temporal(kind) and not types.is_date(kind)):
-        return _spell_each(array.to_pylist())
-    elif isinstance(kind, pa.BaseExtensionType) or types.is_nested(kind):
+    elif _is_rare(kind):
         return _spell_each(array.to_pylist())
     else:
         return array.cast(_TEXT)
@@ -193,7 +199,7 @@ class Table:
         return list(pc.indices_nonzero(pc.not_equal(cells, "")).to_pylist())
 
     def filled(self, columns: Sequence[str], collected: Sequence[Any], *, notes: bool) -> Any:
-        """The frame with its columns filled, and with `notes` the guesses and doubts beside them."""
+        """The frame with its columns filled, and with `notes` their doubts beside them."""
         arrays: dict[Any, Any] = {}
         for column, (*buffers, confidences) in zip(columns, collected, strict=True):
             name = self.own_name(column)

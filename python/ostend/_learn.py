@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Literal, overload
 
 from . import _core, _tables
-from ._call import NoFitError, Outcome, Progress, Value, listed, reading, settings
+from ._call import NoFitError, Outcome, Progress, Value, reading, settings
 from ._cells import as_cell
 from ._grammar import Expression
 from ._rule import Rule, Rules, positional_names
@@ -77,7 +77,7 @@ def learn(
     - the path of facts;
     - the path of a SyGuS file.
 
-    `lookup` gives reference tables, as for `fill`. An example that is taken for a typo gives a warning.
+    `lookup` is as for `fill`. An example that is taken for a typo gives a warning.
     """
     is_path = _tables.is_path(examples)
     if hasattr(examples, "columns") or (is_path and _tables.is_parquet(os.fspath(examples))):

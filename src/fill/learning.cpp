@@ -3,10 +3,8 @@
 #include <algorithm>
 #include <map>
 
-#include "core/messages.hpp"
 #include "fill/marks.hpp"
 #include "fill/questions.hpp"
-#include "ostend/error.hpp"
 
 namespace ostend::filling {
 namespace {

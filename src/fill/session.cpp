@@ -231,7 +231,7 @@ std::vector<FilledRow> FillSession::preview(std::span<const KnownRow> rows) {
 Explanation FillSession::explain(const std::string& column, const KnownRow& row) {
   learn();
   const std::vector<std::string> cells = state_->whole(row);
-  return Guesser(state_->job_for(column)).explain(Views(cells.begin(), cells.end()));
+  return Guesser(state_->job_for(column)).explain(Views(cells.begin(), cells.end()), 0);
 }
 
 bool FillSession::reads_earlier_rows() const { return state_->scanner->derived() > 0; }

@@ -5,7 +5,6 @@ import shutil
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import sync_playwright
 
 VERSION_1 = Path(__file__).resolve().parents[1] / "compare" / "version-1.jsonl"
 SWEEP = ["robot:4,8:4", "strings:1,3:4", "--evaluations", 3000, "--set", "tokens.level=1"]
@@ -15,14 +14,6 @@ CHARTS = """() => [...document.querySelectorAll("figure:has(canvas)")].map((figu
   lines: Chart.getChart(figure.querySelector("canvas")).data.datasets
     .map(({ label, data }) => ({ label, data })),
 }))"""
-
-
-@pytest.fixture(scope="module")
-def browser():
-    chromium = shutil.which("chromium")
-    assert chromium, "these tests need Chromium: sudo apt-get install chromium"
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu"])
 
 
 @pytest.fixture

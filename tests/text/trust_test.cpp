@@ -205,6 +205,45 @@ TEST(Judge, StencilsAndRememberedShapesEqualThePlainWay) {
   }
 }
 
+TEST(Judge, ARoundingStencilEqualsThePlainWay) {
+  Random random(4);
+  const auto draw = [&] {
+    std::string text = random.pick(Strings{"", "", "-", "$", "(", ".", "1,", "x "});
+    for (const char* after : {".", ""}) {
+      for (std::size_t count = random.between(1, 4); count > 0; --count) {
+        text += random.pick(std::string_view("0145999"));
+      }
+      text += after;
+    }
+    return text + (text[0] == '(' ? ")" : random.pick(Strings{"", "", "", "e2", " 7"}));
+  };
+  std::vector<Strings> examples;
+  for (const char* number : {"12.3456", "7.0391", "845.2178", "3310.9962", "56.5012", "219.774"}) {
+    examples.push_back({number, fmt::format("{:.2f}", std::stod(number))});
+  }
+  std::vector<Rule> rules{rule_for(examples)};
+  for (const char* notation :
+       {R"(x.number().format("0"))", R"("£" + x.number().format("#,##0.000"))",
+        R"x(x.take(1st word).number().format("(000,0)") + "5")x"}) {
+    rules.push_back(Rule::parse(notation));
+  }
+  for (const Rule& rule : rules) {
+    ASSERT_TRUE(text::goes_by_shape(rule.model().program)) << rule.notation();
+    text::Judge judge(rule);
+    text::Interpreter plain;
+    for (int row = 0; row < 20'000; ++row) {
+      const std::string text = draw();
+      const std::string_view cell = text;
+      const Guess guess = judge.apply({&cell, 1});
+      plain.load({&cell, 1});
+      ASSERT_EQ(guess.value, plain.run(rule.model().program)) << rule.notation() << text;
+      float odds = 0;
+      for (const text::Finding& finding : judge.findings({&cell, 1})) odds += finding.odds;
+      ASSERT_NEAR(guess.confidence, guess.value ? 1 / (1 + odds) : 0, 1e-5) << text;
+    }
+  }
+}
+
 TEST(Confidence, GrowsWithAnAnswerThatTestsTheSameThing) {
   std::vector<Strings> examples{{"Ann Lee", "Lee"}, {"Bo Wu", "Wu"}, {"Cy Young", "Young"}};
   const auto confidence = [&](std::string_view cell) {

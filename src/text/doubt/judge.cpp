@@ -164,22 +164,48 @@ Guess Judge::apply_stencil(Cells cells, std::uint64_t key) {
   if ((key & rough) != 0) return weigh(run(cells), key);
   const auto known = cuts_.find(key);
   if (known != cuts_.end() && known->second.stencil) [[likely]] {
-    const Cut& cut = known->second;
-    if (plate_.load(cells.first(read_)) && cut.stencil->fits(plate_)) {
-      const std::string_view value = cut.stencil->apply(plate_);
-      if (cut.guess) return with_value(*cut.guess, value);
-      interpreter_.load(cells);
-      return weigh({cells, value, cut.row.branch, cut.row.notes, cut.row.joints}, key);
+    Cut& cut = known->second;
+    const auto value = plate_.load(cells.first(read_)) ? cut.stencil->apply(plate_) : std::nullopt;
+    if (value) {
+      const std::optional<Guess>& guess =
+          cut.by_lead.empty() ? cut.guess : cut.by_lead[cut.stencil->lead(plate_)];
+      if (guess) return with_value(*guess, value);
+      return weigh_cut(cut, {cells, value, cut.row.branch, cut.row.notes, cut.row.joints}, key);
     }
+    return weigh(run(cells), key);
   }
   const Row row = run(cells);
   const Guess guess = weigh(row, key);
   if (known == cuts_.end() && cuts_.size() == most_cuts) return guess;
-  if (Cut& cut = cuts_[key]; ++cut.rows == rows_before_stencil) {
-    cut.stencil = Stencil::cut(model_->program, cells.first(read_));
-    cut.row = row;
-    if (posts_.empty() || posts_[row.branch].numbers.empty()) cut.guess = shape_of(row, key).guess;
+  Cut& cut = cuts_[key];
+  if (++cut.rows < rows_before_stencil || cut.rows > 2 * rows_before_stencil) return guess;
+  // What is noted of this row has to hold for all that the stencil serves.
+  cut.stencil = Stencil::cut(model_->program, cells.first(read_));
+  if (!cut.stencil || !plate_.load(cells.first(read_)) || !cut.stencil->apply(plate_)) {
+    cut.stencil.reset();
+    return guess;
   }
+  cut.row = row;
+  if (posts_.empty() || posts_[row.branch].numbers.empty()) {
+    cut.guess = shape_of(row, key).guess;
+  } else if (cut.stencil->lead(plate_) > 0 &&
+             std::ranges::none_of(posts_[row.branch].numbers, &Watched::is_cell)) {
+    cut.by_lead.resize(100);
+  }
+  return guess;
+}
+
+Guess Judge::weigh_cut(Cut& cut, const Row& row, std::uint64_t key) {
+  interpreter_.load(row.cells);
+  const Guess guess = weigh(row, key);
+  const unsigned lead = cut.stencil->lead(plate_);
+  if (cut.by_lead.empty() || cut.tried[lead]) return guess;
+  cut.tried[lead] = true;
+  Plate spare = plate_;
+  const auto zone = [&](char digit) {
+    return zone_of(cut.stencil->with_rest(spare, digit), posts_[row.branch].numbers[0]->deciles);
+  };
+  if (zone('0') == zone('9')) cut.by_lead[lead] = shape_of(row, key).guess;
   return guess;
 }
 

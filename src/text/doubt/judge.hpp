@@ -3,6 +3,7 @@
 #include <absl/container/flat_hash_map.h>
 #include <absl/container/flat_hash_set.h>
 
+#include <bitset>
 #include <cstddef>
 #include <cstdint>
 #include <string>
@@ -97,6 +98,10 @@ class Judge {
     std::optional<Stencil> stencil;
     std::optional<Guess> guess;  ///< As that of a shape.
     Row row;                     ///< But for its cells and value.
+
+    /// For a rounded number, by its first two digits, where those decide all its traits.
+    std::vector<std::optional<Guess>> by_lead;
+    std::bitset<100> tried;
   };
 
   /// The keys are hashes already.
@@ -107,6 +112,7 @@ class Judge {
   void require_all(Cells cells) const;
   std::uint64_t key_of(Cells cells) const;
   Guess apply_stencil(Cells cells, std::uint64_t key);
+  Guess weigh_cut(Cut& cut, const Row& row, std::uint64_t key);
   Row run(Cells cells);
   Guess weigh(const Row& row, std::uint64_t key);
   Guess weigh(const Row& row, const Shape& shape, Tally& tally);

@@ -1,5 +1,6 @@
 // Many rules only move characters about and change their case, in a way that depends on nothing but
-// the exact shape of the row. What such a rule does is then worked out once for each shape.
+// the exact shape of the row; so does one that only rounds a number, once the carry is made. What
+// such a rule does is then worked out once for each shape.
 #pragma once
 
 #include <array>
@@ -13,7 +14,7 @@
 
 namespace ostend::text {
 
-/// Whether every step of the program goes by shapes alone.
+/// Whether every step of the program goes by shapes alone, or rounds its only number.
 bool goes_by_shape(const Program& program);
 
 /// The cells that a rule reads, end to end, with room on both sides for reading whole vectors.
@@ -48,18 +49,27 @@ class Stencil {
   /// shape whose letters and digits spell their own positions. Nothing unless all is ASCII.
   static std::optional<Stencil> cut(const Program& program, Cells cells);
 
-  bool fits(const Plate& plate) const { return plate.size_ == cells_size_; }
-
-  /// The result lasts as long as the plate's cells.
-  std::string_view apply(Plate& plate) const {
+  /// The result lasts as long as the plate's cells. Nothing for a number that begins with a zero,
+  /// or that rounding makes longer.
+  std::optional<std::string_view> apply(Plate& plate) const {
+    if (plate.size_ != cells_size_ || (!digits_.empty() && !round(plate))) return {};
     for (const Stroke& stroke : strokes_) {
       Vector bytes;
       std::memcpy(&bytes, &plate.bytes_[stroke.from], sizeof bytes);
       bytes = (bytes & stroke.keep) ^ stroke.flip;
       std::memcpy(&plate.result_[stroke.to], &bytes, sizeof bytes);
     }
-    return {plate.result_.data(), size_};
+    return std::string_view(plate.result_.data(), size_);
   }
+
+  /// For a number: its first two digits, after `apply`. They are 0 for other results.
+  unsigned lead(const Plate& plate) const {
+    if (digits_.size() < 2) return 0;
+    return 10 * (plate.bytes_[digits_[0]] - '0') + (plate.bytes_[digits_[1]] - '0');
+  }
+
+  /// Changes the number's other digits on the plate to this one, and gives that result.
+  std::string_view with_rest(Plate& plate, char digit) const;
 
  private:
   using Vector = char __attribute__((vector_size(16)));
@@ -71,7 +81,22 @@ class Stencil {
     std::uint32_t to = 0;
   };
 
+  bool round(Plate& plate) const {
+    char* const bytes = plate.bytes_.data();
+    if (bytes[digits_[0]] == '0') return false;
+    bytes[digits_.back()] += static_cast<char>(bytes[deciding_] >= '5' ? 1 : 0);
+    for (std::size_t at = digits_.size() - 1; bytes[digits_[at]] > '9'; ++bytes[digits_[--at]]) {
+      if (at == 0) return false;
+      bytes[digits_[at]] = '0';
+    }
+    return true;
+  }
+
+  bool find_rounding(const Piece& number, Cells cells);
+
   std::vector<Stroke> strokes_;
+  std::vector<std::uint8_t> digits_;  ///< Where on the plate a number has those that are kept.
+  std::uint8_t deciding_ = 0;         ///< And the first that is not; else a place that holds zero.
   std::uint32_t cells_size_ = 0;
   std::uint32_t size_ = 0;
 };

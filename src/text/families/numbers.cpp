@@ -62,7 +62,7 @@ constexpr Operator rounder(string_view name, Bits bits) {
 }
 
 constexpr auto table = std::to_array<Operator>({
-    {"number", R::compute, 3, takes<DecimalComma>, number<read_number>, 0, T, N},
+    {"number", R::compute, 3, takes<DecimalComma>, number<read_number>, P::by_shape, T, N},
     {"quantity", R::compute, 6, takes<DecimalComma>, number<read_quantity>, P::reads_unit, T, N},
     {"bytes", R::compute, 7, takes<DecimalComma>, number<read_bytes>, P::reads_unit, T, N},
     {"duration", R::compute, 6, takes<>, duration, P::reads_unit, T, N},
@@ -73,7 +73,7 @@ constexpr auto table = std::to_array<Operator>({
     rounder<Rounding::up>("round_up", 3.5),
     rounder<Rounding::toward_zero>("truncate", 3.25),
     {"range", R::compute, 1, takes<Text, Extent>, range, 0, N, N},
-    {"format", R::compute, 2, takes<NumberFormat>, format, 0, N, T},
+    {"format", R::compute, 2, takes<NumberFormat>, format, P::by_shape, N, T},
     {"ordinal", R::compute, 4, takes<>, ordinal, 0, N, T},
 });
 

@@ -1,0 +1,52 @@
+// The dialog that saves the table and the rule, and gives the command.
+import { byId, counted, sentence } from "./elements.js";
+
+export async function offerToSave(work) {
+  work.grid.commit();
+  const names = await work.call("names");
+  if (!names) return;
+  const say = (text, bad = false) => {
+    Object.assign(byId("saved"), { textContent: text, className: bad ? "bad" : "" });
+  };
+  const attempt = (task) => async (event) => {
+    event.preventDefault();
+    say("Saving…");
+    try {
+      await work.sent();
+      say(await task({ guess: byId("guess").checked }));
+    } catch (error) {
+      say(sentence(error.message), true);
+    }
+  };
+  const save = async (fields) => (await work.request("save", fields)).result;
+
+  const doubtful = work.draft.columns.reduce((sum, { name }) => sum + (work.countsOn(name)?.doubtful ?? 0), 0);
+  byId("left").textContent = doubtful > 0 ? `${counted(doubtful, "cell")} in doubt will stay empty.` : "";
+  byId("guess-line").hidden = doubtful === 0;
+  byId("guess").checked = false;
+  byId("folder").textContent = names.folder;
+  byId("command").hidden = true;
+  for (const what of ["table", "rule"]) {
+    const field = byId(`${what}-name`);
+    field.value = names[what];
+    byId(`${what}-form`).onsubmit = attempt(
+      async (how) => `Saved ${await save({ ...how, what, name: field.value })}`,
+    );
+  }
+  byId("replace").hidden = work.table.dropped;
+  byId("replace").onclick = attempt(async (how) => {
+    const { name } = work.table;
+    if (!confirm(`Write the filled cells into ${name} itself? This cannot be undone.`)) return "";
+    await work.request("replace", how);
+    return `Saved ${name}`;
+  });
+  byId("copy").onclick = attempt(async (how) => {
+    const command = await save({ ...how, what: "command" });
+    Object.assign(byId("command"), { textContent: command, hidden: false });
+    return navigator.clipboard.writeText(command).then(() => "Copied.", () => "Copy it from above.");
+  });
+  say("");
+  byId("saving").onclose = () => work.grid.focus();
+  byId("saving").showModal();
+  byId("table-name").focus();
+}
