@@ -350,6 +350,15 @@ def test_an_appended_column_joins_the_table_or_filter_beside_it(ostend, kind):
         assert b"!$B$2:$C$7<" in parts(ostend, "out.xlsx")["xl/workbook.xml"]
 
 
+def test_text_never_takes_a_style_that_would_put_words_around_it(ostend):
+    def change(sheet):
+        sheet["A1"].number_format = '@" (new)"'
+
+    save(ostend, [["name"], ["a"]], change=change)
+    run(ostend, '"x"')
+    assert seen(ostend, name="out.xlsx") == [["name (new)", "new"], ["a", "x"]]
+
+
 def test_an_appended_column_passes_over_notes(ostend):
     save(ostend, [["name"], ["a"], ["b"], ["c"], ["d"], ["e", "ask Ada"]])
     run(ostend, "name.upper()")

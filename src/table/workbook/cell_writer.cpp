@@ -58,7 +58,9 @@ void append_text_and_close(Bytes& out, std::string_view prefix, std::string_view
 }
 
 CellWriter::CellWriter(const Styles& styles, std::uint32_t column, std::vector<Look> examples)
-    : styles_(styles), column_(column_name(column)), examples_(std::move(examples)) {}
+    : styles_(styles), column_(column_name(column)), examples_(std::move(examples)) {
+  for (Look& look : examples_) look.style = styles.known(look.style);
+}
 
 void CellWriter::open(Bytes& out, std::string_view prefix, std::uint32_t row, std::uint32_t style,
                       std::size_t decimals) const {
@@ -118,6 +120,7 @@ std::uint32_t CellWriter::style_like(const Look& example, std::uint32_t own_styl
 
 void CellWriter::append(Bytes& out, std::string_view prefix, std::uint32_t row,
                         std::string_view text, std::uint32_t own_style) const {
+  own_style = styles_.known(own_style);
   const auto try_as = [&](Kind kind, std::uint32_t style) {
     return append_as(out, prefix, row, text, kind, style);
   };
@@ -147,8 +150,10 @@ void CellWriter::append(Bytes& out, std::string_view prefix, std::uint32_t row,
 
 void CellWriter::append_name(Bytes& out, std::string_view prefix, std::uint32_t row,
                              std::string_view name, std::uint32_t style) const {
-  open(out, prefix, row, style);
-  append_text_and_close(out, prefix, name);
+  if (append_as(out, prefix, row, name, Kind::text, styles_.known(style))) return;
+  // That style would put words around it. One past the last has no format.
+  std::uint32_t other = 0;
+  while (!append_as(out, prefix, row, name, Kind::text, other)) ++other;
 }
 
 void CellWriter::write(std::string_view cells, AddedStyles& added, PartWriter& writer) {

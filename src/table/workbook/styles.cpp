@@ -33,6 +33,7 @@ struct StyleSheet {
         styles.back().xml = {styles.back().xml.begin(), tags.position()};
       }
     }
+    if (!list.empty()) throw Damage("its styles are cut short");
   }
 
   struct Style {

@@ -17,6 +17,9 @@ class Styles {
 
   std::uint32_t size() const { return format_of_.size(); }
 
+  /// The first in place of one that is not there, whose number an added style may get.
+  std::uint32_t known(std::uint32_t style) const { return style < size() ? style : 0; }
+
   const NumberFormat& format(std::uint32_t style) const {
     return formats_[style < size() ? format_of_[style] : 0];
   }
