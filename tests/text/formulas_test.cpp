@@ -36,6 +36,7 @@ void expect_learned(const std::string& notation, int examples, std::size_t least
 
 TEST(Formulas, AreFoundAmongIrrelevantColumns) {
   expect_learned(R"(((k - c) / c * 100).format("0.0") + "%")", 3);
+  expect_learned(R"((e / h * 60).format("0.0"))", 3);
   expect_learned(R"((b / (b + j)).format("0.000"))", 3);
   expect_learned(R"(((a + e + l) / 3).format("0.00"))", 3);
   expect_learned(R"((d * g - f * h).format("0"))", 3);
@@ -43,6 +44,22 @@ TEST(Formulas, AreFoundAmongIrrelevantColumns) {
   expect_learned(R"((c * 0.3 + i * 0.7).format("0.00"))", 4);
   expect_learned(R"(((b ^ 2 + k ^ 2) ^ 0.5).format("0.00"))", 4);
   expect_learned(R"(f.number().max(h.number()).format("0.0"))", 8);
+}
+
+TEST(Formulas, InACellAreWorkedOut) {
+  const Rule rule = rule_for({{"12 + 30", "42"}, {"9/2", "4.5"}, {"(2+5)*11", "77"}});
+  EXPECT_EQ(answer(rule, {"1 / 3 * 3 - -2 × 4"}).value, "9") << rule.notation();
+  for (const std::string& text :
+       Strings{"", "1 +", "(1", "2 kg", "1/0", "1.2.3", std::string(9999, '(')}) {
+    EXPECT_EQ(result(R"(x.evaluate().format("0"))", text), std::nullopt) << text;
+  }
+}
+
+TEST(Trust, ExamplesThatVaryBesideTheirNumbersShowThatItIsPassedOver) {
+  const Rule rule =
+      rule_for({{"KA-017", "17"}, {"MO-204", "204"}, {"RE-033", "33"}, {"TU-008", "8"}},
+               {"BI-041", "BI-120", "KA-002", "SO-077", "SO-310", "MO-019"});
+  EXPECT_EQ(sure_result(rule, {"SO-077"}), "77") << rule.notation();
 }
 
 TEST(Conditions, CompareColumnsAndJoinClauses) {
