@@ -27,6 +27,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import optimize, sparse
 
+from accuracy import Scorer
+
 ROOT = Path(__file__).parents[1]
 WEIGHTS = ROOT / "src/text/weights.inc"
 OWN_TABLES = [ROOT / "tests/text" / name for name in ("corpus", "traps", "tables")]
@@ -71,13 +73,19 @@ ODDS_GUESSES = {
     "rare||": 0.5,
 }
 
+# As in src/text/doubt/calibration.hpp. The confidence of a row that is only just sure stays as it
+# is, so that calibration moves no row from one side to the other.
+KNOTS = np.array([0, 0.2, 0.4, 0.6, 0.75, 0.82, 0.9, 0.95, 0.98, 1])
+FIXED_KNOTS = (0, 0.9, 1)
+LEAST_SLOPE = 0.1
+
 # A step's context is trusted as far as it was seen this often.
 CONTEXT_SMOOTHING = 40
 CONTEXTS = ("after", "on")
 
 # The terms of all other groups are the prior's.
 DOUBT_GROUPS = {
-    *("branch", "finding", "made up", "rare", "rival", "failing rival", "trait"),
+    *("branch", "calibration", "finding", "made up", "rare", "rival", "failing rival", "trait"),
     *("watch", "watch when", "watch on", "watch on when", "watch for", "watch for when"),
 }
 
@@ -143,10 +151,13 @@ def widened(tables: Sequence[Path], folder: Path) -> list[Path]:
     return written
 
 
-def observe(tables: Sequence[Path], margin: float) -> list[State]:
-    build = ["cmake", "--build", str(ROOT / "build"), "--target", "observe", "ostend"]
-    subprocess.run(build, check=True, stdout=subprocess.DEVNULL)
+def build(target: str) -> None:
+    command = ["cmake", "--build", str(ROOT / "build"), "--target", target]
+    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
 
+
+def observe(tables: Sequence[Path], margin: float) -> list[State]:
+    build("observe")
     current = read_weights()
 
     def on_table(table: Path) -> list[bytes]:
@@ -360,6 +371,26 @@ def fit_doubt(states: list[State], folds: int) -> Weights:
     return {term: weight for term, weight in fitted.items() if abs(weight) >= 0.01}
 
 
+def fit_calibration(tables: Sequence[Path]) -> Weights:
+    """The rising map, by least squares, from what the command says of each table's other rows,
+    given its first three, to whether they are right. Each table weighs the same."""
+    build("ostend")
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        attempts = [attempt for attempt in pool.map(Scorer().from_first_rows, tables) if attempt]
+    cells = [(c.confidence, c.right, 1 / len(a.cells)) for a in attempts for c in a.cells]
+    chance, right, stake = np.array(cells, dtype=float).T
+    shares = np.array([np.interp(chance, KNOTS, unit) for unit in np.eye(len(KNOTS))])
+    square, target = (shares * stake) @ shares.T, shares @ (stake * right)
+    found = optimize.minimize(
+        lambda at: (at @ square @ at / 2 - target @ at) / len(attempts) * 100,
+        KNOTS,
+        method="SLSQP",
+        bounds=[(knot, knot) if knot in FIXED_KNOTS else (0, 1) for knot in KNOTS],
+        constraints={"type": "ineq", "fun": lambda at: np.diff(at) - LEAST_SLOPE * np.diff(KNOTS)},
+    )
+    return {f"calibration|{k:g}|": float(at) for k, at in zip(KNOTS, found.x, strict=True)}
+
+
 def main() -> None:
     parser = argparse.ArgumentParser("scripts/fit-weights", description=__doc__)
     parser.add_argument("folders", nargs="*", type=Path, help="of tables beside the project's own")
@@ -379,6 +410,7 @@ def main() -> None:
             write_weights(prior | fit_doubt(states, 0))
         del states
         write_weights(prior | fit_doubt(observe(tables, USUAL_MARGIN), given.folds))
+        write_weights(read_weights() | fit_calibration(tables))
 
 
 if __name__ == "__main__":

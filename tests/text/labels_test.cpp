@@ -41,6 +41,12 @@ class WideTable {
 
   std::string notation() const { return rule_ ? rule_->notation() : "no rule"; }
 
+  bool is_ever_sure() const {
+    return std::ranges::any_of(rest_, [&](const TextExample& row) {
+      return answer(rule_.value(), row.inputs, task_.columns).doubt == Doubt::none;
+    });
+  }
+
   std::size_t wrong_rows() const {
     return std::ranges::count_if(rest_, [&](const TextExample& row) {
       return answer(rule_.value(), row.inputs, task_.columns).value != row.output;
@@ -96,6 +102,15 @@ TEST(Labels, ASetOfValuesChoosesBetweenComputedResults) {
   });
   EXPECT_THAT(table.notation(), ::testing::HasSubstr(R"(x.is_one_of("DE", "FR", "IT"))"));
   EXPECT_EQ(table.wrong_rows(), 0) << table.notation();
+}
+
+TEST(Labels, AFlagThatAgreesOnAFewExamplesIsNotTakenForTheAnswer) {
+  const WideTable table(6, [](std::size_t row) -> Strings {
+    const bool flag = row % 3 == 1;
+    return {flag ? "open" : "shut", "", flag && row < 20 ? "Open" : "Shut"};
+  });
+  EXPECT_EQ(table.notation(), "x.title()");
+  EXPECT_FALSE(table.is_ever_sure());
 }
 
 TEST(Mappings, SpellingsAreOneKeyButSignsThatMeanSomethingAreNot) {

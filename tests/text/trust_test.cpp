@@ -4,6 +4,7 @@
 #include <gmock/gmock.h>
 
 #include "core/random.hpp"
+#include "ostend/error.hpp"
 #include "tasks.hpp"
 #include "text/doubt/judge.hpp"
 #include "text/doubt/questions.hpp"
@@ -146,7 +147,8 @@ TEST(Confidence, ByShapesEqualsThePlainSumOfFindings) {
       {{"7 kg", "14.0"}, {"42 kg", "84.0"}, {"3.5 kg", "7.0"}}};
   Random random(5);
   for (const std::vector<Strings>& examples : tasks) {
-    text::Judge judge(rule_for(examples));
+    const Rule rule = rule_for(examples);
+    text::Judge judge(rule);
     for (int row = 0; row < 4000; ++row) {
       const std::string text = random_text(random);
       const std::array<std::string_view, 1> cells{text};
@@ -154,7 +156,8 @@ TEST(Confidence, ByShapesEqualsThePlainSumOfFindings) {
       const bool has_value = guess.value.has_value();
       float odds = 0;
       for (const text::Finding& finding : judge.findings(cells)) odds += finding.odds;
-      ASSERT_NEAR(guess.confidence, has_value ? 1 / (1 + odds) : 0, 1e-5) << text;
+      const double chance = rule.model().calibration.chance(guess.confidence);
+      ASSERT_NEAR(chance, has_value ? 1 / (1 + odds) : 0, 1e-5) << text;
       ASSERT_EQ(guess.sure(), guess.confidence > 0.9F) << text;
     }
   }
@@ -198,11 +201,27 @@ TEST(Judge, StencilsAndRememberedShapesEqualThePlainWay) {
         ASSERT_EQ(guess.value, plain.run(rule.model().program)) << rule.notation() << text;
         float odds = 0;
         for (const text::Finding& finding : judge.findings({&cell, 1})) odds += finding.odds;
-        ASSERT_NEAR(guess.confidence, guess.value ? 1 / (1 + odds) : 0, 1e-5)
+        ASSERT_NEAR(rule.model().calibration.chance(guess.confidence),
+                    guess.value ? 1 / (1 + odds) : 0, 1e-5)
             << rule.notation() << text;
       }
     }
   }
+}
+
+TEST(Confidence, IsCalibratedByARisingMapThatIsSavedWithTheRule) {
+  const Rule rule = rule_for({{"Ann Lee", "Lee"}, {"Bo Wu", "Wu"}});
+  text::Model model = rule.model();
+  EXPECT_TRUE(model.calibration.is_valid());
+  EXPECT_DOUBLE_EQ(model.calibration.confidence(0.9), 0.9);
+  const auto reloaded = [&] {
+    return Rule::load(Rule(std::make_shared<text::Model>(model)).save());
+  };
+  model.calibration = {};
+  model.calibration.confidences[1] = 0.3;
+  EXPECT_DOUBLE_EQ(reloaded().model().calibration.confidence(0.1), 0.15);
+  model.calibration.confidences[1] = 0.5;
+  EXPECT_THROW(reloaded(), Error);
 }
 
 TEST(Confidence, GrowsWithAnAnswerThatTestsTheSameThing) {

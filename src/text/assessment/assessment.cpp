@@ -101,6 +101,7 @@ Model assess(const TextTask& task, std::span<const Candidate> candidates, const 
              const Statistics& statistics, const Options& options, Audit* audit) {
   const Candidate& best = candidates[0];
   Model model{task.columns, task.target, best.program};
+  model.calibration = Calibration::fitted();
   model.least_confidence = options.number("text.confidence");
   model.check_below = options.number("text.check");
   for (const std::string_view output : evidence.outputs) {

@@ -12,16 +12,11 @@ namespace {
 
 using std::size_t;
 
-/// Whether the examples all have one result, and the program is no better than a constant: it reads
-/// nothing, or has hardly another result in the table.
-bool is_as_good_as_constant(const Program& program, const Evidence& evidence) {
+/// Whether the program has hardly any results in a table that is large enough to tell.
+bool has_few_results(const Program& program, const Evidence& evidence) {
   constexpr size_t few_results = 3;
   constexpr size_t telling_rows = 10;
-  if (columns_of(program).empty()) return true;
-  const auto as_first = [&](std::string_view output) { return output == evidence.outputs[0]; };
-  if (evidence.rows.size() < telling_rows || !std::ranges::all_of(evidence.outputs, as_first)) {
-    return false;
-  }
+  if (evidence.rows.size() < telling_rows) return false;
   std::set<std::optional<std::string>> results;
   Interpreter interpreter;
   for (const Row& row : evidence.rows) {
@@ -29,6 +24,25 @@ bool is_as_good_as_constant(const Program& program, const Evidence& evidence) {
     results.emplace(interpreter.run(program));
   }
   return results.size() <= few_results;
+}
+
+/// Whether the program gives one of several columns as it is, or in another case, and that column
+/// is a flag. Any two flags agree on a few rows, and related ones on most.
+bool repeats_a_flag(const Program& program, const Evidence& evidence) {
+  if (evidence.columns == 1 || program.size() > 1 || program[0].pieces.size() > 1) return false;
+  const auto of_case = [](const StepPtr& step) {
+    return step->op->is(property::commutes_with_picks);
+  };
+  return std::ranges::all_of(program[0].pieces[0].steps, of_case) &&
+         has_few_results(program, evidence);
+}
+
+/// Whether the examples all have one result, and the program is no better than a constant: it reads
+/// nothing, or has hardly another result in the table.
+bool is_as_good_as_constant(const Program& program, const Evidence& evidence) {
+  if (columns_of(program).empty()) return true;
+  const auto as_first = [&](std::string_view output) { return output == evidence.outputs[0]; };
+  return std::ranges::all_of(evidence.outputs, as_first) && has_few_results(program, evidence);
 }
 
 /// That some column or other keeps to one result for each key by chance. Each example that repeats
@@ -68,7 +82,9 @@ Odds least_odds(const Program& program, size_t branch, const Evidence& evidence,
   // differ. So only the number of examples speaks for these, by the rule of succession.
   const Odds succession = 1 / (static_cast<Odds>(examples) + 1);
   if (is_as_good_as_constant(program, evidence)) least = std::max(least, 2 * succession);
-  if (copies_a_column(program) && evidence.columns > 1) {
+  if (repeats_a_flag(program, evidence)) {
+    least = std::max(least, copies_a_column(program) ? 2 * succession : succession);
+  } else if (copies_a_column(program) && evidence.columns > 1) {
     least = std::max(least, succession / (gives_labels(evidence) ? 2 : 4));
   }
 

@@ -241,8 +241,9 @@ Guess Judge::weigh(const Row& row, const Shape& shape, Tally& tally) {
   }
 
   const bool sure = row.value && tally.odds < most_odds_;
+  const double confidence = row.value ? model_->calibration.confidence(1 / (1.0 + tally.odds)) : 0;
   return {row.value, sure ? Doubt::none : tally.gravest.doubt, sure ? 0 : tally.gravest.cause(),
-          row.value ? 1 / (1 + tally.odds) : 0, tally.signature};
+          static_cast<float>(confidence), tally.signature};
 }
 
 void Judge::note(Tally& tally, const Finding& finding) {

@@ -1,8 +1,8 @@
 // What lies behind a `Rule`: the program, and all that it needs to doubt its results.
 //
 // Each thing that speaks against a row adds to the odds that its result is wrong, and the row's
-// confidence is 1 / (1 + odds). The odds are worked out once, when the rule is learned, and are
-// saved with it. So `run` doubts as `fill` did, whatever a later release has fitted.
+// confidence rises with 1 / (1 + odds). The odds are worked out once, when the rule is learned, and
+// are saved with it. So `run` doubts as `fill` did, whatever a later release has fitted.
 #pragma once
 
 #include <algorithm>
@@ -14,6 +14,7 @@
 #include <vector>
 
 #include "ostend/text.hpp"
+#include "text/doubt/calibration.hpp"
 #include "text/doubt/statistics.hpp"
 #include "text/doubt/traits.hpp"
 #include "text/language/program.hpp"
@@ -91,13 +92,14 @@ struct Model {
   std::vector<Assumption> assumptions;
   std::string formula_starts;     ///< Those that some example's output began with.
   Doubt every_row = Doubt::none;  ///< A doubt that holds whatever the row.
+  Calibration calibration;
   double least_confidence = 0.5;  ///< Of a sure row.
 
   /// Before a table counts as done, its least confident row is asked about if the chance that
   /// all rows are right is below this.
   double check_below = 0;
 
-  Odds most_odds() const { return static_cast<Odds>(1 / least_confidence - 1); }
+  Odds most_odds() const { return static_cast<Odds>(1 / calibration.chance(least_confidence) - 1); }
 
   /// Weighs the assumptions against the rows of a table. `surveyed` gives each column's place
   /// there.

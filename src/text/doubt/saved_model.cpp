@@ -74,6 +74,8 @@ class Loader {
     model_.least_confidence = doubt.at("least_confidence");
     require(model_.least_confidence > 0 && model_.least_confidence < 1,
             "its least confidence is not between 0 and 1");
+    model_.calibration.confidences = doubt.value("calibration", Calibration::knots);
+    require(model_.calibration.is_valid(), "its calibration does not rise from 0 to 1");
     model_.check_below = doubt.at("check_below");
     require(doubt.at("rivals").size() <= limits::rivals, "it has too many rivals");
     for (const Fields& rival : doubt.at("rivals")) {
@@ -186,6 +188,7 @@ class Loader {
 
 std::string save_model(const Model& model) {
   Json doubt = {{"least_confidence", model.least_confidence},
+                {"calibration", model.calibration.confidences},
                 {"check_below", model.check_below},
                 {"every_row", name(model.every_row)},
                 {"formula_starts", model.formula_starts},
