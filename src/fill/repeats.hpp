@@ -78,7 +78,7 @@ class Repeats {
     }
     key = {word_at(text.data()), (word_at(&text[size - 8]) & ~std::uint64_t{255}) | size};
     if (size < 16) return key;
-    for (std::size_t at = 0; at + 8 < size; at += 8) key = stirred(key, {word_at(&text[at]), size});
+    for (std::size_t at = 8; at + 8 < size; at += 8) key = stirred(key, {word_at(&text[at]), size});
     return stirred(key, {word_at(&text[size - 8]), size});
   }
 
