@@ -140,7 +140,7 @@ TEST(Mappings, AreAskedAboutValueByValueTheMostFrequentFirst) {
   Strings firsts;
   for (const std::string_view cell : rows) {
     const Guess guess = runner.apply({&cell, 1});
-    if (guess.sure()) continue;
+    if (guess.doubt != Doubt::unseen_key) continue;
     const std::size_t index = std::ranges::find(signatures, guess.signature) - signatures.begin();
     if (index == signatures.size()) {
       signatures.push_back(guess.signature);
