@@ -132,13 +132,14 @@ void Planner::charge_pieces(const Concatenation& pieces, std::span<const Goal* c
   }
 }
 
-/// Whether another example has the same cells where the program reads, and another output. No
-/// branch for those cells can then mend the program.
+/// Whether an example with another output differs only in cells that the program does not read. No
+/// branch for the cells that it reads can then mend it.
 bool Planner::is_ambiguous(const Program& program, const Goal& goal) const {
   const std::vector<size_t> read = columns_of(program);
   return std::ranges::any_of(lesson_.goals, [&](const Goal& other) {
     const auto same = [&](size_t column) { return other.inputs[column] == goal.inputs[column]; };
-    return other.output != goal.output && std::ranges::all_of(read, same);
+    return other.output != goal.output && other.inputs != goal.inputs &&
+           std::ranges::all_of(read, same);
   });
 }
 
