@@ -156,9 +156,13 @@ class Collector {
 }  // namespace
 
 void charge_fit(const Clause& clause, const Lesson& lesson, Bill& bill) {
+  const Piece& test = clause.test;
+  if (!test.steps.empty() && test.steps[0]->op->role == Role::pick &&
+      test.steps[0]->find<Count>()) {
+    bill.add({"test on", "some characters"}, 3);
+  }
   // With one column, a test can only tell its layouts apart.
   if (lesson.columns() == 1) return;
-  const Piece& test = clause.test;
   const Profile& own = lesson.profiles[test.columns[0]];
   const Test kind = kind_of(test);
   constexpr auto holdings = std::to_array<string_view>({"text", "categories", "numbers", "levels"});
@@ -172,10 +176,6 @@ void charge_fit(const Clause& clause, const Lesson& lesson, Bill& bill) {
   const auto index = static_cast<size_t>(kind);
   bill.add({"test on", holdings[holding], test_names[index]}, guesses[holding][index]);
   if (has_role(test.steps, Role::pick)) bill.add({"test on", holdings[holding], "a part"}, 2);
-  if (!test.steps.empty() && test.steps[0]->op->role == Role::pick &&
-      test.steps[0]->find<Count>()) {
-    bill.add({"test on", "some characters"}, 3);
-  }
 
   const auto* other = kind == Test::comparison ? test.steps.back()->find<Operand>() : nullptr;
   if (other == nullptr || !own.numeric || fetches(test) || fetches(*other->piece)) return;
