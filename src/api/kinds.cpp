@@ -89,6 +89,8 @@ const Kind& kind_of_program(std::string_view text, const std::string& file) {
   const std::size_t first = text.find_first_not_of(" \t\r\n");
   if (first == std::string_view::npos) return text_kind;
   if (text[first] == '{') return kind_of_saved(text, file);
+  // A rule's formula may begin with a bracket too.
+  if (text[first] == '(' && text.find("define-fun") == std::string_view::npos) return text_kind;
   for (const Kind* kind : kinds) {
     if (kind->openings.find(text[first]) != std::string_view::npos) return *kind;
   }

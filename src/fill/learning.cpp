@@ -14,6 +14,9 @@ using std::size_t;
 /// A trial with every derived column that may help surveys only so many rows beyond its examples.
 constexpr size_t rows_for_trial = 5000;
 
+/// Earlier rows differ wherever two examples do, so they could explain any two.
+constexpr size_t least_examples = 3;
+
 bool is_solved(const Job& job) { return job.report.outcome.status == Status::solved; }
 
 void learn_as_it_is(Job& job, const Scanner& scanner, const Options& options) {
@@ -118,8 +121,8 @@ void learn(std::unique_ptr<Job>& job, Scanner& scanner, const References& refere
            const Options& options) {
   learn_as_it_is(*job, scanner, options);
   const bool needs_more = !is_solved(*job) || !job->answers.set_aside().empty();
-  if (!needs_more || job->report.outcome.stop == Stop::time ||
-      job->columns.inputs.back() >= job->columns.width) {
+  if (!needs_more || job->report.examples < least_examples ||
+      job->report.outcome.stop == Stop::time || job->columns.inputs.back() >= job->columns.width) {
     return;
   }
 

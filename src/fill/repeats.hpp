@@ -3,6 +3,7 @@
 #include <absl/container/flat_hash_map.h>
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 #include <string>
 #include <vector>
@@ -33,26 +34,22 @@ class Repeats {
   template <class Compute>
   Guess recall(Cells cells, const Compute& compute) {
     if (misses_ > 2 * most_known + hits_) return compute();
-    const Key key = key_of(cells);
-    const auto known = known_.find(key);
-    if (known == known_.end()) return keep(key, compute());
-    ++hits_;
-    const auto [begin, size, verdict] = known->second;
-    Guess guess = verdicts_[verdict];
-    if (guess.value) guess.value = {values_.data() + begin, size};
-    return guess;
+    const absl::string_view text = joined(cells, buffer_);
+    if (text.size() <= longest_packed) return recall(short_, packed(text), compute);
+    return text.size() <= longest ? recall(long_, text, compute) : compute();
   }
 
  private:
   static constexpr std::size_t most_known = 28'000;
   static constexpr std::size_t most_verdicts = 64;
-  static constexpr std::size_t longest_value = 255;
+  static constexpr std::size_t longest = 255;
+  static constexpr std::size_t longest_packed = 15;
 
-  /// A lone cell of up to 15 bytes itself, and else 128 bits of a hash.
-  using Key = std::pair<std::uint64_t, std::uint64_t>;
+  /// A short text with its size, so that it is compared and hashed in registers.
+  using Packed = std::pair<std::uint64_t, std::uint64_t>;
 
   struct Hash {
-    std::size_t operator()(Key key) const {
+    std::size_t operator()(Packed key) const {
       return mix(key.first ^ 0x9e3779b97f4a7c15, key.second ^ 0xe7037ed1a0b428db);
     }
   };
@@ -63,40 +60,37 @@ class Repeats {
     std::uint16_t verdict;
   };
 
-  static std::uint64_t word_at(const char* bytes) {
-    std::uint64_t word = 0;
-    std::memcpy(&word, bytes, sizeof word);
-    return word;
+  template <class Map, class Key>
+  Guess recall(Map& map, const Key& key, const auto& compute) {
+    const auto known = map.find(key);
+    if (known == map.end()) {
+      const Guess guess = compute();
+      if (const std::optional<Known> kept = keep(guess)) map.emplace(key, *kept);
+      return guess;
+    }
+    ++hits_;
+    const auto [begin, size, verdict] = known->second;
+    Guess guess = verdicts_[verdict];
+    if (guess.value) guess.value = std::string_view(values_.data() + begin, size);
+    return guess;
   }
 
-  static Key key_of(std::string_view text) {
+  static Packed packed(absl::string_view text) {
     const std::size_t size = text.size();
-    Key key{0, size};
+    Packed key{0, 0};
     if (size < 8) {
       for (const unsigned char byte : text) key.first = key.first << 8 | byte;
-      return key;
+    } else {
+      std::memcpy(&key.first, text.data(), 8);
+      std::memcpy(&key.second, &text[size - 8], 8);
     }
-    key = {word_at(text.data()), (word_at(&text[size - 8]) & ~std::uint64_t{255}) | size};
-    if (size < 16) return key;
-    for (std::size_t at = 0; at + 8 < size; at += 8) key = stirred(key, {word_at(&text[at]), size});
-    return stirred(key, {word_at(&text[size - 8]), size});
-  }
-
-  static Key key_of(Cells cells) {
-    if (cells.size() == 1) return key_of(cells[0]);
-    Key key;
-    for (const std::string_view cell : cells) key = stirred(key, key_of(cell));
+    // The first byte of the second word is in the first word too.
+    key.second =
+        (std::endian::native == std::endian::little ? key.second >> 8 : key.second) << 8 | size;
     return key;
   }
 
-  static Key stirred(Key key, Key more) {
-    key.first ^= more.first;
-    key.second += Hash()({key.first, more.second});
-    key.first += Hash()({key.second, more.second + 1});
-    return key;
-  }
-
-  [[gnu::noinline]] Guess keep(Key key, const Guess& guess) {
+  [[gnu::noinline]] std::optional<Known> keep(const Guess& guess) {
     ++misses_;
     const std::string_view value = guess.value.value_or("");
     const auto is_alike = [&](const Guess& other) {
@@ -104,17 +98,19 @@ class Repeats {
              std::tuple(guess.value.has_value(), guess.cause, guess.confidence, guess.signature);
     };
     const std::size_t verdict = std::ranges::find_if(verdicts_, is_alike) - verdicts_.begin();
-    if (known_.size() == most_known || verdict == most_verdicts || value.size() > longest_value) {
-      return guess;
+    if (short_.size() + long_.size() == most_known || verdict == most_verdicts ||
+        value.size() > longest) {
+      return {};
     }
     if (verdict == verdicts_.size()) verdicts_.push_back(guess);
-    known_[key] = {static_cast<std::uint32_t>(values_.size()),
-                   static_cast<std::uint16_t>(value.size()), static_cast<std::uint16_t>(verdict)};
     values_.append(value);
-    return guess;
+    return Known{static_cast<std::uint32_t>(values_.size() - value.size()),
+                 static_cast<std::uint16_t>(value.size()), static_cast<std::uint16_t>(verdict)};
   }
 
-  absl::flat_hash_map<Key, Known, Hash> known_;
+  absl::flat_hash_map<Packed, Known, Hash> short_;
+  absl::flat_hash_map<std::string, Known> long_;
+  std::string buffer_;
   std::vector<Guess> verdicts_;  ///< Of their values, only whether there is one counts.
   Bytes values_;
   std::size_t hits_ = 0;

@@ -20,8 +20,8 @@ std::vector<std::string> expected_names(const FillPlan& plan) {
   return names;
 }
 
-/// 2 for a sheet in which someone has begun to type, 1 for one that would do, and else 0.
-int suitability(Scanner& scanner, const FillPlan& plan, const std::string& missing) try {
+/// 2 for a sheet in which someone has begun to type, and 1 for one that would do. Others throw.
+int suitability(Scanner& scanner, const FillPlan& plan, const std::string& missing) {
   const bool learns = plan.rules.empty() && !plan.program;
   const std::vector<Columns> all = find_columns(scanner, plan, missing);
   const table::Batch& sample = scanner.sample();
@@ -30,8 +30,6 @@ int suitability(Scanner& scanner, const FillPlan& plan, const std::string& missi
   });
   return 1 + static_cast<int>(learns && plan.columns.empty() ? has_typed_column(scanner)
                                                              : has_open_cell);
-} catch (const Error&) {
-  return 0;
 }
 
 }  // namespace
@@ -57,12 +55,14 @@ std::unique_ptr<Scanner> open_table(const TableInput& input, const FillPlan& pla
   for (const std::string& sheet : sheets) {
     one.format.sheet = sheet;
     std::unique_ptr<Scanner> scanner;
+    int score = 0;
     try {
       scanner = std::make_unique<Scanner>(one, hints, options, on_pass);
+      score = suitability(*scanner, plan, input.format.missing);
     } catch (const Error&) {
-      // Such as an empty sheet. If no other does better, the list below says what to try.
+      score =
+          0;  // Such as an empty sheet. If no other does better, the list below says what to try.
     }
-    const int score = scanner ? suitability(*scanner, plan, input.format.missing) : 0;
     if (score < most) continue;
     if (score > most) best.clear();
     most = score;

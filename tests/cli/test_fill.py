@@ -281,6 +281,11 @@ def test_learn_and_run_take_text(ostend):
     assert ostend("run", "rule.txt", "--lines", stdin="Emmy Noether\n").stdout == "E. Noether\n"
 
 
+def test_a_rule_in_its_notation_may_begin_with_a_bracket(ostend):
+    ostend.write("rule.txt", '(x * 2).format("0")')
+    assert ostend("run", "rule.txt", "--lines", stdin="21\n", code=0).stdout == "42\n"
+
+
 def test_appending_to_the_table_while_it_is_read_stops(ostend):
     with (
         ostend.write("t.csv", large_table(50_000, 3)).open("a") as table,

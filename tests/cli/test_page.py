@@ -98,6 +98,8 @@ def test_typing_fills_a_new_column_and_the_command_writes_the_same(served, osten
     served.save("Save rule")
     again = ostend("run", "t-rule.json", stdin="name,town\nKurt Zuse,Berlin\n").stdout
     assert again == "name,town,short name\nKurt Zuse,Berlin,K. Zuse\n"
+    served.type("after the dialog")
+    expect(served.cell(3, 2)).to_have_text("after the dialog")
 
 
 def test_a_begun_column_is_taken_up_and_any_cell_can_be_corrected_and_undone(served, ostend):

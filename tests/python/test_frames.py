@@ -155,7 +155,7 @@ def test_a_cell_is_spelled_alike_alone_and_among_any_neighbours(library, values)
 def test_noise_in_floats_spoils_no_rule_and_is_left_in_their_cells():
     prices = [2.6, 1.1, 0.7, 4.3]
     frame = pd.DataFrame({"price": prices, "triple": [3 * x for x in prices[:3]] + [None]})
-    assert ostend.fill(frame)["triple"].tolist() == [*frame["triple"][:3], 12.9]
+    assert ostend.fill(frame, guess=True)["triple"].tolist() == [*frame["triple"][:3], 12.9]
 
 
 @pytest.mark.parametrize(

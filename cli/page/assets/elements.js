@@ -19,7 +19,9 @@ export const button = (label, onclick, properties = {}) =>
 export const counted = (count, noun) =>
   `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
-export const sentence = (text) => text.charAt(0).toUpperCase() + text.slice(1) + ".";
+export const onOneLine = (text) => text.replace(/\r?\n/g, " ↵ ");
+
+export const sentence = (text) => text.charAt(0).toUpperCase() + text.slice(1) + (/[")?]$/.test(text) ? "" : ".");
 
 /** A line above the table, with a button if an action is given. No text takes it away. */
 export function banner(text, label, action) {

@@ -1,5 +1,5 @@
 // A grid that draws only the cells in view, and is worked by keyboard as a spreadsheet is.
-import { byId, element } from "./elements.js";
+import { byId, element, onOneLine } from "./elements.js";
 
 const ROW = 28;
 
@@ -48,6 +48,8 @@ export class Grid {
 
   focus() {
     this.#editor.focus({ preventScroll: true });
+    // A dialog that closes gives back the focus, but not the caret.
+    if (!this.editing) this.#editor.select();
   }
 
   /** The rows in view, as [first, end). */
@@ -185,7 +187,7 @@ export class Grid {
   #shown(row, column) {
     const cell = this.sheet.cell(row, column);
     if (cell.state === "typed" && cell.text === "") return { text: "(empty)", state: "typed empty" };
-    return { ...cell, text: cell.text.slice(0, 300).replace(/\r?\n/g, " ↵ ") };
+    return { ...cell, text: onOneLine(cell.text.slice(0, 300)) };
   }
 
   /** While "typing" the arrows leave the cell, and while "revising" they move in it. */

@@ -1,6 +1,6 @@
 // Follows the server's state, and wires up what surrounds the grid.
 import { banner, button, byId, counted, element, sentence } from "./elements.js";
-import { offerToSave } from "./saving.js";
+import { offerToSave, showWhatIsLeft } from "./saving.js";
 import { Gone, call, upload } from "./server.js";
 import { Work } from "./work.js";
 
@@ -24,6 +24,7 @@ function show(state) {
     byId("sheet").value = table.sheet;
   }
   work.take(state);
+  showWhatIsLeft(work);
   if (table.error) banner(sentence(table.error));
   if (table.changed) {
     banner("The table has changed on disk.", "Read it again", () => work.call("sheet", { name: table.sheet }));

@@ -1,6 +1,6 @@
 // Beside the grid: the column in work, what is left of it, its next question, its rule and inputs.
 import { columnOf, withColumn, withoutColumn } from "./draft.js";
-import { button, byId, counted, element, sentence } from "./elements.js";
+import { button, byId, counted, element, onOneLine, sentence } from "./elements.js";
 
 const text = (tag, value, properties = {}) => element(tag, { dir: "auto", ...properties }, value);
 const quiet = (value) => element("p", { className: "quiet" }, value);
@@ -69,7 +69,11 @@ function heading(work, column, report) {
   const name = isAdded
     ? element("input", { id: "column-name", defaultValue: column.name, onchange: rename, dir: "auto", "aria-label": "The column's name" })
     : text("h2", column.name);
-  if (isAdded) name.onkeydown = (event) => event.key === "Enter" && !event.isComposing && work.grid.focus();
+  name.onkeydown = (event) => {
+    if (event.key !== "Enter" || event.isComposing) return;
+    event.preventDefault();
+    work.grid.focus();
+  };
   return section(
     "column",
     tabs && element("div", { className: "buttons tabs" }, tabs),
@@ -119,7 +123,7 @@ function question(work, column, report) {
     field.value = "";
     if (value !== "") answer(value);
   };
-  const choice = (value, at) => button(value || "(empty)", () => answer(value), { dir: "auto", id: `candidate-${at}` });
+  const choice = (value, at) => button(onOneLine(value) || "(empty)", () => answer(value), { dir: "auto", id: `candidate-${at}` });
   const link = (label, action) => button(label, action, { className: "link" });
   return section(
     "question",

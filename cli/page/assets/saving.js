@@ -1,6 +1,13 @@
 // The dialog that saves the table and the rule, and gives the command.
 import { byId, counted, sentence } from "./elements.js";
 
+export function showWhatIsLeft(work) {
+  const left = work.draft.columns.map(({ name }) => work.countsOn(name)?.doubtful ?? 0);
+  const doubtful = left.reduce((sum, count) => sum + count, 0);
+  byId("left").textContent = `${counted(doubtful, "cell")} in doubt will stay empty.`;
+  byId("left").hidden = byId("guess-line").hidden = doubtful === 0;
+}
+
 export async function offerToSave(work) {
   work.grid.commit();
   const names = await work.call("names");
@@ -20,9 +27,7 @@ export async function offerToSave(work) {
   };
   const save = async (fields) => (await work.request("save", fields)).result;
 
-  const doubtful = work.draft.columns.reduce((sum, { name }) => sum + (work.countsOn(name)?.doubtful ?? 0), 0);
-  byId("left").textContent = doubtful > 0 ? `${counted(doubtful, "cell")} in doubt will stay empty.` : "";
-  byId("guess-line").hidden = doubtful === 0;
+  showWhatIsLeft(work);
   byId("guess").checked = false;
   byId("folder").textContent = names.folder;
   byId("command").hidden = true;

@@ -6,9 +6,12 @@ import { drawPanel } from "./panel.js";
 import { Rows } from "./rows.js";
 import { Gone, call } from "./server.js";
 
-const NARROWEST = 90;
 const WIDEST = 340;
 const WIDTH_IN_WORK = 200;
+
+const ruler = document.createElement("canvas").getContext("2d");
+ruler.font = getComputedStyle(document.body).font;
+const widthOf = (text) => ruler.measureText(text.slice(0, 80)).width;
 
 export class Work {
   table = null;
@@ -306,9 +309,10 @@ export class Work {
 
   #onRows() {
     for (const [at, name] of this.table.columns.entries()) {
-      const longest = Math.max(0, ...this.rows.all.map((row) => this.rows.cell(row, at).length));
-      if (longest === 0 || this.widths.has(name)) continue;
-      this.widths.set(name, Math.min(Math.max(22 + 7.6 * longest, 66 + 8 * name.length, NARROWEST), WIDEST));
+      if (this.widths.has(name)) continue;
+      const widest = Math.max(0, ...this.rows.all.map((row) => widthOf(this.rows.cell(row, at))));
+      if (widest === 0) continue;
+      this.widths.set(name, Math.min(Math.max(widest + 24, 1.1 * widthOf(name) + 68), WIDEST));
     }
     this.#layOut();
     if (this.isFresh && this.rows.all.length > 0 && !this.table.kept) this.#begin();
@@ -335,8 +339,10 @@ export class Work {
   #layOut() {
     const own = this.table.columns;
     const added = this.draft.columns.map(({ name }) => name).filter((name) => !own.includes(name));
-    const widthOf = (name) => Math.round(Math.max(this.widths.get(name) ?? 130, columnOf(this.draft, name) ? WIDTH_IN_WORK : 0));
-    this.columns = [...own, ...added].map((name) => ({ name, width: widthOf(name) }));
+    this.columns = [...own, ...added].map((name) => {
+      const least = columnOf(this.draft, name) ? WIDTH_IN_WORK : 0;
+      return { name, width: Math.round(Math.max(this.widths.get(name) ?? 130, least)) };
+    });
     this.columns.push({ name: "+ New column", width: 140, isNew: true });
   }
 

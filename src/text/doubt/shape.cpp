@@ -76,7 +76,9 @@ std::uint64_t exact_shape_hash(std::string_view text, std::uint64_t seed) {
     std::memcpy(&word, text.data() + at, sizeof word);
     return std::uint64_t{word};
   };
-  std::uint64_t hash = seed + text.size() * 0x9e3779b97f4a7c15;
+  // Mixed first, or a small change of the seed could make up for one of the text.
+  const std::uint64_t start = mix(seed ^ 0x8ebc6af09c88c6e3, text.size() ^ 0x589965cc75374cc3);
+  std::uint64_t hash = start;
   std::uint64_t all = 0;
   const auto add = [&](Words words) {
     all |= words[0] | words[1];
@@ -97,7 +99,7 @@ std::uint64_t exact_shape_hash(std::string_view text, std::uint64_t seed) {
   } else if (const std::uint8_t byte = 0; size > 0) {
     add(Words{load(byte, 0), load(byte, size / 2) << 8 | load(byte, size - 1)});
   }
-  return (all & 0x8080808080808080) == 0 ? finish(hash + 1) : wide_shape_hash(text, seed);
+  return (all & 0x8080808080808080) == 0 ? hash : wide_shape_hash(text, start);
 }
 
 std::uint64_t rough_shape_hash(std::string_view text, std::uint64_t seed) {

@@ -43,8 +43,8 @@ inline constexpr Properties converts = 1 << 5;     ///< Is right for one unit of
 inline constexpr Properties reads_unit = 1 << 6;   ///< Understands the unit after its number.
 inline constexpr Properties tests_whole = 1 << 7;  ///< Passes only text that is just what it names.
 
-/// On ASCII it only moves, drops and adds characters and changes their case, and tells letters and
-/// digits apart by no more than their kind, unless its pattern or language does.
+/// On ASCII it only moves, drops, adds and recases characters, or reads or writes plain digits. It
+/// tells letters and digits apart by their kind alone, unless its pattern or language does more.
 inline constexpr Properties by_shape = 1 << 8;
 }  // namespace property
 
