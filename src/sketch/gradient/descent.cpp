@@ -1,9 +1,12 @@
 #include "sketch/gradient/descent.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <cstring>
 #include <span>
+
+#include "sketch/gradient/softmax.hpp"
 
 #if defined(__x86_64__)
 #include <xmmintrin.h>
@@ -55,7 +58,7 @@ double log_gamma_draw(double shape, Random& random) {
 OSTEND_WIDE void clip(std::span<Lanes> gradient, float largest_norm) {
   Lanes square;
   for (const Lanes& part : gradient) square += part * part;
-  const Lanes factor = largest_norm * inverse_root(larger(square, largest_norm * largest_norm));
+  const Lanes factor = over_root(largest_norm, larger(square, largest_norm * largest_norm));
   for (Lanes& part : gradient) part *= factor;
 }
 
@@ -69,41 +72,100 @@ OSTEND_WIDE void perturb(std::span<Lanes> gradient, float deviation, const float
   }
 }
 
-/// Adam. RMSProp is Adam without momentum and without the correction of its start.
+/// Adam. RMSProp is Adam without momentum and without the correction of its start. The rate
+/// has in it the factors that make the sums into means.
 struct Update {
-  float rate;
-  float mean_decay;
-  float square_decay;
-  float square_scale;
+  Lanes rate;
+  Lanes mean_decay;
+  Lanes square_decay;
+  bool adapts = true;
+
+  OSTEND_INLINE Lanes stride(const Lanes& slope, Descent::Moments& moments) const {
+    constexpr float epsilon = 1e-8F;
+    if (!adapts) return rate * slope;
+    const Lanes mean = mean_decay * moments.mean + slope;
+    const Lanes square = square_decay * moments.square + (slope * slope + epsilon * epsilon);
+    moments.mean.of = mean.of;
+    moments.square.of = square.of;
+    return mean * over_root(rate, square);
+  }
 };
 
-OSTEND_WIDE void adapt(Update update, std::span<const Tape::Slot> slots, const Lanes* gradient,
-                       Lanes* means, Lanes* squares, Lanes* logits) {
-  constexpr float epsilon = 1e-8F;
-  for (const Tape::Slot slot : slots) {
-    const Lanes slope = gradient[slot];
-    const Lanes mean = update.mean_decay * means[slot] + (1 - update.mean_decay) * slope;
-    const Lanes square =
-        update.square_decay * squares[slot] + (1 - update.square_decay) * slope * slope;
-    means[slot] = mean;
-    squares[slot] = square;
-    logits[slot] -=
-        update.rate * mean * inverse_root(update.square_scale * square + epsilon * epsilon);
+Update update_at(const Recipe& recipe, double time) {
+  switch (recipe.optimiser) {
+    case Recipe::Optimiser::sgd: return {.rate = recipe.rate, .adapts = false};
+    case Recipe::Optimiser::rmsprop: return {recipe.rate / std::sqrt(0.1F), {}, 0.9F};
+    case Recipe::Optimiser::adam: break;
+  }
+  const auto weight = [&](double decay) { return (1 - std::pow(decay, time + 1)) / (1 - decay); };
+  return {static_cast<float>(recipe.rate * std::sqrt(weight(0.999)) / weight(0.9)), 0.9F, 0.999F};
+}
+
+/// From the adjoints of each hole's chances to its next chances, while it is in the cache. Without
+/// an entropy weight, the adjoints are already those of the logits.
+OSTEND_WIDE void move_holes(const Update& given, const Tape& tape,
+                            std::span<const std::uint32_t> holes,
+                            std::optional<float> entropy_weight, Marginals& marginals,
+                            Descent::Moments* moments) {
+  // A copy can stay in registers.
+  const Update update = given;
+  for (const std::uint32_t hole : holes) {
+    const Tape::Slot first = tape.hole_starts[hole];
+    const std::span logits(&marginals.logits[first], tape.size_of(hole));
+    Lanes* chances = marginals.chances() + first;
+    Lanes* adjoints = marginals.adjoints() + first;
+    if (entropy_weight) softmax_back(logits, chances, adjoints, *entropy_weight);
+    for (std::size_t i = 0; i < logits.size(); ++i)
+      logits[i] -= update.stride(adjoints[i], *moments++);
+    softmax(logits, chances, adjoints);
   }
 }
 
-OSTEND_WIDE void descend(float rate, std::span<const Tape::Slot> slots, const Lanes* gradient,
-                         Lanes* logits) {
-  for (const Tape::Slot slot : slots) logits[slot] -= rate * gradient[slot];
+/// The same for pairs. One pair is a single long chain of operations, so the processor gets the two
+/// halves of it for several pairs in turn.
+OSTEND_WIDE void move_pairs(const Update& given, std::span<const Tape::Slot> slots, float weight,
+                            Lanes* chances, Lanes* adjoints, Descent::Pair* pairs) {
+  constexpr std::size_t block = 32;
+  const Lanes entropy_weight = weight / bits_per_nat;
+  Update update = given;
+  update.rate *= 2 * bits_per_nat;
+  for (std::size_t first = 0; first < slots.size(); first += block) {
+    const std::size_t end = std::min(first + block, slots.size());
+    for (std::size_t i = first; i < end; ++i) {
+      Lanes pull = adjoints[slots[i] + 1];
+      adjoints[slots[i] + 1].of = Lanes::Floats{};
+      if (weight != 0) pull += entropy_weight * pairs[i].gap;
+      pairs[i].gap -= update.stride(slope_of_pair(chances + slots[i], pull), pairs[i].moments);
+    }
+    for (std::size_t i = first; i < end; ++i) {
+      // A hole that the bonus has melted has to be exactly even. It then waits for evidence, where
+      // a trace of its past would make its neighbours take sides as the bonus fades.
+      softmax_of_pair(weight != 0 ? zero_below(1e-5F, pairs[i].gap) : pairs[i].gap,
+                      chances + slots[i]);
+    }
+  }
 }
 
-OSTEND_WIDE void most_probable(std::span<const Lanes> logits, Lanes::Words& values) {
-  Lanes top = logits[0];
-  values = Lanes::Words{};
-  for (std::int32_t value = 1; value < std::ssize(logits); ++value) {
-    const auto higher = reinterpret_cast<Lanes::Words>(top.of - logits[value].of) >> 31;
-    values = (values & ~higher) | (value & higher);
-    top = larger(top, logits[value]);
+/// Sets a lane's bit in the slot of each hole's first value with the highest chance.
+OSTEND_WIDE void most_probable(const Tape& tape, const Lanes* chances, std::uint16_t* chosen) {
+  constexpr Lanes::Words lane_bits{1,   2,   4,    8,    16,   32,   64,    128,
+                                   256, 512, 1024, 2048, 4096, 8192, 16384, 32768};
+  for (std::size_t hole = 0; hole < tape.holes(); ++hole) {
+    const Tape::Slot first = tape.hole_starts[hole];
+    const Tape::Slot end = tape.hole_starts[hole + 1];
+    Lanes top = chances[first];
+    for (Tape::Slot slot = first + 1; slot < end; ++slot) {
+      const auto higher =
+          reinterpret_cast<Lanes::Words>(top.of - chances[slot].of) >> 31 & lane_bits;
+      std::int32_t lanes = 0;
+      for (std::size_t lane = 0; lane < Lanes::count; ++lane) lanes |= higher[lane];
+      chosen[slot] = lanes;
+      top = larger(top, chances[slot]);
+    }
+    // The last value that was higher than all before it.
+    chosen[first] = 0xffff;
+    for (Tape::Slot slot = end - 1; slot > first; --slot)
+      chosen[first] ^= chosen[slot] &= chosen[first];
   }
 }
 
@@ -112,6 +174,7 @@ OSTEND_WIDE void most_probable(std::span<const Lanes> logits, Lanes::Words& valu
 Recipe::Recipe(Options options, std::size_t holes) {
   const std::string preset(options.word("gradient.preset"));
   if (preset == "terpret") {
+    options.suggest("gradient.optimiser", "rmsprop");
     options.suggest("gradient.clip", 1).suggest("gradient.noise", 0.3);
     options.suggest("gradient.entropy", 1).suggest("gradient.fade", 0.005);
   } else if (preset == "anneal") {
@@ -120,6 +183,7 @@ Recipe::Recipe(Options options, std::size_t holes) {
     options.suggest("gradient.start", "mixed").suggest("gradient.rate", 0.3);
     options.suggest("gradient.entropy", 3).suggest("gradient.fade", 0.001);
   }
+  options.suggest("gradient.optimiser", "adam");
   options.suggest("gradient.steps", 2000).suggest("gradient.rate", 0.1);
   options.suggest("gradient.heats", 1).suggest("gradient.start", "dirichlet");
   for (const char* name :
@@ -146,17 +210,18 @@ Recipe::Recipe(Options options, std::size_t holes) {
 Descent::Descent(const Tape& tape, const Recipe& recipe, Guard& guard)
     : tape_(tape), recipe_(recipe), guard_(guard), marginals_(tape, guard) {
   guard.claim_items<Tape::Slot>(tape.first_step());
-  for (std::size_t hole = 0; hole < tape.holes(); ++hole) {
-    const Tape::Slot first = tape.hole_starts[hole];
-    if (tape.size_of(hole) == 2 && recipe.noise == 0) {
-      doubles_.push_back(first + 1);
+  std::size_t logits = 0;
+  for (std::uint32_t hole = 0; hole < tape.holes(); ++hole) {
+    if (tape.size_of(hole) == 2 && !recipe.alters_gradient()) {
+      pair_slots_.push_back(tape.hole_starts[hole]);
     } else if (tape.size_of(hole) > 1) {
-      for (Tape::Slot slot = first; slot < tape.hole_starts[hole + 1]; ++slot)
-        singles_.push_back(slot);
+      other_holes_.push_back(hole);
+      logits += tape.size_of(hole);
     }
   }
-  guard.resize(means_, tape.first_step());
-  guard.resize(squares_, tape.first_step());
+  guard.resize(rounded_, tape.slots());
+  guard.resize(pairs_, pair_slots_.size());
+  guard.resize(moments_, logits);
   guard.resize(normals_, recipe.noise > 0 ? stock_of_normals + Lanes::count : 0);
 }
 
@@ -165,7 +230,6 @@ void Descent::restart(std::uint64_t seed, std::uint64_t first) {
   steps_ = 0;
   for (std::size_t slot = 0; slot < tape_.first_step(); ++slot) {
     guard_.tick(8 * Lanes::count);
-    means_[slot] = squares_[slot] = {};
     for (std::size_t lane = 0; lane < Lanes::count; ++lane) {
       marginals_.logits[slot].of[lane] = first + lane < recipe_.uniform_starts
                                              ? 0
@@ -173,21 +237,31 @@ void Descent::restart(std::uint64_t seed, std::uint64_t first) {
     }
   }
   for (float& normal : normals_) normal = random_.normal();
+  start_heat();
+}
+
+void Descent::start_heat() {
+  std::ranges::fill(moments_, Moments{});
+  const std::vector<Lanes>& logits = marginals_.logits;
+  for (std::size_t i = 0; i < pairs_.size(); ++i)
+    pairs_[i] = {bits_per_nat * (logits[pair_slots_[i] + 1] - logits[pair_slots_[i]])};
   marginals_.forward();
 }
 
 /// The bonus has no hold on a hole that is all but certain, so such holes are loosened first.
 void Descent::reheat() {
   constexpr float widest_gap = 4;
+  for (std::size_t i = 0; i < pairs_.size(); ++i) {
+    marginals_.logits[pair_slots_[i]] = {};
+    marginals_.logits[pair_slots_[i] + 1] = pairs_[i].gap * (1 / bits_per_nat);
+  }
   for (std::size_t hole = 0; hole < tape_.holes(); ++hole) {
     const std::span logits(&marginals_.logits[tape_.hole_starts[hole]], tape_.size_of(hole));
     Lanes top = logits[0];
     for (const Lanes& logit : logits) top = larger(top, logit);
     for (Lanes& logit : logits) logit = larger(logit - top, -widest_gap);
   }
-  std::ranges::fill(means_, Lanes{});
-  std::ranges::fill(squares_, Lanes{});
-  marginals_.forward();
+  start_heat();
 }
 
 void Descent::step() {
@@ -197,44 +271,52 @@ void Descent::step() {
   const double time = steps_++ % length;
   if (heat > 0 && time == 0) reheat();
   const double peak = recipe_.entropy / std::pow(heat_ratio, recipe_.heats - 1 - heat);
-  const std::span<Lanes> gradient =
-      marginals_.backward(static_cast<float>(peak * std::exp(-recipe_.fade * time)));
+  const auto entropy_weight = static_cast<float>(peak * std::exp(-recipe_.fade * time));
+  const Update update = update_at(recipe_, time);
 
+  if (!recipe_.alters_gradient()) {
+    marginals_.pull();
+    move_pairs(update, pair_slots_, entropy_weight, marginals_.chances(), marginals_.adjoints(),
+               pairs_.data());
+    move_holes(update, tape_, other_holes_, entropy_weight, marginals_, moments_.data());
+    return;
+  }
+  const std::span<Lanes> gradient = marginals_.backward(entropy_weight);
   if (recipe_.clip > 0) clip(gradient, recipe_.clip);
   if (recipe_.noise > 0) {
     perturb(gradient, std::sqrt(recipe_.noise / std::pow(1 + time, 0.55)), normals_.data(),
             random_);
   }
-
-  move(singles_, gradient.data(), recipe_.rate, time);
-  move(doubles_, gradient.data(), 2 * recipe_.rate, time);
-  marginals_.forward();
+  move_holes(update, tape_, other_holes_, {}, marginals_, moments_.data());
 }
 
-void Descent::move(std::span<const Tape::Slot> slots, const Lanes* gradient, float rate,
-                   double time) {
-  if (slots.empty()) return;
-  Lanes* logits = marginals_.logits.data();
-  if (recipe_.optimiser == Recipe::Optimiser::sgd) {
-    descend(rate, slots, gradient, logits);
-    return;
+std::array<std::size_t, Lanes::count> Descent::round() {
+  rounded_[Tape::one] = 0xffff;
+  most_probable(tape_, marginals_.chances(), rounded_.data());
+  guard_.tick(tape_.products.size());
+  const Tape::Product* product = tape_.products.data();
+  std::uint16_t* result = rounded_.data() + tape_.first_step();
+  for (const std::uint32_t count : tape_.steps) {
+    unsigned sum = 0;
+    for (const auto* end = product + count; product != end; ++product)
+      sum |= rounded_[product->left] & rounded_[product->right];
+    *result++ = sum;
   }
-  Update update{rate, 0, 0.9F, 1};
-  if (recipe_.optimiser == Recipe::Optimiser::adam) {
-    update = {static_cast<float>(rate / (1 - std::pow(0.9, time + 1))), 0.9F, 0.999F,
-              static_cast<float>(1 / (1 - std::pow(0.999, time + 1)))};
+  std::array<std::size_t, Lanes::count> unmet{};
+  for (const Tape::Goal& goal : tape_.goals) {
+    for (std::uint16_t lanes = ~rounded_[goal.met]; lanes != 0; lanes &= lanes - 1)
+      ++unmet[std::countr_zero(lanes)];
   }
-  adapt(update, slots, gradient, means_.data(), squares_.data(), logits);
+  return unmet;
 }
 
-void Descent::round(std::vector<search::Candidate>& candidates) const {
-  for (search::Candidate& candidate : candidates) candidate.resize(tape_.holes());
-  for (std::size_t hole = 0; hole < tape_.holes(); ++hole) {
-    Lanes::Words values;
-    most_probable({&marginals_.logits[tape_.hole_starts[hole]], tape_.size_of(hole)}, values);
-    for (std::size_t lane = 0; lane < candidates.size(); ++lane)
-      candidates[lane][hole] = values[lane];
+search::Candidate Descent::rounded(std::size_t lane) const {
+  search::Candidate candidate(tape_.holes());
+  for (std::size_t hole = 0; hole < candidate.size(); ++hole) {
+    while ((rounded_[tape_.hole_starts[hole] + candidate[hole]] >> lane & 1) == 0)
+      ++candidate[hole];
   }
+  return candidate;
 }
 
 }  // namespace ostend::sketch

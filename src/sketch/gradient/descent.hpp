@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -18,6 +19,9 @@ struct Recipe {
 
   Recipe(Options options, std::size_t holes);
 
+  /// Whether the whole gradient is needed before any logit can move.
+  bool alters_gradient() const { return clip > 0 || noise > 0; }
+
   std::optional<std::uint64_t> restarts;
   std::uint64_t steps;
   Optimiser optimiser;
@@ -34,6 +38,18 @@ struct Recipe {
 /// A restart of gradient descent in each lane.
 class Descent {
  public:
+  /// The fading sums of a slope and of its square.
+  struct Moments {
+    Lanes mean;
+    Lanes square;
+  };
+
+  /// The logits of a hole with two values move by opposite amounts, so their gap alone is moved.
+  struct Pair {
+    Lanes gap;  ///< In bits.
+    Moments moments;
+  };
+
   Descent(const Tape& tape, const Recipe& recipe, Guard& guard);
 
   /// Starts the restarts from number `first` on.
@@ -43,22 +59,25 @@ class Descent {
   std::uint64_t steps() const { return steps_; }
   const Marginals& marginals() const { return marginals_; }
 
-  /// Each hole's most probable value, for each lane.
-  void round(std::vector<search::Candidate>& candidates) const;
+  /// Gives each hole its most probable value, and counts the goals that each lane then misses.
+  std::array<std::size_t, Lanes::count> round();
+
+  /// The values of the last `round`.
+  search::Candidate rounded(std::size_t lane) const;
 
  private:
   void reheat();
-  void move(std::span<const Tape::Slot> slots, const Lanes* gradient, float rate, double time);
+  void start_heat();
+
   const Tape& tape_;
   const Recipe& recipe_;
   Guard& guard_;
   Marginals marginals_;
-  /// The logits that a step moves. Without noise, those of a hole with two values move by opposite
-  /// amounts, so the second alone is moved, by twice as much.
-  std::vector<Tape::Slot> singles_;
-  std::vector<Tape::Slot> doubles_;
-  std::vector<Lanes> means_;
-  std::vector<Lanes> squares_;
+  std::vector<Tape::Slot> pair_slots_;
+  std::vector<Pair> pairs_;  ///< During a heat, these stand for their logits in `marginals_`.
+  std::vector<std::uint32_t> other_holes_;
+  std::vector<Moments> moments_;        ///< For each logit of those.
+  std::vector<std::uint16_t> rounded_;  ///< For each slot, a bit for each lane.
   Random random_{0};
   std::vector<float> normals_;
   std::uint64_t steps_ = 0;

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <initializer_list>
 #include <limits>
+#include <numbers>
 
 #include "core/simd.hpp"
 
@@ -39,32 +40,41 @@ OSTEND_INLINE Lanes larger(const Lanes& a, const Lanes& b) {
                                          (reinterpret_cast<Lanes::Words>(b.of) & less));
 }
 
-/// To a few units in the last place, with x kept between -60 and 60.
-OSTEND_INLINE Lanes exponential(const Lanes& x) {
+OSTEND_INLINE Lanes zero_below(float least, const Lanes& x) {
+  const auto bits = reinterpret_cast<Lanes::Words>(x.of);
+  const auto small =
+      ((bits & std::numeric_limits<std::int32_t>::max()) - std::bit_cast<std::int32_t>(least)) >>
+      31;
+  return reinterpret_cast<Lanes::Floats>(bits & ~small);
+}
+
+inline constexpr float bits_per_nat = std::numbers::log2e_v<float>;
+
+/// To five digits, with x kept between -86 and 86.
+OSTEND_INLINE Lanes power_of_two(const Lanes& x) {
   // Adding this leaves a float's nearest integer in its lowest bits.
   constexpr float rounder = 0x1.8p23F;
   constexpr std::int32_t sign = std::numeric_limits<std::int32_t>::min();
   const auto bits = reinterpret_cast<Lanes::Words>(x.of);
-  const auto excess = (bits & ~sign) - std::bit_cast<std::int32_t>(60.0F);
+  const auto excess = (bits & ~sign) - std::bit_cast<std::int32_t>(86.0F);
   const Lanes kept = reinterpret_cast<Lanes::Floats>(bits - (excess & ~(excess >> 31)));
-  const Lanes shifted = kept * 1.44269504F + rounder;
-  const Lanes twos = shifted - rounder;
-  const Lanes rest = kept - twos * 0.693359375F + twos * 2.12194440e-4F;
-  Lanes series = 1.0F / 720;
-  for (const float factor : {1.0F / 120, 1.0F / 24, 1.0F / 6, 1.0F / 2, 1.0F, 1.0F}) {
+  const Lanes shifted = kept + rounder;
+  const Lanes rest = kept - (shifted - rounder);
+  // The polynomial with the least relative error from -1/2 to 1/2.
+  Lanes series = 0.00958285322F;
+  for (const float factor : {0.0559064262F, 0.240240986F, 0.693124193F, 1.0F})
     series = series * rest + factor;
-  }
   return reinterpret_cast<Lanes::Floats>(reinterpret_cast<Lanes::Words>(series.of) +
                                          (reinterpret_cast<Lanes::Words>(shifted.of) << 23));
 }
 
-/// For x > 0, to five digits. The compiler's own square root sets errno, so it takes a lane at a
-/// time.
-OSTEND_INLINE Lanes inverse_root(const Lanes& x) {
-  Lanes root =
-      reinterpret_cast<Lanes::Floats>(0x5f375a86 - (reinterpret_cast<Lanes::Words>(x.of) >> 1));
-  for (int refinement = 0; refinement < 2; ++refinement) root *= 1.5F - 0.5F * x * root * root;
-  return root;
+/// `scale` over the root of x > 0, to three digits, which is enough for the length of a step: a
+/// guess from the bits, and one Newton step with tuned constants. The compiler's own square root
+/// sets errno, so it takes a lane at a time.
+OSTEND_INLINE Lanes over_root(const Lanes& scale, const Lanes& x) {
+  const Lanes guess =
+      reinterpret_cast<Lanes::Floats>(0x5f1ffff9 - (reinterpret_cast<Lanes::Words>(x.of) >> 1));
+  return (0.703952253F * scale * guess) * (2.38924456F - x * guess * guess);
 }
 
 }  // namespace ostend::sketch

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <utility>
+#include <iterator>
+
+#include "sketch/gradient/softmax.hpp"
 
 namespace ostend::sketch {
 namespace {
@@ -13,99 +15,120 @@ constexpr float smallest_chance = 1e-16F;
 /// Steps of the tape between looks at the clock.
 constexpr std::size_t stretch = 1 << 14;
 
-/// Also clears the last gradient.
-OSTEND_WIDE void softmax(const Tape& tape, const Lanes* logits, Lanes* values, Lanes* adjoints) {
-  Tape::Slot next = tape.hole_starts[0];
-  for (const Tape::Slot end : std::span(tape.hole_starts).subspan(1)) {
-    const Tape::Slot first = std::exchange(next, end);
-    if (end == first + 2) {
-      const Lanes odds = exponential(logits[first + 1] - logits[first]);
-      const Lanes share = 1.0F / (1.0F + odds);
-      adjoints[first] = adjoints[first + 1] = {};
-      values[first] = share;
-      values[first + 1] = odds * share;
-      continue;
-    }
-    Lanes top = logits[first];
-    for (Tape::Slot slot = first + 1; slot < end; ++slot) top = larger(top, logits[slot]);
-    Lanes total;
-    for (Tape::Slot slot = first; slot < end; ++slot) {
-      total += values[slot] = exponential(logits[slot] - top);
-    }
-    const Lanes share = 1.0F / total;
-    for (Tape::Slot slot = first; slot < end; ++slot) {
-      values[slot] *= share;
-      adjoints[slot] = {};
-    }
+using Parity = Marginals::Parity;
+using Sum = Marginals::Sums::Sum;
+
+OSTEND_WIDE void softmax_all(const Tape& tape, std::span<const Lanes> logits, Lanes* values,
+                             Lanes* adjoints) {
+  for (std::size_t hole = 0; hole < tape.holes(); ++hole) {
+    const Tape::Slot first = tape.hole_starts[hole];
+    softmax(logits.subspan(first, tape.size_of(hole)), values + first, adjoints + first);
   }
 }
 
-/// Turns the adjoints of the chances into those of the logits. A logit stands in for the logarithm
-/// of its chance in the entropy's derivative, as their difference cancels.
-OSTEND_WIDE void softmax_back(const Tape& tape, const Lanes* logits, const Lanes* values,
-                              Lanes* adjoints, const Lanes& entropy_weight) {
-  Tape::Slot next = tape.hole_starts[0];
-  for (const Tape::Slot end : std::span(tape.hole_starts).subspan(1)) {
-    const Tape::Slot first = std::exchange(next, end);
-    if (end == first + 2) {
-      const Lanes pull = adjoints[first + 1] - adjoints[first] +
-                         entropy_weight * (logits[first + 1] - logits[first]);
-      const Lanes slope = values[first] * values[first + 1] * pull;
-      adjoints[first] = 0.0F - slope;
-      adjoints[first + 1] = slope;
-      continue;
-    }
-    Lanes mean;
-    for (Tape::Slot slot = first; slot < end; ++slot) {
-      adjoints[slot] += entropy_weight * (logits[slot] - logits[first]);
-      mean += values[slot] * adjoints[slot];
-    }
-    for (Tape::Slot slot = first; slot < end; ++slot) {
-      adjoints[slot] = values[slot] * (adjoints[slot] - mean);
-    }
+OSTEND_WIDE void softmax_all_back(const Tape& tape, std::span<const Lanes> logits,
+                                  const Lanes* values, Lanes* adjoints,
+                                  const Lanes& entropy_weight) {
+  for (std::size_t hole = 0; hole < tape.holes(); ++hole) {
+    const Tape::Slot first = tape.hole_starts[hole];
+    softmax_back(logits.subspan(first, tape.size_of(hole)), values + first, adjoints + first,
+                 entropy_weight);
   }
 }
 
-OSTEND_WIDE void sum_products(const Tape& tape, std::size_t first, std::size_t end,
-                              const Tape::Product*& cursor, Lanes* values) {
-  const Tape::Product* product = cursor;
-  Lanes* results = values + tape.first_step();
-  for (std::size_t step = first; step < end; ++step) {
-    Lanes sum;
-    for (const auto* last = product + tape.steps[step]; product != last; ++product) {
-      sum += values[product->left] * values[product->right];
-    }
-    results[step] = sum;
+OSTEND_INLINE Lanes sum_of(std::span<const Tape::Product> products, const Lanes* values) {
+  Lanes sum;
+  for (const auto [left, right] : products) sum += values[left] * values[right];
+  return sum;
+}
+
+OSTEND_INLINE void spread(const Lanes& adjoint, std::span<const Tape::Product> products,
+                          const Lanes* values, Lanes* adjoints) {
+  for (const auto [left, right] : products) {
+    adjoints[left] += adjoint * values[right];
+    if (right != Tape::one) adjoints[right] += adjoint * values[left];
   }
-  cursor = product;
+}
+
+// Each of these returns where its products end.
+
+OSTEND_WIDE const Tape::Product* sum_products(std::span<const Sum> sums,
+                                              const Tape::Product* product, Lanes* values) {
+  for (const auto [slot, count] : sums) {
+    values[slot] = sum_of({product, count}, values);
+    product += count;
+  }
+  return product;
 }
 
 /// Leaves the adjoints of these steps at zero, for the next pass.
-OSTEND_WIDE void sum_products_back(const Tape& tape, std::size_t first, std::size_t end,
-                                   const Tape::Product*& cursor, const Lanes* values,
-                                   Lanes* adjoints) {
-  const Tape::Product* product = cursor;
-  const std::uint32_t* counts = tape.steps.data();
-  Lanes* results = adjoints + tape.first_step();
-  for (std::size_t step = end; step-- > first;) {
-    const Lanes adjoint = results[step];
-    results[step] = {};
-    for (std::uint32_t count = counts[step]; count > 0; --count) {
-      const auto [left, right] = *--product;
-      adjoints[left] += adjoint * values[right];
-      if (right != Tape::one) adjoints[right] += adjoint * values[left];
-    }
+OSTEND_WIDE const Tape::Product* sum_products_back(std::span<const Sum> sums,
+                                                   const Tape::Product* product,
+                                                   const Lanes* values, Lanes* adjoints) {
+  for (std::size_t i = sums.size(); i-- > 0;) {
+    const auto [slot, count] = sums[i];
+    const Lanes adjoint = adjoints[slot];
+    adjoints[slot] = {};
+    product -= count;
+    spread(adjoint, {product, count}, values, adjoints);
   }
-  cursor = product;
+  return product;
 }
 
-OSTEND_WIDE void cross_entropy_back(const Tape& tape, float weight, const Lanes* values,
-                                    Lanes* adjoints) {
-  for (const Tape::Goal& goal : tape.goals) {
+/// Forward, through the cross-entropy, and back.
+OSTEND_WIDE const Tape::Product* pull_goals(std::span<const Sum> sums, const Tape::Product* product,
+                                            float weight, const Lanes* values, Lanes* adjoints) {
+  const Lanes pull = -weight;
+  for (const Sum& sum : sums) {
+    const std::span products(product, sum.count);
+    product += sum.count;
+    spread(pull / (sum_of(products, values) + smallest_chance), products, values, adjoints);
+  }
+  return product;
+}
+
+/// Stores and addresses are most of the work of a sum so small. This needs half of them.
+template <bool Differ>
+OSTEND_INLINE void pull_parities(std::span<const Parity> parities, const Lanes& pull) {
+  for (const Parity& parity : parities) {
+    const Lanes::Floats x0 = parity.x[0].of;
+    const Lanes::Floats x1 = parity.x[1].of;
+    const Lanes::Floats beside_x0 = parity.y[Differ ? 1 : 0].of;
+    const Lanes::Floats beside_x1 = parity.y[Differ ? 0 : 1].of;
+    const Lanes::Floats adjoint = pull.of / (x0 * beside_x0 + (x1 * beside_x1 + smallest_chance));
+    parity.x_adjoint->of += adjoint * (beside_x1 - beside_x0);
+    parity.y_adjoint->of += adjoint * (Differ ? x0 - x1 : x1 - x0);
+  }
+}
+
+OSTEND_WIDE void pull_parities(std::span<const Parity> equal, std::span<const Parity> differing,
+                               float weight) {
+  pull_parities<false>(equal, -weight);
+  pull_parities<true>(differing, -weight);
+}
+
+OSTEND_WIDE void cross_entropy_back(std::span<const Tape::Goal> goals, float weight,
+                                    const Lanes* values, Lanes* adjoints) {
+  for (const Tape::Goal& goal : goals) {
     adjoints[goal.met] -= weight / (values[goal.met] + smallest_chance);
     if (goal.total == Tape::one) continue;
     adjoints[goal.total] += weight / (values[goal.total] + smallest_chance);
   }
+}
+
+OSTEND_WIDE void fold_pairs(std::span<const Tape::Slot> pairs, Lanes* adjoints) {
+  for (const Tape::Slot first : pairs) {
+    adjoints[first + 1] -= adjoints[first];
+    adjoints[first] = {};
+  }
+}
+
+/// `starts_pair` marks the first slots of the holes with two values.
+bool is_parity(std::span<const Tape::Product> products, const std::vector<bool>& starts_pair) {
+  if (products.size() != 2) return false;
+  const Tape::Slot x = products[0].left;
+  const auto [y, next] = std::minmax(products[0].right, products[1].right);
+  return starts_pair[x] && products[1].left == x + 1 && starts_pair[y] && next == y + 1;
 }
 
 }  // namespace
@@ -127,40 +150,96 @@ Tape marginal_tape(const Graph& graph, std::span<const Example> examples, Guard&
 Marginals::Marginals(const Tape& tape, Guard& guard)
     : tape_(tape), example_weight_(1.0F / tape.examples), guard_(guard) {
   guard.resize(logits, tape.first_step());
-
   guard.resize(values_, tape.slots());
   guard.resize(adjoints_, tape.slots());
   values_[Tape::one] = 1.0F;
+
+  guard.claim(tape.bytes());
+  std::vector<std::uint32_t> readers(tape.slots());
+  for (const auto [left, right] : tape.products) readers[left] = readers[right] = 2;
+  for (const Tape::Goal& goal : tape.goals) {
+    readers[goal.met] += goal.total == Tape::one ? 1 : 2;
+    readers[goal.total] += 2;
+  }
+  const auto is_last = [&](Tape::Slot slot) {
+    return slot >= tape.first_step() && readers[slot] == 1;
+  };
+  std::vector<bool> starts_pair(tape.slots());
+  for (std::size_t hole = 0; hole < tape.holes(); ++hole)
+    starts_pair[tape.hole_starts[hole]] = tape.size_of(hole) == 2;
+  const auto note_adjoints = [&](Tape::Slot one, Tape::Slot other) {
+    for (const Tape::Slot slot : {one, other}) {
+      if (starts_pair[slot]) folded_.push_back(slot);
+    }
+  };
+  const Tape::Product* next = tape.products.data();
+  for (Tape::Slot slot = tape.first_step(); slot < tape.slots(); ++slot) {
+    const std::span products(next, tape.steps[slot - tape.first_step()]);
+    next += products.size();
+    guard.tick(products.size());
+    if (is_last(slot) && is_parity(products, starts_pair)) {
+      const Tape::Slot x = products[0].left;
+      const Tape::Slot y = std::min(products[0].right, products[1].right);
+      auto& parities = y == products[0].right ? equal_ : differing_;
+      parities.push_back({&values_[x], &values_[y], &adjoints_[x + 1], &adjoints_[y + 1]});
+      continue;
+    }
+    Sums& part = is_last(slot) ? last_ : inner_;
+    part.sums.push_back({slot, static_cast<std::uint32_t>(products.size())});
+    part.products.insert(part.products.end(), products.begin(), products.end());
+    for (const auto [left, right] : products) note_adjoints(left, right);
+  }
+  std::ranges::remove_copy_if(tape.goals, std::back_inserter(other_goals_), is_last,
+                              &Tape::Goal::met);
+  for (const auto [met, total] : other_goals_) note_adjoints(met, total);
+  std::ranges::sort(folded_);
+  folded_.erase(std::ranges::unique(folded_).begin(), folded_.end());
 }
 
-void Marginals::forward() {
-  softmax(tape_, logits.data(), values_.data(), adjoints_.data());
-  const Tape::Product* cursor = tape_.products.data();
-  for (std::size_t first = 0; first < tape_.steps.size(); first += stretch) {
+void Marginals::forward() { softmax_all(tape_, logits, values_.data(), adjoints_.data()); }
+
+void Marginals::pull() {
+  const auto stretch_of = [&](const Sums& part, std::size_t first) {
     if (first > 0) guard_.check();
-    sum_products(tape_, first, std::min(first + stretch, tape_.steps.size()), cursor,
-                 values_.data());
+    return std::span(part.sums).subspan(first, std::min(stretch, part.sums.size() - first));
+  };
+  const Tape::Product* product = last_.products.data();
+  const Tape::Product* inner = inner_.products.data();
+  std::size_t first = 0;
+  for (; first < inner_.sums.size(); first += stretch)
+    inner = sum_products(stretch_of(inner_, first), inner, chances());
+  for (std::size_t from = 0; from < last_.sums.size(); from += stretch) {
+    product = pull_goals(stretch_of(last_, from), product, example_weight_, chances(), adjoints());
   }
+  pull_parities(equal_, differing_, example_weight_);
+  cross_entropy_back(other_goals_, example_weight_, chances(), adjoints());
+  while (first > 0)
+    inner = sum_products_back(stretch_of(inner_, first -= stretch), inner, chances(), adjoints());
+  fold_pairs(folded_, adjoints());
+  adjoints_[Tape::zero] = adjoints_[Tape::one] = {};
 }
 
 std::span<Lanes> Marginals::backward(const Lanes& entropy_weight) {
-  cross_entropy_back(tape_, example_weight_, values_.data(), adjoints_.data());
-  const Tape::Product* cursor = tape_.products.data() + tape_.products.size();
-  for (std::size_t end = tape_.steps.size(); end > 0; end -= std::min(end, stretch)) {
-    if (end < tape_.steps.size()) guard_.check();
-    sum_products_back(tape_, end - std::min(end, stretch), end, cursor, values_.data(),
-                      adjoints_.data());
-  }
-  softmax_back(tape_, logits.data(), values_.data(), adjoints_.data(), entropy_weight);
-  adjoints_[Tape::zero] = adjoints_[Tape::one] = {};
+  pull();
+  softmax_all_back(tape_, logits, chances(), adjoints(), entropy_weight);
   return std::span(adjoints_).first(logits.size());
 }
 
 double Marginals::loss(std::size_t lane) const {
+  std::vector<double> chances;
+  chances.reserve(tape_.slots());
+  while (chances.size() < tape_.first_step()) chances.push_back(chance(chances.size(), lane));
+  const Tape::Product* product = tape_.products.data();
+  for (const std::uint32_t count : tape_.steps) {
+    double sum = 0;
+    for (const auto* end = product + count; product != end; ++product) {
+      sum += chances[product->left] * chances[product->right];
+    }
+    chances.push_back(sum);
+  }
   double sum = 0;
-  for (const Tape::Goal& goal : tape_.goals) {
-    const double total = chance(goal.total, lane);
-    sum -= std::log((total > 0 ? chance(goal.met, lane) / total : 0) + smallest_chance);
+  for (const auto [met, total] : tape_.goals) {
+    sum -= std::log((chances[total] > 0 ? chances[met] / chances[total] : 0) + smallest_chance);
   }
   return std::max(0.0, sum * example_weight_);
 }

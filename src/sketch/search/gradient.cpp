@@ -45,7 +45,6 @@ class Restarts {
     first_ = first;
     open_.assign(lanes, true);
     checked_.assign(lanes, {});
-    rounded_.resize(lanes);
     for (std::size_t open = lanes; open > 0 && wanted(); open = std::ranges::count(open_, true)) {
       referee_.book(seconds_per_product * (tape_.products.size() + 4 * tape_.first_step()));
       if (!worker_.spend(open)) break;
@@ -57,15 +56,20 @@ class Restarts {
 
  private:
   void check() {
-    descent_.round(rounded_);
+    const auto unmet = descent_.round();
     for (std::size_t lane = 0; lane < open_.size(); ++lane) {
       if (!open_[lane]) continue;
-      guard_.tick(job_.problem.graph().weight() / 4);
-      const bool changed = rounded_[lane] != checked_[lane] || descent_.steps() == 1;
-      const bool solved = changed && !referee_.judge(rounded_[lane]);
-      std::swap(checked_[lane], rounded_[lane]);
+      const bool solved = (unmet[lane] == 0 || unmet[lane] < fewest_unmet_) && is_answer(lane);
+      fewest_unmet_ = std::min(fewest_unmet_, unmet[lane]);
       if (solved || descent_.steps() == recipe_.steps) end(lane, solved);
     }
+  }
+
+  bool is_answer(std::size_t lane) {
+    guard_.tick(job_.problem.graph().weight() / 4);
+    Candidate candidate = descent_.rounded(lane);
+    if (checked_[lane] == candidate) return false;
+    return !referee_.judge(checked_[lane].emplace(std::move(candidate)));
   }
 
   void end(std::size_t lane, bool solved) {
@@ -101,8 +105,8 @@ class Restarts {
 
   std::uint64_t first_ = 0;
   std::vector<bool> open_;
-  std::vector<Candidate> rounded_;
-  std::vector<Candidate> checked_;
+  std::vector<std::optional<Candidate>> checked_;
+  std::size_t fewest_unmet_ = SIZE_MAX;
 };
 
 /// Unless all restarts were asked for, those that ended after the first answer are left out, as
@@ -133,7 +137,8 @@ Found solve_by_gradient(const Job& job) {
   const Recipe recipe(job.budget.options(), tape.holes());
   const std::uint64_t total = recipe.restarts.value_or(std::uint64_t{1} << 62);
 
-  const std::size_t each = (2 * tape.slots() + 6 * tape.first_step()) * sizeof(Lanes) + (1 << 20);
+  const std::size_t each =
+      (2 * tape.slots() + 6 * tape.first_step()) * sizeof(Lanes) + tape.bytes() + (1 << 20);
   const unsigned workers = std::clamp<std::uint64_t>(
       std::min(guard.memory_left() / each, (total + Lanes::count - 1) / Lanes::count), 1,
       job.budget.threads());
