@@ -1,13 +1,14 @@
 """`ostend solve` on a folder of tasks, such as TerpreT's, and on the TerpreT problem.
 
-A task is a pair of files NAME.data.json and NAME.hypers.json. Its model is the one in
-examples/sketches that the first word of its name names: turing-invert runs on turing.py.
+A task is a pair of files NAME.data.json and NAME.hypers.json. Its model is the one that the first
+word of its name names, beside it or else in examples/sketches: turing-invert runs on turing.py.
 """
 
 import argparse
 import json
 import statistics
 import tempfile
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -57,7 +58,9 @@ def tasks_in(folder: Path, scratch: Path) -> Iterator[tuple[str, Sketch]]:
     for data in sorted(folder.glob("*.data.json")):
         name = data.name.removesuffix(".data.json")
         hypers = data.with_name(f"{name}.hypers.json")
-        model = MODELS / f"{name.split('-')[0]}.py"
+        model = data.with_name(f"{name.split('-')[0]}.py")
+        if not model.exists():
+            model = MODELS / model.name
         yield name, Sketch(model, data, hypers if hypers.exists() else None)
         if name in ASSEMBLY_SIZES:
             lines, steps = ASSEMBLY_SIZES[name]
@@ -97,12 +100,14 @@ def against_terpret(tasks: dict[str, Sketch]) -> None:
 
 
 def two_threads(tasks: dict[str, Sketch]) -> None:
-    header("Task", "Seeds solved", "Median, ms", "Slowest, ms")
+    header("Task", "Verdicts", "Median, ms", "Slowest, ms", "CPU, ms")
     for name, sketch in tasks.items():
         if name not in TERPRET_SECONDS:
             attempts = repeat(sketch, threads=2)
             slowest = max(attempt.wall for attempt in attempts)
-            row(name, solved(attempts), milliseconds(median_wall(attempts)), milliseconds(slowest))
+            verdicts = Counter(attempt.answer["status"] for attempt in attempts).most_common()
+            times = median_wall(attempts), slowest, median_cpu(attempts)
+            row(name, ", ".join(f"{n} {word}" for word, n in verdicts), *map(milliseconds, times))
 
 
 def descent(tasks: dict[str, Sketch]) -> None:
@@ -136,8 +141,11 @@ def terpret_problem(folder: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", nargs="?", type=Path, default=MODELS)
+    parser.add_argument("names", nargs="*", help="the tasks to run (default: all)")
+    arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        tasks = dict(tasks_in(parser.parse_args().folder, Path(scratch)))
+        tasks = dict(tasks_in(arguments.folder, Path(scratch)))
+        tasks = {name: tasks[name] for name in arguments.names} or tasks
         for part in (against_terpret, two_threads, descent):
             part(tasks)
 

@@ -1,3 +1,4 @@
+#include <absl/strings/numbers.h>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -16,6 +17,9 @@
 
 namespace ostend::cli {
 namespace {
+
+/// Enough for a wrong label to go unnoticed.
+constexpr std::size_t many_examples = 20;
 
 /// In percent. For a Param of two values, only the chance of 0, as the other follows.
 std::string marginal_text(const std::vector<float>& chances) {
@@ -64,13 +68,39 @@ Json trace_json(const SketchResult& result) {
   return restarts;
 }
 
-std::string answer_text(const SketchResult& result) {
+std::string answer_text(const SketchResult& result, std::vector<std::string>* warnings) {
   std::string text = result.trace.empty() ? "" : trace_text(result);
   for (std::size_t i = 0; i < result.programs.size(); ++i) {
     if (result.programs.size() > 1) text += fmt::format("{}answer {}\n", i > 0 ? "\n" : "", i + 1);
-    text += result.programs[i].text();
+    text += result.programs[i].text(i == 0 ? warnings : nullptr);
   }
   return text;
+}
+
+void set_hyper(Sketch& sketch, const std::string& setting) {
+  const std::size_t equals = setting.find('=');
+  if (equals == std::string::npos ||
+      !absl::SimpleAtoi(setting.substr(equals + 1),
+                        &sketch.hyper_values[setting.substr(0, equals)])) {
+    throw Error("--hyper takes NAME=VALUE with a whole number, not " + quote(setting));
+  }
+}
+
+void report_wrong(const WrongExamples& wrong) {
+  if (wrong.indices.empty()) return;
+  std::vector<std::size_t> numbers = wrong.indices;
+  for (std::size_t& number : numbers) ++number;
+  remark(fmt::format(
+      "gave up {} {}; {}", numbers.size() == 1 ? "instance" : "instances", fmt::join(numbers, ", "),
+      wrong.fewest ? "no answer gives up fewer" : "another answer may give up fewer"));
+}
+
+void report_least(const LeastHyper& least) {
+  std::string below = fmt::format(": {} is impossible", least.value - 1);
+  if (!least.proved)
+    below = fmt::format(" that was found: {} is not proved impossible", least.value - 1);
+  remark(
+      fmt::format("{} = {} is the least{}", least.name, least.value, least.value > 0 ? below : ""));
 }
 
 class Solve final : public Command {
@@ -80,8 +110,11 @@ class Solve final : public Command {
         {"MODEL", "", "The sketch, in the TerpreT language", &model_},
         {"--data", "FILE", "The examples, as JSON", &data_},
         {"--hypers", "FILE", "The values of the model's Hypers, as JSON", &hypers_},
+        {"--hyper", "NAME=VALUE", "Set one Hyper; may be repeated", &hyper_values_},
         {"--batch", "NAME", "The batch to solve (default: train)", &batch_},
         {"--solutions", "N", "List up to N different answers", &solutions_},
+        {"--minimize", "NAME", "Lower a Hyper for as long as there is an answer", &minimize_},
+        {"--errors", "N", "Let an answer get up to N examples wrong", &errors_},
         {"--trace", "", "Run gradient, and show the marginals where each restart ended", &trace_},
         {"--save", "PROGRAM", "Save the answer, for `ostend run`", &save_},
         {"--emit", "FORMAT", "Write the problem as dimacs or smtlib instead of solving it", &emit_},
@@ -103,6 +136,7 @@ class Solve final : public Command {
     Sketch sketch = Sketch::read(model_, data_, hypers_, options_);
     options_.set("time", std::max(0.0, deadline - thread_cpu_seconds()));
     sketch.batch = batch_;
+    for (const std::string& setting : hyper_values_) set_hyper(sketch, setting);
     OutputFile output(output_);
     if (!emit_.empty()) {
       const auto format = emit_ == "dimacs" ? SketchFormat::dimacs : SketchFormat::smtlib;
@@ -118,8 +152,11 @@ class Solve final : public Command {
     if (!save_.empty()) saved.emplace(save_);
     remark_on_idle_options(options_);
     const SketchResult result = search(sketch);
-    for (const std::string& warning : result.warnings) remark(warning);
-    output.write(json_ ? compact(answer_json(result)) + "\n" : answer_text(result));
+    std::vector<std::string> warnings = result.warnings;
+    const std::string answer =
+        json_ ? compact(answer_json(result, &warnings)) + "\n" : answer_text(result, &warnings);
+    for (const std::string& warning : warnings) remark(warning);
+    output.write(answer);
     output.commit();
     if (!json_) report(result);
     if (saved && result.outcome.status == Status::solved) {
@@ -148,23 +185,45 @@ class Solve final : public Command {
     if (json_ || trace_ || solutions_ || !save_.empty()) {
       throw Error("--emit does not solve, so it takes no --json, --trace, --solutions or --save");
     }
+    if (errors_ || !minimize_.empty())
+      throw Error("--emit does not solve, so it takes no --errors or --minimize");
   }
 
   SketchResult search(const Sketch& sketch) const {
     const InterruptGuard guard;
     ProgressLine progress;
-    return solve(sketch, progress.watch(options_), {solutions_.value_or(1), trace_});
+    const auto show = [&](const SketchResult& result) {
+      progress.wipe();
+      std::string text = fmt::format("{} = {} has an answer", minimize_, result.least->value);
+      if (!json_) text += ":\n" + result.programs[0].text();
+      if (text.ends_with('\n')) text.pop_back();
+      remark(text);
+    };
+    return solve(sketch, progress.watch(options_),
+                 {solutions_.value_or(1), trace_, errors_.value_or(0), minimize_, show});
   }
 
-  Json answer_json(const SketchResult& result) const {
+  Json answer_json(const SketchResult& result, std::vector<std::string>* warnings) const {
     Json answer = to_json(result.outcome);
     // An object copies its members when it grows, and these may be large.
-    answer.get_ref<Json::object_t&>().reserve(answer.size() + 8);
-    answer["params"] = result.programs.empty() ? Json() : to_json(result.programs[0].params());
+    answer.get_ref<Json::object_t&>().reserve(answer.size() + 12);
+    for (const char* field : {"params", "program", "unread"}) answer[field] = nullptr;
+    if (!result.programs.empty()) {
+      answer["params"] = to_json(result.programs[0].params());
+      answer["program"] = result.programs[0].text(warnings);
+      answer["unread"] = result.programs[0].unread();
+    }
     answer["train"] = result.scores.empty() ? Json() : to_json(result.scores[0].score);
     answer["batches"] = Json::object();
     for (const auto& [batch, score] : result.scores)
       answer["batches"].emplace(batch, to_json(score));
+    if (!minimize_.empty()) answer["least"] = nullptr;
+    if (const auto& least = result.least) {
+      answer["least"] = {{"name", least->name}, {"value", least->value}, {"proved", least->proved}};
+    }
+    if (errors_.value_or(0) > 0) answer["wrong"] = nullptr;
+    if (const auto& wrong = result.wrong)
+      answer["wrong"] = {{"indices", wrong->indices}, {"fewest", wrong->fewest}};
     if (result.conflicts) answer["conflicts"] = *result.conflicts;
     if (result.restarts) {
       answer["restarts"] = {{"solved", result.restarts->correct},
@@ -184,14 +243,27 @@ class Solve final : public Command {
   void report(const SketchResult& result) const {
     const Status status = result.outcome.status;
     if (status == Status::impossible) {
-      remark(
-          "impossible: no values of the Params fit all examples; shown is the best that was tried");
+      const std::size_t errors = errors_.value_or(0);
+      remark(fmt::format(
+          "impossible: no values of the Params fit all {}; shown is the best that was tried",
+          errors == 0 ? "examples" : "but " + counted(errors, "example")));
     } else if (status != Status::solved) {
       remark(result.programs.empty() ? "not solved: a limit came before the search began"
                                      : "not solved: shown is the best so far");
     }
     for (const auto& [batch, score] : result.scores) {
       remark(fmt::format("{}: {} of {} right", printable(batch), score.correct, score.total));
+    }
+    if (status == Status::impossible && !errors_ && !result.scores.empty() &&
+        result.scores[0].score.total >= many_examples) {
+      remark("if some labels may be wrong, allow for that with --errors");
+    }
+    if (result.wrong) report_wrong(*result.wrong);
+    if (result.least) report_least(*result.least);
+    if (const std::size_t unread = result.programs.empty() ? 0 : result.programs[0].unread().size();
+        unread > 0) {
+      remark(fmt::format("no example reads {}; where one is shown, it is marked ?",
+                         counted(unread, "Param")));
     }
     if (result.restarts) {
       remark(fmt::format("{} of {} solved it", result.restarts->correct,
@@ -209,7 +281,10 @@ class Solve final : public Command {
   std::string model_;
   std::string data_;
   std::string hypers_;
+  std::vector<std::string> hyper_values_;
   std::string batch_;
+  std::string minimize_;
+  std::optional<std::size_t> errors_;
   std::optional<std::size_t> solutions_;
   bool trace_ = false;
   std::string save_;

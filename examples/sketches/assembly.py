@@ -17,7 +17,10 @@ LESS_THAN = 8
 JUMP_IF_ZERO = 9
 JUMP_IF_NOT_ZERO = 10
 
-instruction = Param(11)[numLines]
+NAMES = ["copy", "store", "load", "zero", "increment", "decrement", "add", "subtract", "less_than",
+         "jump_if_zero", "jump_if_not_zero"]
+
+instruction = Param(NAMES)[numLines]
 left = Param(numRegisters)[numLines]
 right = Param(numRegisters)[numLines]
 target = Param(numRegisters)[numLines]
@@ -123,3 +126,20 @@ for t in range(numTimesteps - 1):
 for m in range(maxInt):
     final_memory[m].set_to(memory[numTimesteps - 1, m])
 final_is_halted.set_to(IsHalted(line[numTimesteps - 1]))
+
+@Print()
+def Program():
+    for n in range(numLines):
+        op = instruction[n]
+        print(f"{n}:", end=" ")
+        if op == STORE:
+            print(f"{op} r{right[n]} at r{left[n]}")
+        elif op >= JUMP_IF_ZERO:
+            print(f"{op} r{left[n]} to {label[n]}")
+        elif op == ZERO:
+            print(f"r{target[n]} = {op}")
+        elif op < ADD:
+            print(f"r{target[n]} = {op} r{left[n]}")
+        else:
+            print(f"r{target[n]} = {op} r{left[n]} r{right[n]}")
+    print(f"{numLines}: halt")

@@ -15,7 +15,9 @@ ADD = 6
 SUBTRACT = 7
 LESS_THAN = 8
 
-instruction = Param(9)[numBlocks + 1]
+NAMES = ["copy", "store", "load", "zero", "increment", "decrement", "add", "subtract", "less_than"]
+
+instruction = Param(NAMES)[numBlocks + 1]
 left = Param(numRegisters)[numBlocks + 1]
 right = Param(numRegisters)[numBlocks + 1]
 target = Param(numRegisters)[numBlocks + 1]
@@ -121,3 +123,19 @@ for t in range(numTimesteps - 1):
 for m in range(maxInt):
     final_memory[m].set_to(memory[numTimesteps - 1, m])
 final_is_halted.set_to(IsHalted(block[numTimesteps - 1]))
+
+@Print()
+def Program():
+    print("0: halt")
+    for b in range(1, numBlocks + 1):
+        op = instruction[b]
+        print(f"{b}:", end=" ")
+        if op == STORE:
+            print(f"{op} r{right[b]} at r{left[b]}", end="; ")
+        elif op == ZERO:
+            print(f"r{target[b]} = {op}", end="; ")
+        elif op < ADD:
+            print(f"r{target[b]} = {op} r{left[b]}", end="; ")
+        else:
+            print(f"r{target[b]} = {op} r{left[b]} r{right[b]}", end="; ")
+        print(f"if r{tested[b]} > 0 goto {if_above_zero[b]} else {if_zero[b]}")

@@ -8,3 +8,7 @@ word = Input(26)[3]
 code = Output(26)
 with position as p:
     code.set_to(Shift(word[p], key))
+
+@Print()
+def Program():
+    print(f"code = word[{position}] + {key}")

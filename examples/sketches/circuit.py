@@ -3,7 +3,7 @@ numWires = Hyper()
 numGates = Hyper()
 numOutputs = Hyper()
 
-gate = Param(5)[numGates]  # AND, OR, XOR, NOT, copy
+gate = Param(["and", "or", "xor", "not", "copy"])[numGates]
 left = Param(numWires)[numGates]
 right = Param(numWires)[numGates]
 target = Param(numWires)[numGates]
@@ -59,3 +59,11 @@ for g in range(numGates):
 
 for w in range(numOutputs):
     final_wires[w].set_to(wires[numGates, w])
+
+@Print()
+def Program():
+    for g in range(numGates):
+        if gate[g] < 3:
+            print(f"w{target[g]} = w{left[g]} {gate[g]} w{right[g]}")
+        else:
+            print(f"w{target[g]} = {gate[g]} w{left[g]}")

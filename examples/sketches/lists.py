@@ -10,8 +10,8 @@ suffixLength = Hyper()
 numLines = prefixLength + bodyLength + suffixLength
 numSteps = prefixLength + listLength * (bodyLength + 1) + suffixLength
 
-# zero, increment, add, equal, greater, head, tail, and if the condition then left else right
-instruction = Param(8)[numLines]
+# The last is: if the condition then left else right.
+instruction = Param(["zero", "increment", "add", "equal", "greater", "head", "tail", "choose"])[numLines]
 left = Param(numRegisters)[numLines]
 right = Param(numRegisters)[numLines]
 condition = Param(numRegisters)[numLines]
@@ -118,3 +118,20 @@ for n in range(suffixLength):
     Run(numSteps - suffixLength + n, prefixLength + bodyLength + n)
 
 Read(numSteps, returned, answer)
+
+@Print()
+def Program():
+    for n in range(numLines):
+        op = instruction[n]
+        if n == prefixLength:
+            print(f"for r{element} in r{looped}:")
+        print("    " if prefixLength <= n < prefixLength + bodyLength else "", end="")
+        if op == 0:
+            print(f"r{target[n]} = {op}")
+        elif op in [1, 5, 6]:
+            print(f"r{target[n]} = {op} r{left[n]}")
+        elif op == 7:
+            print(f"r{target[n]} = r{left[n]} if r{condition[n]} else r{right[n]}")
+        else:
+            print(f"r{target[n]} = {op} r{left[n]} r{right[n]}")
+    print(f"return r{returned}")

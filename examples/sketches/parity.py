@@ -14,3 +14,9 @@ for i in range(k - 1):
     y[i].set_to(Xor(previous, x[i]))
     previous = x[i]
 y[k - 1].set_to(Xor(previous, first))
+
+@Print()
+def Program():
+    print("x = ", end="")
+    for i in range(k - 1):
+        print(x[i], end="")

@@ -4,9 +4,9 @@ numHeadStates = Hyper()
 tapeLength = Hyper()
 numTimesteps = Hyper()
 
-# The rule for each state and symbol. A move is 0 to stay, 1 for right and 2 for left.
+# The rule for each state and symbol.
 write = Param(numTapeSymbols)[numHeadStates, numTapeSymbols]
-move = Param(3)[numHeadStates, numTapeSymbols]
+move = Param(["stay", "right", "left"])[numHeadStates, numTapeSymbols]
 next_state = Param(numHeadStates)[numHeadStates, numTapeSymbols]
 
 initial_tape = Input(numTapeSymbols)[tapeLength]
@@ -65,3 +65,10 @@ for t in range(numTimesteps - 1):
 for i in range(tapeLength):
     final_tape[i].set_to(tape[numTimesteps - 1, i])
 final_is_halted.set_to(halted[numTimesteps - 1])
+
+@Print()
+def Program():
+    for s in range(1, numHeadStates):
+        for c in range(numTapeSymbols):
+            print(f"state {s}, read {c}: write {write[s, c]}, {move[s, c]},", end=" ")
+            print("halt" if next_state[s, c] == 0 else f"state {next_state[s, c]}")

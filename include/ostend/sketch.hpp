@@ -3,6 +3,8 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -30,6 +32,9 @@ struct Sketch {
   std::optional<SketchFile> hypers;  ///< Not needed by a model that has no Hyper.
   std::string batch;                 ///< The one to solve. If empty: "train", or the only one.
 
+  /// These go before the hypers file, in the batch's set and in the sets that agreed with it.
+  std::map<std::string, std::int64_t> hyper_values;
+
   /// An empty path stands for no file. The files have to fit in the memory of the options.
   static Sketch read(const std::string& model, const std::string& data = {},
                      const std::string& hypers = {}, const Options& options = {});
@@ -42,9 +47,14 @@ struct SketchCell {
   std::vector<std::size_t> indices;
   std::size_t size = 0;
   std::optional<std::size_t> value;  ///< Only an Output can be without one.
+  std::string value_name;            ///< If the model names the cell's values.
+  bool unread = false;  ///< No example that was solved reads this Param, so any value would do.
+
+  /// The name of its value, or else its value, or else "?".
+  std::string text() const;
 };
 
-/// The cells as tables, each in the shape of its array.
+/// The cells as tables, each in the shape of its array. "?" follows a value that is unread.
 std::string tabulate(const std::vector<SketchCell>& cells);
 
 /// What a program made of one instance.
@@ -67,7 +77,13 @@ class SketchProgram {
 
   /// In the order of their declarations.
   std::vector<SketchCell> params() const;
-  std::string text() const { return tabulate(params()); }
+
+  /// The flat names of those that are `unread`.
+  std::vector<std::string> unread() const;
+
+  /// As the model's @Print function has it. Without one it is the tables of the Params, as it is
+  /// with a warning if that function fails.
+  std::string text(std::vector<std::string>* warnings = nullptr) const;
 
   /// Runs it on JSON: one instance, a list of them, or a list of batches. A batch whose hypers
   /// give the model other Params is left out, with a warning.
@@ -91,6 +107,19 @@ struct BatchScore {
   Score score;
 };
 
+/// The least value of a hyper for which an answer was found.
+struct LeastHyper {
+  std::string name;
+  std::int64_t value = 0;
+  bool proved = false;  ///< The value below has no answer.
+};
+
+/// The examples that an answer gives up.
+struct WrongExamples {
+  std::vector<std::size_t> indices;  ///< In the batch that was solved, from 0.
+  bool fewest = false;               ///< It is proved that no answer gives up fewer.
+};
+
 struct SketchResult {
   Outcome outcome;
 
@@ -100,6 +129,9 @@ struct SketchResult {
 
   /// Of the first program: the batch that was solved, then the others that it can run on.
   std::vector<BatchScore> scores;
+
+  std::optional<LeastHyper> least;     ///< With `minimize`, if there is an answer.
+  std::optional<WrongExamples> wrong;  ///< With `errors`, if there is an answer.
 
   std::optional<std::uint64_t>
       conflicts;                  ///< From `sat`. None at all means propagation was enough.
@@ -111,6 +143,11 @@ struct SketchResult {
 struct SketchRequest {
   std::size_t solutions = 1;  ///< How many different answers to look for.
   bool trace = false;         ///< Whether `gradient` keeps the end of each restart.
+  std::size_t errors = 0;     ///< How many examples an answer may get wrong.
+
+  /// A hyper to lower by one for as long as there is an answer. The result is that of the last.
+  std::string minimize;
+  std::function<void(const SketchResult&)> on_smaller;  ///< Gets each of those as it is found.
 };
 
 /// The names that the `search` option takes for a sketch.

@@ -18,7 +18,7 @@ from ._grammar import Expression, Function, Grammar, learn_sygus
 from ._learn import fill, learn, load
 from ._rule import Explanation, Rule, Rules
 from ._session import Question, Report, Session
-from ._sketch import Solution, solve
+from ._sketch import Least, Solution, Wrong, solve
 from ._tokens import Domain, Program
 
 if TYPE_CHECKING:
@@ -41,6 +41,7 @@ __all__ = [
     "Expression",
     "Function",
     "Grammar",
+    "Least",
     "NoFitError",
     "Option",
     "Outcome",
@@ -51,6 +52,7 @@ __all__ = [
     "Rules",
     "Session",
     "Solution",
+    "Wrong",
     "__version__",
     "compare",
     "fill",

@@ -56,6 +56,7 @@ class SketchProgram:
     def save(self) -> str: ...
     def notation(self) -> str: ...
     def params(self) -> dict[str, int]: ...
+    def unread(self) -> list[str]: ...
     def run(self, instance: str, /) -> tuple[dict[str, int | None] | None, list[str]]: ...
 
 class Domain:
@@ -165,7 +166,11 @@ def solve(
     data: _Source | None,
     hypers: _Source | None,
     batch: str,
+    hyper_values: dict[str, int],
     solutions: int,
+    errors: int,
+    minimize: str,
+    on_smaller: Callable[[dict[str, Any]], None],
     options: _Settings,
     progress: _Progress,
 ) -> dict[str, Any]: ...

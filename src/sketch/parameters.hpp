@@ -6,6 +6,7 @@ namespace ostend::sketch {
 
 inline constexpr std::array parameters{
     option::flag("sat.lazy", "true", "Add an example only when a candidate fails it"),
+    option::flag("sat.symmetry", "true", "Rule out programs for which an earlier one is as good"),
 
     option::number("chains.cold", "0.12", 1e-3, 1e6, "Temperature of the coldest chains"),
     option::number("chains.hot", "0.7", 1e-3, 1e6, "Temperature of the hottest chains"),
@@ -18,7 +19,7 @@ inline constexpr std::array parameters{
     option::integer("gradient.steps", "", 1, 1e12, "Optimiser steps of a restart"),
     option::integer("gradient.examples", "256", 1, 1e9,
                     "Most examples in the loss; an answer still has to fit all"),
-    option::word("gradient.optimiser", "adam", "adam|rmsprop|sgd", "How a gradient becomes a step"),
+    option::word("gradient.optimiser", "", "adam|rmsprop|sgd", "How a gradient becomes a step"),
     option::number("gradient.rate", "", 0, 1e6, "The learning rate"),
     option::word("gradient.start", "", "dirichlet|uniform|mixed",
                  "The first marginals; mixed is uniform for the first restart only"),

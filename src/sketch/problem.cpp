@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/files.hpp"
+#include "core/messages.hpp"
 #include "ostend/error.hpp"
 #include "sketch/graph/hoist.hpp"
 #include "sketch/limits.hpp"
@@ -24,15 +25,18 @@ Sketch Sketch::read(const std::string& model, const std::string& data, const std
 
 namespace sketch {
 
-Problem::Problem(const Sketch& sketch, Guard& guard)
-    : model(std::make_shared<Model>(sketch.model, sketch.hypers, guard)) {
+Problem::Problem(const Sketch& sketch, Guard& guard) {
+  const auto parsed = std::make_shared<Model>(sketch.model, sketch.hypers, guard);
   if (sketch.data) {
     batches = read_batches(data.emplace(*sketch.data, guard));
     batch = &choose_batch(*data, batches, sketch.batch, warnings);
   } else {
     batch = &batches.emplace_back();
   }
+  parsed->change_hypers(batch->hypers, sketch.hyper_values);
+  model = parsed;
   machine = model->unroll(batch->hypers, guard);
+  for (const auto& [name, value] : sketch.hyper_values) hyper(name);
   warnings.insert(warnings.begin(), machine->warnings.begin(), machine->warnings.end());
 
   if (!batch->instances.empty()) {
@@ -52,6 +56,16 @@ Problem::Problem(const Sketch& sketch, Guard& guard)
     throw Error({sketch.model.name}, "the model has Outputs, so it needs examples: give --data");
   }
   hoisted = hoist(graph(), guard);
+}
+
+std::int64_t Problem::hyper(const std::string& name) const {
+  const auto found = machine->hypers.find(name);
+  if (found != machine->hypers.end()) return found->second;
+  std::vector<std::string_view> known;
+  known.reserve(machine->hypers.size());
+  for (const auto& [other, value] : machine->hypers) known.push_back(other);
+  throw Error({model->source().name},
+              "the model has no hyper " + quote(name) + did_you_mean(name, known));
 }
 
 std::vector<Example> Problem::sample(std::size_t count) const {

@@ -15,6 +15,9 @@ namespace ostend::sketch {
 struct Problem {
   Problem(const Sketch& sketch, Guard& guard);
 
+  /// Throws an Error if the model does not ask for the hyper.
+  std::int64_t hyper(const std::string& name) const;
+
   const Graph& graph() const { return machine->graph; }
 
   /// Up to `count` examples, spread evenly over the batch.

@@ -22,8 +22,12 @@ constexpr std::string_view saved_as = "sketch";
 Guard guard_for_running() { return {{}, Options().integer("memory")}; }
 
 SketchCell cell_of(const Port& port, std::optional<std::size_t> value) {
-  return {port.name, port.name.substr(0, port.array_name_length),
-          std::vector<std::size_t>(port.indices.begin(), port.indices.end()), port.size, value};
+  return {port.name,
+          port.name.substr(0, port.array_name_length),
+          std::vector<std::size_t>(port.indices.begin(), port.indices.end()),
+          port.size,
+          value,
+          value && port.value_names ? (*port.value_names)[*value] : ""};
 }
 
 SketchRun run_example(const SketchProgram::State& program, const sketch::Example& example,
@@ -35,9 +39,9 @@ SketchRun run_example(const SketchProgram::State& program, const sketch::Example
                                    [&](sketch::NodeId check) { return evaluator[check] == 0; });
   for (std::size_t i = 0; i < machine.outputs.size(); ++i) {
     const sketch::Content output = machine.graph.outputs[i];
-    run.outputs.push_back(cell_of(machine.outputs[i], {}));
-    if (!run.failed && evaluator[output.is_set] == 1)
-      run.outputs[i].value = evaluator[output.value];
+    std::optional<std::size_t> value;
+    if (!run.failed && evaluator[output.is_set] == 1) value = evaluator[output.value];
+    run.outputs.push_back(cell_of(machine.outputs[i], value));
     if (example.outputs[i] != sketch::no_value) run.correct = unmet == 0;
   }
   return run;
@@ -82,18 +86,45 @@ std::vector<SketchCell> SketchProgram::params() const {
   std::vector<SketchCell> cells;
   cells.reserve(state_->holes.size());
   for (const Port& param : state_->machine->params) {
-    cells.push_back(cell_of(param, param.base + state_->holes[cells.size()]));
+    const std::size_t hole = cells.size();
+    cells.push_back(cell_of(param, param.base + state_->holes[hole]));
+    cells.back().unread = !state_->unread.empty() && state_->unread[hole];
   }
   return cells;
 }
 
+std::vector<std::string> SketchProgram::unread() const {
+  std::vector<std::string> names;
+  for (std::size_t hole = 0; hole < state_->unread.size(); ++hole) {
+    if (state_->unread[hole]) names.push_back(state_->machine->params[hole].name);
+  }
+  return names;
+}
+
+std::string SketchProgram::text(std::vector<std::string>* warnings) const {
+  try {
+    if (state_->machine->print) return state_->machine->print(params());
+  } catch (const Error& error) {
+    if (warnings != nullptr) {
+      warnings->push_back(
+          fmt::format("the Params are shown as tables, as @Print failed: {}", error.what()));
+    }
+  }
+  return tabulate(params());
+}
+
 std::string SketchProgram::save() const {
   Json values = Json::array();
-  for (const SketchCell& param : params()) values.push_back(*param.value);
+  Json unread = Json::array();
+  for (const SketchCell& param : params()) {
+    if (param.unread) unread.push_back(values.size());
+    values.push_back(*param.value);
+  }
   const auto& hypers = state_->model->hypers();
   return saved_program(saved_as, {{"model", state_->model->source().text},
                                   {"hypers", hypers ? Json(hypers->text) : Json()},
                                   {"set", state_->hypers},
+                                  {"unread", std::move(unread)},
                                   {"params", std::move(values)}});
 }
 
@@ -108,6 +139,13 @@ SketchProgram SketchProgram::load(std::string_view saved, const std::string& nam
     state->hypers = fields.at("set");
     state->machine = state->model->unroll(state->hypers, guard);
     state->holes = read_holes(fields.at("params"), *state->machine, name);
+    state->unread.resize(state->holes.size());
+    for (const std::size_t hole : fields.value("unread", std::vector<std::size_t>())) {
+      if (hole >= state->holes.size()) {
+        throw Error({name}, "the saved program is damaged: it marks a Param that it does not have");
+      }
+      state->unread[hole] = true;
+    }
   });
   return SketchProgram(state);
 } catch (const Halt&) {

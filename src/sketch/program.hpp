@@ -15,6 +15,7 @@ struct SketchProgram::State {
   std::string hypers;  ///< The name of the set that the machine was unrolled with.
   std::shared_ptr<const sketch::Machine> machine;
   search::Candidate holes;
+  std::vector<bool> unread;  ///< For each hole, unless that is not known.
 
   /// The same program at other sizes, unless those give it other Params.
   std::optional<State> with_hypers(const std::string& set, Guard& guard) const;

@@ -32,15 +32,15 @@ double seconds_to_work(const Budget& budget, const Guard& setup) {
   return std::max(0.0, budget.seconds_left() - setup.seconds_to_wind_down());
 }
 
-Score score(const SketchProgram::State& program, const std::vector<Example>& examples,
-            Guard& guard) {
-  Evaluator evaluator(program.machine->graph);
-  Score score;
-  for (const Example& example : examples) {
-    if (score.total++ > 0) guard.tick(program.machine->graph.weight() / 4);
-    score.correct += evaluator.run(program.holes, example) == 0 ? 1 : 0;
+std::vector<std::size_t> wrong_examples(const Graph& graph, const Candidate& holes,
+                                        const std::vector<Example>& examples, Guard& guard) {
+  Evaluator evaluator(graph);
+  std::vector<std::size_t> wrong;
+  for (std::size_t i = 0; i < examples.size(); ++i) {
+    if (i > 0) guard.tick(graph.weight() / 4);
+    if (evaluator.run(holes, examples[i]) > 0) wrong.push_back(i);
   }
-  return score;
+  return wrong;
 }
 
 /// So that a mistake in them shows before the search rather than after it.
@@ -65,7 +65,8 @@ void score_other_batches(const Problem& problem, const SketchProgram::State& sol
     try {
       if (const auto program = solved.with_hypers(batch.hypers, scratch)) {
         const auto examples = read_examples(*problem.data, batch, *program->machine, scratch);
-        result.scores.push_back({batch.name, score(*program, examples, scratch)});
+        const auto wrong = wrong_examples(program->machine->graph, solved.holes, examples, scratch);
+        result.scores.push_back({batch.name, {examples.size() - wrong.size(), examples.size()}});
       } else {
         pass_over("its hypers give the model other Params");
       }
@@ -75,44 +76,71 @@ void score_other_batches(const Problem& problem, const SketchProgram::State& sol
   }
 }
 
-void search_and_score(const Job& job, std::size_t solutions) {
+/// Fills in the programs and their scores.
+void present(const Job& job, std::vector<Candidate> answers) {
   const Problem& problem = job.problem;
   SketchResult& result = job.result;
-  const auto* back_end =
-      std::ranges::find(back_ends, job.budget.options().word("search"), &BackEnd::name);
-  Found found = back_end == back_ends.end() ? solve_on_landscape(job) : back_end->solve(job);
-
-  const search::Best& best = found.best;
-  const bool solved = best.grade.cost == 0;
-  std::vector<Candidate> answers{best.candidate};
-  answers[0].resize(problem.graph().hole_sizes.size());
-  Stop stop = best.stop;
-  if (solved && solutions > 1) {
-    const Found others = find_other_answers(job, solutions, answers);
-    stop = others.best.stop;
-    found.evaluations += others.evaluations;
-  }
-  std::optional<Status> verdict;
-  if (solved || found.impossible) verdict = solved ? Status::solved : Status::impossible;
-  result.outcome = job.budget.outcome(stop, verdict);
-  result.outcome.evaluations = found.evaluations;
-
-  const SketchProgram::State first{problem.model, problem.batch->hypers, problem.machine,
-                                   answers[0]};
+  std::vector<std::shared_ptr<SketchProgram::State>> states;
   for (Candidate& answer : answers) {
-    result.programs.emplace_back(std::make_shared<SketchProgram::State>(
-        SketchProgram::State{first.model, first.hypers, first.machine, std::move(answer)}));
+    states.push_back(std::make_shared<SketchProgram::State>(SketchProgram::State{
+        problem.model, problem.batch->hypers, problem.machine, std::move(answer)}));
+    result.programs.emplace_back(states.back());
   }
   Guard guard = Guard::with_grace(job.budget, job.memory);
   try {
     // Every back end has run its answer on the plain evaluator before calling it one.
     const std::size_t total = problem.examples.size();
-    result.scores.push_back({problem.batch->name,
-                             solved ? Score{total, total} : score(first, problem.examples, guard)});
-    score_other_batches(problem, first, guard, result);
+    const std::size_t wrong =
+        result.outcome.status != Status::solved
+            ? wrong_examples(problem.graph(), states[0]->holes, problem.examples, guard).size()
+        : result.wrong ? result.wrong->indices.size()
+                       : 0;
+    result.scores.push_back({problem.batch->name, {total - wrong, total}});
+    score_other_batches(problem, *states[0], guard, result);
   } catch (const Halt&) {
     result.warnings.emplace_back("a limit came before all batches were scored");
   }
+  try {
+    Evaluator evaluator(problem.graph());
+    for (const auto& state : states) {
+      guard.tick(problem.graph().weight());
+      state->unread = evaluator.unread_holes(state->holes, problem.examples, guard);
+    }
+  } catch (const Halt&) {
+    if (result.outcome.status != Status::solved) return;
+    result.warnings.emplace_back("a limit came before the Params that are not read were marked");
+  }
+}
+
+void search_and_score(const Job& job, std::size_t solutions) {
+  SketchResult& result = job.result;
+  const auto* back_end =
+      std::ranges::find(back_ends, job.budget.options().word("search"), &BackEnd::name);
+  Found found = back_end == back_ends.end() ? solve_on_landscape(job) : back_end->solve(job);
+
+  const bool exact = found.best.grade.cost == 0;
+  const bool solved = exact || found.near_answer;
+  std::vector<Candidate> answers{solved && !exact ? found.near_answer->candidate
+                                                  : found.best.candidate};
+  answers[0].resize(job.problem.graph().hole_sizes.size());
+  if (solved && job.errors > 0) {
+    Guard unlimited;
+    result.wrong = {
+        wrong_examples(job.problem.graph(), answers[0], job.problem.examples, unlimited),
+        exact || found.refuted};
+  }
+  Stop stop = found.best.stop;
+  if (solved && solutions > 1) {
+    const Found others =
+        find_other_answers(job, solutions, exact ? 0 : found.near_answer->wrong, answers);
+    stop = others.best.stop;
+    found.evaluations += others.evaluations;
+  }
+  std::optional<Status> verdict;
+  if (solved || found.refuted) verdict = solved ? Status::solved : Status::impossible;
+  result.outcome = job.budget.outcome(stop, verdict);
+  result.outcome.evaluations = found.evaluations;
+  present(job, std::move(answers));
 }
 
 void search_in_time_left(const Problem& problem, const Budget& whole, const Guard& guard,
@@ -122,13 +150,83 @@ void search_in_time_left(const Problem& problem, const Budget& whole, const Guar
   // The rest is for the gaps that growing vectors leave in the heap.
   const std::size_t memory = guard.memory_left() / 8 * 7;
   try {
-    search_and_score({problem, budget, memory, result, request.trace}, request.solutions);
+    search_and_score({problem, budget, memory, result, request.trace, request.errors},
+                     request.solutions);
   } catch (const Halt& halt) {
     result.outcome = budget.outcome(halt.stop);
   }
   result.outcome.seconds += setup.seconds;
   result.outcome.cpu_seconds += setup.cpu_seconds;
   for (Progress& point : result.outcome.history) point.seconds += setup.seconds;
+}
+
+/// At one size. With `minimize`, an answer has that size as its `least`.
+SketchResult solve_once(const Sketch& sketch, const Options& options,
+                        const SketchRequest& request) {
+  const Budget budget(options, seconds_to_solve);
+  SketchResult result;
+  try {
+    Guard guard(
+        [&] { return seconds_to_work(budget, guard) > 0 ? budget.outer_limit() : Stop::time; },
+        budget.memory());
+    const Problem problem(sketch, guard);
+    const std::int64_t size = request.minimize.empty() ? 0 : problem.hyper(request.minimize);
+    result.warnings = problem.warnings;
+    check_other_batches(problem, guard);
+    search_in_time_left(problem, budget, guard, request, result);
+    if (!request.minimize.empty() && result.outcome.status == Status::solved) {
+      result.least = {request.minimize, size};
+    }
+  } catch (const Halt& halt) {
+    result.outcome = budget.outcome(halt.stop);
+  }
+  return result;
+}
+
+/// The limits of the options are for all sizes together.
+SketchResult minimize(Sketch sketch, const Options& options, const SketchRequest& request) {
+  Budget budget(options, seconds_to_solve);
+  double cpu_seconds = 0;
+  const auto attempt = [&] {
+    Options left = Options(options).set("time", std::max(0.0, budget.seconds_left()));
+    if (options.given("evaluations")) left.set("evaluations", budget.evaluations_left());
+    SketchResult result = solve_once(sketch, left, request);
+    budget.charge(result.outcome.evaluations);
+    result.outcome.seconds = budget.seconds();
+    result.outcome.cpu_seconds = cpu_seconds += result.outcome.cpu_seconds;
+    result.outcome.evaluations = budget.evaluations();
+    return result;
+  };
+  SketchResult best = attempt();
+  while (best.least) {
+    if (request.on_smaller) request.on_smaller(best);
+    LeastHyper& least = *best.least;
+    least.proved = least.value <= 0;
+    if (least.proved) break;
+    if (budget.evaluations_left() == 0) {
+      best.outcome.stop = Stop::evaluations;
+      break;
+    }
+    sketch.hyper_values[least.name] = least.value - 1;
+    SketchResult next;
+    try {
+      next = attempt();
+    } catch (const Error& error) {
+      best.warnings.push_back(fmt::format("with {} = {} the model does not apply: {}", least.name,
+                                          least.value - 1, error.what()));
+      least.proved = true;
+      break;
+    }
+    if (!next.least) {
+      least.proved = next.outcome.status == Status::impossible;
+      next.outcome.status = Status::solved;
+      next.outcome.history = std::move(best.outcome.history);
+      best.outcome = std::move(next.outcome);
+      break;
+    }
+    best = std::move(next);
+  }
+  return best;
 }
 
 }  // namespace
@@ -150,22 +248,8 @@ SketchResult solve(const Sketch& sketch, const Options& options, const SketchReq
     throw Error("the number of solutions is from 1 to the limit of " +
                 grouped(sketch::limit::solutions));
   }
-  const Budget budget(options, seconds_to_solve);
-  SketchResult result;
-  try {
-    Guard guard(
-        [&] {
-          return sketch::seconds_to_work(budget, guard) > 0 ? budget.outer_limit() : Stop::time;
-        },
-        budget.memory());
-    const sketch::Problem problem(sketch, guard);
-    result.warnings = problem.warnings;
-    sketch::check_other_batches(problem, guard);
-    sketch::search_in_time_left(problem, budget, guard, request, result);
-  } catch (const Halt& halt) {
-    result.outcome = budget.outcome(halt.stop);
-  }
-  return result;
+  return request.minimize.empty() ? sketch::solve_once(sketch, options, request)
+                                  : sketch::minimize(sketch, options, request);
 }
 
 }  // namespace ostend

@@ -12,7 +12,7 @@ namespace {
 
 using Cells = std::vector<const SketchCell*>;
 
-std::string entry(const SketchCell& cell) { return cell.value ? fmt::to_string(*cell.value) : "?"; }
+std::string entry(const SketchCell& cell) { return cell.unread ? cell.text() + "?" : cell.text(); }
 
 /// Elements that are declared one by one may leave gaps.
 bool fills_its_shape(const Cells& cells) {
@@ -70,6 +70,10 @@ void write_array(std::string& text, Cells& cells, std::size_t margin) {
 }
 
 }  // namespace
+
+std::string SketchCell::text() const {
+  return !value ? "?" : value_name.empty() ? fmt::to_string(*value) : value_name;
+}
 
 std::string tabulate(const std::vector<SketchCell>& cells) {
   std::vector<Cells> arrays;

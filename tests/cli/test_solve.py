@@ -19,7 +19,7 @@ def task(ostend, name):
 
 def test_the_answer_is_on_standard_output_and_the_scores_beside_it(ostend):
     done = ostend(*task(ostend, "cipher"), code=0)
-    assert done.stdout == "position = 1\nkey      = 3\n"
+    assert done.stdout == "code = word[1] + 3\n"
     assert "train: 2 of 2 right\ntest: 1 of 1 right\n" in done.stderr
 
 
@@ -45,6 +45,35 @@ def test_solutions_show_whether_the_examples_settle_the_program(ostend):
     assert sorted(tuple(s.values()) for s in loose["solutions"]) == [(0, 1), (1, 3), (2, 10)]
     assert loose["all_solutions"]
     assert "the only answer" in ostend(*task(ostend, "cipher"), "--solutions", 2, code=0).stderr
+
+
+def test_minimize_shows_each_answer_and_saves_the_least(ostend):
+    arguments = [
+        *task(ostend, "circuit-majority"),
+        "--hyper",
+        "numGates=5",
+        "--minimize",
+        "numGates",
+    ]
+    done = ostend(*arguments, "--save", "p.json", code=0)
+    assert len(done.stdout.splitlines()) == 4
+    assert done.stderr.index("numGates = 5 has") < done.stderr.index("numGates = 4 has")
+    assert "numGates = 4 is the least: 3 is impossible" in done.stderr
+    assert "8 of 8 right" in ostend("run", "p.json", arguments[3], code=0).stderr
+    answer = ostend.json(*arguments, code=0)
+    assert answer["least"] == {"name": "numGates", "value": 4, "proved": True}
+    assert ostend.json(*arguments, "--hyper", "numGates=2", code=1)["least"] is None
+
+
+def test_errors_names_the_examples_that_are_given_up(ostend):
+    arguments = [*task(ostend, "automaton-noisy"), "--errors"]
+    answer = ostend.json(*arguments, 4, code=0)
+    assert answer["wrong"] == {"indices": [9, 22], "fewest": True}
+    assert answer["train"] == {"correct": 29, "total": 31}
+    assert answer["program"].startswith("state 0: accept, a -> 0")
+    assert "gave up instances 10, 23" in ostend(*arguments, 4, code=0).stderr
+    assert "with --errors" in ostend(*arguments[:-1], code=1).stderr
+    assert "fit all but 1 example;" in ostend(*arguments, 1, code=1).stderr
 
 
 def test_restarts_are_counted_and_traced(ostend):
@@ -97,6 +126,12 @@ def test_z3_solves_the_smtlib_file(ostend):
         (["--emit", "lp"], "dimacs or smtlib"),
         (["--emit", "dimacs", "--json"], "does not solve"),
         (["--trace", "--search", "sat"], "--search gradient"),
+        (["--emit", "dimacs", "--errors", "1"], "does not solve"),
+        (["--hyper", "n"], "NAME=VALUE"),
+        (["--hyper", "n=1.5"], "a whole number"),
+        (["--hyper", "n=1"], "no hyper 'n'"),
+        (["--minimize", "n"], "no hyper 'n'"),
+        (["--errors", "-1"], "a whole number"),
         (["--solutions", "0"], "from 1"),
         (["--batch", "tset"], "no batch 'tset'"),
         (["--save", "missing/p.json"], "cannot write"),

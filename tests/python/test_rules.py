@@ -172,3 +172,20 @@ def test_a_sketch_is_solved_from_python_values():
     assert pickle.loads(pickle.dumps(solution))(x=4) == {"y": 2}
     with pytest.raises(ostend.NoFitError, match="no program can fit"):
         ostend.solve(model, data((1, 4), (2, 4)))
+
+
+def test_a_sketch_is_minimized_with_wrong_labels():
+    model = ROOT / "examples" / "sketches" / "automaton.py"
+    data = model.with_name("automaton-noisy.data.json")
+    request = {"hyper": {"numStates": 4, "wordLength": 4}, "errors": 2, "minimize": "numStates"}
+    seen = []
+    solution = ostend.solve(model, data, **request, on_smaller=seen.append)
+    assert [answer.least.value for answer in seen] == [4, 3]
+    assert solution.least == ("numStates", 3, True)
+    assert solution.wrong == ([9, 22], True)
+    assert str(solution).startswith("state 0: accept")
+    assert solution.unread == []
+    with pytest.raises(ZeroDivisionError):
+        ostend.solve(model, data, **request, on_smaller=lambda _: 1 / 0)
+    with pytest.raises(ostend.Error, match="negative"):
+        ostend.solve(model, data, errors=-1)

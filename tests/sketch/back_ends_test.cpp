@@ -41,8 +41,8 @@ std::size_t unmet(const sketch::Graph& graph, const search::Candidate& holes,
 }
 
 constexpr std::array tasks{
-    "cipher",         "parity",       "turing-increment", "circuit-majority", "blocks-dereference",
-    "assembly-clear", "lists-maximum"};
+    "cipher",         "parity",        "turing-increment", "circuit-majority", "blocks-dereference",
+    "assembly-clear", "lists-maximum", "sorter-five"};
 
 TEST(BackEnds, SatListsWhatExhaustiveSearchFinds) {
   std::size_t solvable = 0;
@@ -131,6 +131,9 @@ TEST(BackEnds, SolveTheExamples) {
   for (const char* task : tasks) {
     const SketchResult result = solve(example(task), by("auto"));
     ASSERT_EQ(result.outcome.status, Status::solved) << task;
+    std::vector<std::string> warnings;
+    EXPECT_NE(result.programs[0].text(&warnings), tabulate(result.programs[0].params())) << task;
+    EXPECT_THAT(warnings, ::testing::IsEmpty());
     for (const SketchRun& run : result.programs[0].run(*example(task).data)) {
       EXPECT_TRUE(run.batch != "train" || run.correct == true) << task;
     }

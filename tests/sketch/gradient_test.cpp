@@ -76,6 +76,7 @@ TEST(Gradient, EqualsFiniteDifferences) {
        {"parity", "turing-increment", "circuit-majority", "blocks-dereference"}) {
     expect_finite_differences(example(task), random);
   }
+  expect_finite_differences(parity(random_bits(9)), random);
   for (std::uint64_t seed = 0; seed < 100; ++seed) {
     const auto [sketch, answers] = random_sketch(seed);
     if (!answers.empty()) expect_finite_differences(sketch, random);
@@ -155,6 +156,9 @@ TEST(Gradient, PlainEndsWithRunsOfWrongBitsBetweenHalves) {
 TEST(Gradient, TheDefaultSolvesLargeRings) {
   EXPECT_GE(percent_solved(random_bits(128), by("gradient").set("gradient.start", "dirichlet"), 48),
             95);
+  // Only the last heat solves this one, and only if it melts the ring completely.
+  EXPECT_GE(percent_solved(random_bits(512), by("gradient").set("gradient.start", "dirichlet"), 16),
+            90);
   const Values bits = random_bits(1024);
   EXPECT_EQ(values_of(solve(parity(bits), by("gradient")).programs[0]),
             Values(bits.begin() + 1, bits.end()));
@@ -168,6 +172,37 @@ TEST(Gradient, EachOptimiserAndStartSolvesASmallMachine) {
       EXPECT_EQ(solve(example("turing-increment"), options).outcome.status, Status::solved);
     }
   }
+}
+
+/// Where the first restart on a small machine is after a few steps.
+std::vector<std::vector<float>> early_marginals(Options options) {
+  options.set("gradient.restarts", 1).set("gradient.steps", 20);
+  Sketch sketch = example("circuit-majority");
+  sketch.hyper_values = {{"numGates", 2}};
+  sketch.model.text += "bit = Param(2)\nbit.observe_value(1)\n";
+  return solve(sketch, options, {.trace = true}).trace.at(0).marginals;
+}
+
+TEST(Gradient, FusedStepsEqualSeparateOnes) {
+  for (const char* optimiser : {"adam", "rmsprop", "sgd"}) {
+    Options options =
+        preset("plain").set("gradient.optimiser", optimiser).set("gradient.entropy", 0.2);
+    const auto fused = early_marginals(options);
+    // A norm that is never reached still needs the whole gradient first.
+    const auto separate = early_marginals(options.set("gradient.clip", 1e6));
+    for (std::size_t hole = 0; hole < fused.size(); ++hole) {
+      EXPECT_THAT(fused[hole], ::testing::Pointwise(::testing::FloatNear(5e-3F), separate[hole]))
+          << optimiser;
+    }
+  }
+}
+
+TEST(Gradient, TheTerpretPresetUsesRmsprop) {
+  const auto with = [](const char* optimiser) {
+    return early_marginals(preset("terpret").set("gradient.optimiser", optimiser));
+  };
+  EXPECT_EQ(early_marginals(preset("terpret")), with("rmsprop"));
+  EXPECT_NE(early_marginals(preset("terpret")), with("adam"));
 }
 
 TEST(Gradient, RestartsDoNotDependOnTheThreads) {

@@ -12,8 +12,11 @@ constexpr std::size_t most_paired = 16;
 
 }  // namespace
 
-Clauses::Clauses(const Graph& graph, Guard& guard, Sink sink)
-    : guard_(guard), sink_(std::move(sink)), encoder_(graph, Encoder::Reading::logic, guard) {
+Clauses::Clauses(const Graph& graph, Guard& guard, Sink sink, std::size_t errors)
+    : guard_(guard),
+      sink_(std::move(sink)),
+      encoder_(graph, Encoder::Reading::logic, guard),
+      errors_(errors) {
   variables_ = encoder_.circuit().last_wire();
   numbers_.resize(variables_ + 1);
   std::iota(numbers_.begin(), numbers_.end(), 0);
@@ -37,7 +40,13 @@ void Clauses::add(const Example& example) {
     numbers_[wire] = new_variable();
     define(wire);
   }
-  for (const Literal goal : goals) write({numbered(goal)});
+  if (errors_ == 0) {
+    for (const Literal goal : goals) write({numbered(goal)});
+  } else {
+    const int wrong = new_variable();
+    for (const Literal goal : goals) write({numbered(goal), wrong});
+    count_if_wrong(wrong);
+  }
 
   // These follow from the definitions, but let the solver reason from outputs back to holes.
   encoder_.for_each_new_choice([&](std::vector<Literal>& choice) {
@@ -45,6 +54,25 @@ void Clauses::add(const Example& example) {
     if (std::erase(choice, 0) == 0) write(choice);
     if (choice.size() <= most_paired) at_most_one(choice);
   });
+}
+
+void Clauses::allow(std::size_t errors) {
+  if (errors >= errors_) return;
+  errors_ = errors;
+  if (more_wrong_than_.size() <= errors) return;
+  write({-more_wrong_than_[errors]});
+  more_wrong_than_.resize(errors + 1);
+}
+
+/// One more row of a sequential counter.
+void Clauses::count_if_wrong(int wrong) {
+  if (more_wrong_than_.size() <= errors_) more_wrong_than_.push_back(-truth);
+  for (std::size_t count = more_wrong_than_.size(); count-- > 0;) {
+    const int now = count == errors_ ? -truth : new_variable();
+    write({-more_wrong_than_[count], now});
+    write({count == 0 ? -truth : -more_wrong_than_[count - 1], -wrong, now});
+    more_wrong_than_[count] = now;
+  }
 }
 
 /// Under each guard the wire equals that guard's value, and without a guard it is false.

@@ -15,10 +15,16 @@ class Clauses {
  public:
   using Sink = std::function<void(std::span<const int>)>;
 
-  /// Starts with the clauses that give each hole one value.
-  Clauses(const Graph& graph, Guard& guard, Sink sink);
+  /// Starts with the clauses that give each hole one value. So many examples may be wrong.
+  Clauses(const Graph& graph, Guard& guard, Sink sink, std::size_t errors = 0);
 
   void add(const Example& example);
+
+  /// Lowers the number of examples that may be wrong.
+  void allow(std::size_t errors);
+
+  void write(std::span<const int> clause);
+  void write(std::initializer_list<int> clause) { write(std::span(clause)); }
 
   int hole_literal(std::size_t hole, std::size_t value) const {
     return numbered(encoder_.hole_literal(hole, value));
@@ -31,8 +37,7 @@ class Clauses {
   int numbered(Literal literal) const {
     return literal > 0 ? numbers_[literal] : -numbers_[-literal];
   }
-  void write(std::span<const int> clause);
-  void write(std::initializer_list<int> clause) { write(std::span(clause)); }
+  void count_if_wrong(int wrong);
   void define(Literal wire);
   void at_most_one(std::span<const int> literals);
 
@@ -43,6 +48,8 @@ class Clauses {
   std::vector<int> numbers_;  ///< For each wire; 0 while no clause needs it.
   int variables_ = 0;
   std::size_t count_ = 0;
+  std::size_t errors_;
+  std::vector<int> more_wrong_than_;  ///< For each count, over the examples so far.
   std::vector<int> long_clause_;
 };
 

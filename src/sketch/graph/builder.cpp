@@ -171,6 +171,7 @@ Graph Builder::finish(std::vector<std::uint32_t> hole_sizes, std::vector<NodeId>
     }
   }
   for_each_root([&](NodeId& root) { root = renamed[root]; });
+  graph_ = {};
   return kept;
 }
 

@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "core/guard.hpp"
 #include "search/candidate.hpp"
 #include "sketch/graph/graph.hpp"
 
@@ -47,12 +48,16 @@ class Evaluator {
   /// A node's value in the last run.
   Value operator[](NodeId id) const { return values_[id]; }
 
-  /// Marks the holes that the last run's demands depend on.
-  void mark_holes_read(const Example& example, std::vector<bool>& read) const;
+  /// For each hole, whether it has a choice of values that no demand of these runs depends on.
+  std::vector<bool> unread_holes(const Candidate& holes, std::span<const Example> examples,
+                                 Guard& guard);
 
  private:
   const Graph& graph_;
   std::vector<Value> values_;
 };
+
+/// How many nodes the example's demands depend on, less those that its inputs settle.
+std::size_t open_nodes(const Graph& graph, const Example& example, Guard& guard);
 
 }  // namespace ostend::sketch

@@ -39,6 +39,8 @@ struct Node {
   std::uint32_t detail = 0;
   std::uint32_t first_operand = 0;
   std::uint32_t operand_count = 0;
+
+  bool operator==(const Node&) const = default;
 };
 
 /// Every graph starts with these two constants.
@@ -49,6 +51,8 @@ inline constexpr NodeId always = 1;
 struct Content {
   NodeId value = never;
   NodeId is_set = never;
+
+  bool operator==(const Content&) const = default;
 };
 
 /// Nodes come after their operands. Gates have become selections among values, and whatever
@@ -68,6 +72,8 @@ struct Graph {
 
   /// The work of one run.
   std::size_t weight() const { return nodes.size() + operand_pool.size(); }
+
+  bool operator==(const Graph&) const = default;
 };
 
 struct Example {

@@ -17,8 +17,7 @@ NodeId Assignments::value_for(CellId target, const Expression& source) {
 Meaning Assignments::argument(const Expression& expression) {
   const Meaning meaning = interpreter_.meaning(expression);
   if (meaning.kind == Meaning::Kind::cell || meaning.kind == Meaning::Kind::number) return meaning;
-  site_.fail(expression.at, "expected a cell or a constant, not {}",
-             meaning.kind == Meaning::Kind::array ? "a whole array" : "a function");
+  site_.fail(expression.at, "expected a cell or a constant, not {}", meaning.what());
 }
 
 NodeId Assignments::constant_for(CellId target, Integer value, Offset at) {

@@ -93,6 +93,7 @@ void Cells::reserve(Symbol name, Role role, Integer size, Integer count, Offset 
                counted(limit::param_values, "value"));
   }
   site_.step(at, 32);
+  newest_ = cells_.size();
   if (role == Role::var) return;
   site_.guard().claim(count * bytes_of_a_port);
   machine_.ports.reserve(machine_.ports.size() + count);
@@ -178,6 +179,13 @@ std::string Cells::describe(CellId id) const {
     if (cell == id) place = indices;
   }
   return subscripted(site_.name(array.name), place);
+}
+
+void Cells::name_values(const std::shared_ptr<const ValueNames>& names) {
+  for (const Cell& cell : std::span(cells_).subspan(newest_)) {
+    if (cell.role == Role::param) machine_.params[cell.port].value_names = names;
+    if (cell.role == Role::output) machine_.outputs[cell.port].value_names = names;
+  }
 }
 
 void Cells::pin(CellId id, Value value) {

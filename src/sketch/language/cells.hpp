@@ -48,6 +48,9 @@ class Cells {
   /// As the model would write it, such as "grid[2, 0]".
   std::string describe(CellId id) const;
 
+  /// Names the values of the cells from the last `declare` or `extend`.
+  void name_values(const std::shared_ptr<const ValueNames>& names);
+
   /// Takes a Param out of the search.
   void pin(CellId id, Value value);
 
@@ -73,6 +76,7 @@ class Cells {
   std::vector<CellId> outputs_;
   std::vector<std::uint32_t> hole_sizes_;
   std::size_t param_values_ = 0;
+  CellId newest_ = 0;  ///< The first cell of the last declaration.
   Machine machine_;
 };
 

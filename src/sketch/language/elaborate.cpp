@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <mutex>
 #include <numeric>
 
 #include "core/messages.hpp"
@@ -25,7 +26,19 @@ class Elaborator {
 
   Machine elaborate(const Block& model) {
     run(model);
-    return cells_.finish(flow_.take_checks());
+    Machine machine = cells_.finish(flow_.take_checks());
+    machine.hypers = std::move(asked_);
+    return machine;
+  }
+
+  bool can_print() const { return names_.can_print(); }
+
+  /// After `elaborate`, on any thread.
+  std::string print(std::span<const SketchCell> params) {
+    const std::scoped_lock lock(printing_);
+    Guard unlimited;
+    site_.restart(unlimited);
+    return names_.print(params);
   }
 
  private:
@@ -52,6 +65,7 @@ class Elaborator {
         names_.loop(statement, [&] { return run(statement.blocks[0]), true; });
         break;
       case Kind::runtime:
+      case Kind::printer:
       case Kind::macro: names_.define(statement); break;
       default: site_.fail(statement.at, "this statement can only stand in a @Runtime function");
     }
@@ -73,9 +87,10 @@ class Elaborator {
     const bool shaped = value.kind == Form::index;
     const Expression& call = shaped ? value.operands[0] : value;
     if (const auto role = declared_role(call)) {
-      const Integer size = names_.number(call.operands[0]);
+      const auto [size, value_names] = range_of(call);
       const Integers extents = shaped ? indices_of(value) : Integers{};
       const ArrayId array = cells_.declare(target.name, *role, size, extents, value.at);
+      if (value_names) cells_.name_values(value_names);
       names_[target.name] = shaped ? Meaning{Meaning::Kind::array, array}
                                    : Meaning{Meaning::Kind::cell, cells_.element(array, {}, 0)};
     } else if (value.kind == Form::call && site_.name(value.name) == "Hyper") {
@@ -84,6 +99,12 @@ class Elaborator {
     } else {
       names_[target.name] = names_.meaning(value);
     }
+  }
+
+  /// A cell is declared with its size, or with the names of its values.
+  std::pair<Integer, std::shared_ptr<const ValueNames>> range_of(const Expression& declaration) {
+    const auto names = names_.value_names(declaration.operands[0]);
+    return {names ? Integer(names->size()) : names_.number(declaration.operands[0]), names};
   }
 
   Integers indices_of(const Expression& index) {
@@ -96,7 +117,7 @@ class Elaborator {
       site_.fail(target.at, "`=` binds a name or declares an element; a cell is set by .set_to()");
     }
     const Symbol name = target.operands[0].name;
-    const Integer size = names_.number(value.operands[0]);
+    const auto [size, value_names] = range_of(value);
     const Integers indices = indices_of(target);
     Meaning& array = names_[name];
     if (array.kind != Meaning::Kind::array) {
@@ -105,13 +126,14 @@ class Elaborator {
       site_.fail(target.at, "{} is already declared as a whole array", site_.name(name));
     }
     cells_.extend(array.id, *role, size, indices, target.at);
+    if (value_names) cells_.name_values(value_names);
   }
 
   Integer hyper(const Expression& target) {
     const std::string_view name = site_.name(target.name);
     const auto found = hypers_.values.find(name);
     if (found != hypers_.values.end()) {
-      if (found->second) return *found->second;
+      if (found->second) return asked_[found->first] = *found->second;
       site_.fail(target.at, "the hyper {} is not a whole number in {}", quote(name),
                  hypers_.origin);
     }
@@ -176,7 +198,9 @@ class Elaborator {
   Meaning gate_operand(const Expression& expression) {
     const Meaning meaning = names_.meaning(expression);
     if (meaning.kind != Meaning::Kind::array) {
-      return meaning.kind == Meaning::Kind::function ? assignments_.argument(expression) : meaning;
+      const bool is_value =
+          meaning.kind == Meaning::Kind::cell || meaning.kind == Meaning::Kind::number;
+      return is_value ? meaning : assignments_.argument(expression);
     }
     const CellId first = cells_.first_element(meaning.id, expression.at);
     site_.warn(expression.at,
@@ -272,6 +296,8 @@ class Elaborator {
   }
 
   const Hypers& hypers_;
+  decltype(Machine::hypers) asked_;
+  std::mutex printing_;
   Site site_;
   Builder builder_;
   Cells cells_{site_, builder_};
@@ -283,7 +309,10 @@ class Elaborator {
 }  // namespace
 
 Machine elaborate(const Syntax& syntax, const Hypers& hypers, Guard& guard) {
-  return Elaborator(syntax, hypers, guard).elaborate(syntax.body);
+  const auto elaborator = std::make_shared<Elaborator>(syntax, hypers, guard);
+  Machine machine = elaborator->elaborate(syntax.body);
+  if (elaborator->can_print()) machine.print = std::bind_front(&Elaborator::print, elaborator);
+  return machine;
 }
 
 }  // namespace ostend::sketch

@@ -44,6 +44,12 @@ Meaning Interpreter::meaning(const Expression& expression) {
     const Site::Level level(site_, expression.at);
     return meaning(expression.operands[number(expression.operands[1]) != 0 ? 0 : 2]);
   }
+  if (expression.kind == Form::list) {
+    if (auto names = value_names(expression)) {
+      name_lists_.push_back(std::move(names));
+      return {Meaning::Kind::names, static_cast<std::uint32_t>(name_lists_.size() - 1)};
+    }
+  }
   if (expression.kind != Form::name && expression.kind != Form::index) {
     return Meaning::of(number(expression));
   }
@@ -117,9 +123,9 @@ Integer Interpreter::number(const Expression& expression) {
   const Meaning found = meaning(expression);
   if (found.kind == Meaning::Kind::number) return found.number;
   if (found.kind != Meaning::Kind::cell) {
-    site_.fail(expression.at, "expected a number, not {}",
-               found.kind == Meaning::Kind::array ? "a whole array" : "a function");
+    site_.fail(expression.at, "expected a number, not {}", found.what());
   }
+  if (listing_) return *printed_param(found.id, expression.at).value;
   site_.fail(expression.at, "{} is a cell, and {}", cells_.describe(found.id),
              open_calls_ > 0 ? "a @Runtime function sees only its arguments and constants"
                              : "a constant is needed here; use `with`, or a @Runtime function");
@@ -144,7 +150,7 @@ Integer Interpreter::operate(const Expression& operation, Integer left, Integer 
 }
 
 Integer Interpreter::undefined(Offset at, std::string_view cause) {
-  if (open_calls_ == 0) site_.fail(at, "{}", cause);
+  if (open_calls_ == (listing_ ? 1 : 0)) site_.fail(at, "{}", cause);
   raised_ = true;
   return 0;
 }
@@ -165,6 +171,7 @@ Integer Interpreter::call(const Expression& call) {
   const Function* function = callee(call);
   if (function == nullptr) return builtin(call);
   if (function->is_macro()) site_.fail(call.at, "an @Inline macro has no result");
+  if (function == printer_) site_.fail(call.at, "the @Print function cannot be called");
   const Integers arguments = numbers(call.operands);
   const auto result = raised_ ? std::nullopt : apply(*function, arguments);
   return result ? *result : undefined(call.at, "the function has no result for these arguments");
@@ -188,6 +195,7 @@ Integer Interpreter::builtin(const Expression& call) {
   if (name == "Hyper" || name == "Param" || name == "Var" || name == "Input" || name == "Output") {
     site_.fail(call.at, "{0} can only declare a name, as in `x = {0}(...)`", name);
   }
+  if (name == "print") site_.fail(call.at, "print is a statement of a @Print function");
   lookup(call);
   site_.fail(call.at, "{} is not a function", quote(name));
 }
@@ -214,7 +222,10 @@ void Interpreter::loop(const Statement& statement, const std::function<bool()>& 
 
 void Interpreter::define(const Statement& definition) {
   Function function{definition};
-  if (!function.is_macro()) {
+  if (definition.kind == Kind::printer && can_print()) {
+    site_.fail(definition.at, "a model has only one @Print function");
+  }
+  if (definition.kind == Kind::runtime) {
     function.argument_sizes = numbers(definition.parts[1].operands);
     function.result_size = number(definition.parts[2]);
   }
@@ -229,6 +240,7 @@ void Interpreter::define(const Statement& definition) {
   for (const Expression& parameter : function.parameters()) std::erase(names, parameter.name);
   for (const Symbol name : names) function.closure.emplace_back(name, meanings_[name]);
   functions_.push_back(std::move(function));
+  if (definition.kind == Kind::printer) printer_ = &functions_.back();
 }
 
 std::optional<Integer> Interpreter::apply(const Function& function,
@@ -282,13 +294,17 @@ Interpreter::Flow Interpreter::execute(const Statement& statement, Integer& resu
     case Kind::repeat:
       while (number(parts[0]) != 0 && !raised_ && iterate()) site_.step(statement.at);
       break;
-    case Kind::assign:
-      if (parts[0].kind == Form::name) {
-        meanings_[parts[0].name] = Meaning::of(number(parts[1]));
-        break;
+    default:
+      if (statement.kind == Kind::assign && parts[0].kind == Form::name) {
+        meanings_[parts[0].name] = listing_ ? meaning(parts[1]) : Meaning::of(number(parts[1]));
+      } else if (!listing_) {
+        site_.fail(statement.at, "a @Runtime function can only compute with numbers");
+      } else if (statement.kind == Kind::expression && parts[0].kind == Form::call &&
+                 site_.name(parts[0].name) == "print") {
+        print_line(parts[0]);
+      } else {
+        site_.fail(statement.at, "a @Print function can only compute and print");
       }
-      [[fallthrough]];
-    default: site_.fail(statement.at, "a @Runtime function can only compute with numbers");
   }
   return flow == Flow::returned ? flow : Flow::onward;
 }

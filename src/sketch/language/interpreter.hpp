@@ -2,6 +2,7 @@
 
 #include <deque>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <span>
 #include <utility>
@@ -14,16 +15,23 @@ namespace ostend::sketch {
 
 /// What a name or an expression stands for.
 struct Meaning {
-  enum class Kind : std::uint8_t { nothing, number, cell, array, function };
+  enum class Kind : std::uint8_t { nothing, number, cell, array, function, names };
 
   Kind kind = Kind::nothing;
-  std::uint32_t id = 0;  ///< Of the cell, the array or the function.
+  std::uint32_t id = 0;  ///< Of the cell, the array, the function or the list of names.
   Integer number = 0;
 
   static Meaning of(Integer number) { return {Kind::number, 0, number}; }
+
+  /// For a message about one that is neither a number nor a cell.
+  std::string_view what() const {
+    return kind == Kind::array   ? "a whole array"
+           : kind == Kind::names ? "a list of names"
+                                 : "a function";
+  }
 };
 
-/// A @Runtime function or an @Inline macro.
+/// A @Runtime function, an @Inline macro or the @Print function.
 struct Function {
   const Statement& definition;
   Integers argument_sizes;
@@ -37,7 +45,7 @@ struct Function {
 };
 
 /// The part of a model that runs as Python does: names, constant expressions, loops over ranges
-/// and the bodies of @Runtime functions.
+/// and the bodies of @Runtime and @Print functions.
 class Interpreter {
  public:
   Interpreter(Site& site, Cells& cells)
@@ -76,8 +84,29 @@ class Interpreter {
   /// Nothing if Python would raise an exception or return None.
   std::optional<Integer> apply(const Function& function, std::span<const Integer> arguments);
 
+  /// The names that a list of strings gives the values of a Param, or none if it is no such list.
+  std::shared_ptr<const ValueNames> value_names(const Expression& list);
+
+  bool can_print() const { return printer_ != nullptr; }
+
+  /// What the @Print function prints with these Params.
+  std::string print(std::span<const SketchCell> params);
+
  private:
   enum class Flow { onward, returned, left, skipped };
+
+  /// The state of the @Print function while it runs.
+  struct Listing {
+    std::span<const SketchCell> params;
+    std::string text;
+    bool met_unread =
+        false;  ///< A Param that no example reads, in the field that is being printed.
+  };
+
+  const SketchCell& printed_param(CellId cell, Offset at);
+  void print_line(const Expression& call);
+  std::string text_of(const Expression& expression);
+  std::string marked_text_of(const Expression& expression);
 
   Meaning lookup(const Expression& name);
   Meaning element(const Expression& index);
@@ -93,6 +122,9 @@ class Interpreter {
   std::vector<Meaning> meanings_;
   std::vector<std::pair<Symbol, Meaning>> hidden_;
   std::deque<Function> functions_;
+  std::vector<std::shared_ptr<const ValueNames>> name_lists_;
+  const Function* printer_ = nullptr;
+  std::optional<Listing> listing_;
   std::size_t open_calls_ = 0;
 
   /// The running function has raised an exception. A table may have millions of such entries, which

@@ -19,11 +19,12 @@ using Kind = Token::Kind;
 constexpr auto long_symbols = std::to_array<std::string_view>(
     {"**=", "//=", "<<=", ">>=", "**", "//", "<<", ">>", "<=", ">=", "==",
      "!=",  "<>",  "+=",  "-=",  "*=", "/=", "%=", "&=", "|=", "^="});
-constexpr std::string_view short_symbols = "+-*/%&|^~<>=()[],:;.@";
+constexpr std::string_view short_symbols = "+-*/%&|^~<>=()[]},:;.@";
 
 constexpr std::size_t tab_stop = 8;
 
 bool in_word(char c) { return absl::ascii_isalnum(c) || c == '_'; }
+bool is_quote(char c) { return c == '"' || c == '\''; }
 
 }  // namespace
 
@@ -55,8 +56,9 @@ Token Lexer::next() {
     return {Kind::newline, {}, before_space};
   }
   line_is_empty_ = false;
+  if (peek() == 'f' && is_quote(peek(1))) return string(1);
   if (in_word(peek())) return word();
-  return peek() == '"' || peek() == '\'' ? string() : symbol();
+  return is_quote(peek()) ? string(0) : symbol();
 }
 
 char Lexer::peek(std::size_t ahead) const {
@@ -114,10 +116,11 @@ Token Lexer::word() {
   return take(Kind::number, length);
 }
 
-Token Lexer::string() {
-  const bool triple = peek(1) == peek() && peek(2) == peek();
-  const std::string_view quotes = text_.substr(at_, triple ? 3 : 1);
-  for (std::size_t i = at_ + quotes.size(); i < text_.size() && (triple || text_[i] != '\n'); ++i) {
+Token Lexer::string(std::size_t prefix) {
+  const bool triple = peek(prefix + 1) == peek(prefix) && peek(prefix + 2) == peek(prefix);
+  const std::string_view quotes = text_.substr(at_ + prefix, triple ? 3 : 1);
+  for (std::size_t i = at_ + prefix + quotes.size();
+       i < text_.size() && (triple || text_[i] != '\n'); ++i) {
     if (text_.substr(i).starts_with(quotes)) return take(Kind::string, i + quotes.size() - at_);
     if (text_[i] == '\\') ++i;
   }

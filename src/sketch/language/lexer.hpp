@@ -22,6 +22,10 @@ class Lexer {
   explicit Lexer(const SketchFile& file)
       : file_(file), text_(file.text), at_(start_of(file.text)) {}
 
+  /// For a part of a line: the field of an f-string.
+  Lexer(const SketchFile& file, Offset from, Offset to)
+      : file_(file), text_(file.text.data(), to), at_(from), at_line_start_(false) {}
+
   Token next();
 
  private:
@@ -33,7 +37,7 @@ class Lexer {
   void measure_indentation();
   Token take(Token::Kind kind, std::size_t length);
   Token word();
-  Token string();
+  Token string(std::size_t prefix);
   Token symbol();
 
   const SketchFile& file_;

@@ -4,7 +4,9 @@
 #include <absl/container/inlined_vector.h>
 
 #include <cstdint>
+#include <functional>
 #include <map>
+#include <memory>
 #include <optional>
 #include <set>
 #include <string>
@@ -19,6 +21,8 @@ enum class Role : std::uint8_t { param, input, output, var };
 
 using Indices = absl::InlinedVector<std::uint32_t, 4>;
 
+using ValueNames = std::vector<std::string>;
+
 /// A cell that is known outside the model: a Param, an Input or an Output.
 struct Port {
   std::string name;  ///< The flat name, which starts with that of the array.
@@ -28,6 +32,8 @@ struct Port {
 
   /// A Param's value is this plus its hole's. One that the model pins has a hole of size 1.
   Value base = 0;
+
+  std::shared_ptr<const ValueNames> value_names;  ///< If the model gives any.
 };
 
 struct PortId {
@@ -48,8 +54,12 @@ struct Machine {
   std::vector<Port> inputs;
   std::vector<Port> outputs;
   absl::flat_hash_map<std::string, PortId> ports;
-  std::set<std::string, std::less<>> data_names;  ///< Of the Input and Output arrays.
+  std::set<std::string, std::less<>> data_names;            ///< Of the Input and Output arrays.
+  std::map<std::string, std::int64_t, std::less<>> hypers;  ///< Those that the model asks for.
   std::vector<std::string> warnings;
+
+  /// Runs the model's @Print function, if it has one. It needs the syntax, and may throw an Error.
+  std::function<std::string(std::span<const SketchCell> params)> print;
 };
 
 Machine elaborate(const Syntax& syntax, const Hypers& hypers, Guard& guard);

@@ -2,8 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <nlohmann/json.hpp>
 #include <utility>
 
+#include "core/json.hpp"
 #include "core/messages.hpp"
 #include "ostend/error.hpp"
 #include "sketch/language/document.hpp"
@@ -48,11 +50,32 @@ std::shared_ptr<const Machine> Model::unroll(const std::string& set, Guard& guar
   return std::make_shared<Machine>(elaborate(syntax_, find_set(set), guard));
 }
 
+void Model::change_hypers(const std::string& set,
+                          const std::map<std::string, std::int64_t>& changes) {
+  if (changes.empty()) return;
+  auto before = sets_[sets_.empty() ? "" : key_of(set)].values;
+  Json file = Json::object();
+  for (auto& [name, hypers] : sets_) {
+    for (const auto& [hyper, value] : changes) {
+      auto& own = hypers.values[hyper];
+      if (!own || own == before[hyper]) own = value;
+    }
+    Json& values = file[name] = Json::object();
+    for (const auto& [hyper, value] : hypers.values) values[hyper] = value ? Json(*value) : Json();
+  }
+  // A saved program takes its hypers along as text.
+  hypers_ = {compact(file), hypers_ ? hypers_->name : "the hypers that are given"};
+}
+
+std::string Model::key_of(const std::string& set) const {
+  const bool only = sets_.size() == 1 && (set.empty() || sets_.contains(""));
+  return only ? sets_.begin()->first : set;
+}
+
 /// A set that is not there matters only to a model that asks for a hyper.
 Hypers Model::find_set(const std::string& name) const {
   if (!hypers_) return {};
-  const bool only = sets_.size() == 1 && (name.empty() || sets_.contains(""));
-  const auto set = only ? sets_.begin() : sets_.find(name);
+  const auto set = sets_.find(key_of(name));
   if (set != sets_.end()) {
     return {set->first.empty() ? hypers_->name
                                : fmt::format("the set {} of {}", quote(set->first), hypers_->name),

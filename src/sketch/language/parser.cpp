@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
+#include <memory>
 #include <utility>
 
 #include "core/messages.hpp"
@@ -87,7 +89,8 @@ std::vector<First> gather(First first, Rest... rest) {
 
 class Parser {
  public:
-  Parser(const SketchFile& file, Guard& guard) : syntax_{file}, guard_(guard), lexer_(file) {}
+  Parser(const SketchFile& file, Guard& guard)
+      : syntax_{file}, guard_(guard), lexer_(std::make_unique<Lexer>(file)) {}
 
   Syntax parse() {
     advance();
@@ -119,7 +122,7 @@ class Parser {
 
   Token advance() {
     guard_.claim_items<Expression>();
-    return std::exchange(token_, lexer_.next());
+    return std::exchange(token_, lexer_->next());
   }
 
   bool accept(std::string_view text) { return token_.text == text && (advance(), true); }
@@ -169,14 +172,19 @@ class Parser {
 
   Statement definition() {
     const std::string_view decorator = token_.text;
-    const bool macro = decorator == "Inline";
-    if (!macro && decorator != "Runtime" && decorator != "CompileMe") expected("Runtime or Inline");
+    const bool runtime = decorator == "Runtime" || decorator == "CompileMe";
+    if (!runtime && decorator != "Inline" && decorator != "Print") {
+      expected("Runtime, Inline or Print");
+    }
+    const Kind kind = runtime ? Kind::runtime : decorator == "Print" ? Kind::printer : Kind::macro;
     const Offset decorator_at = advance().at;
     std::vector<Expression> sizes = accept("(") ? items(")") : std::vector<Expression>{};
-    if (macro ? !sizes.empty() : sizes.size() != 2 || sizes[0].kind != Form::list) {
+    if (!runtime && !sizes.empty()) {
+      fail_at(syntax_.file, decorator_at, fmt::format("@{}() takes no arguments", decorator));
+    }
+    if (runtime && (sizes.size() != 2 || sizes[0].kind != Form::list)) {
       fail_at(syntax_.file, decorator_at,
-              macro ? "@Inline() takes no arguments"
-                    : "@Runtime takes the arguments' sizes and the result's, as in ([2, 2], 2)");
+              "@Runtime takes the arguments' sizes and the result's, as in ([2, 2], 2)");
     }
     end_line();
     expect("def");
@@ -186,7 +194,10 @@ class Parser {
       head.operands.push_back(name());
       if (token_.text != ")") expect(",");
     }
-    if (!macro && head.operands.size() != sizes[0].operands.size()) {
+    if (kind == Kind::printer && !head.operands.empty()) {
+      fail_at(syntax_.file, head.at, "a @Print function takes no arguments");
+    }
+    if (runtime && head.operands.size() != sizes[0].operands.size()) {
       fail_at(syntax_.file, head.at,
               fmt::format("this function has {}, but @Runtime gives {}",
                           counted(head.operands.size(), "argument"),
@@ -194,7 +205,7 @@ class Parser {
     }
     const Offset at = head.at;
     sizes.insert(sizes.begin(), std::move(head));
-    return {macro ? Kind::macro : Kind::runtime, at, std::move(sizes), gather(block())};
+    return {kind, at, std::move(sizes), gather(block())};
   }
 
   Block block() {
@@ -329,6 +340,7 @@ class Parser {
       advance();
       return {.at = at, .number = *number};
     }
+    if (token_.kind == Token::Kind::string) return string();
     if (accept("True")) return {.at = at, .number = 1};
     if (accept("False")) return {.at = at};
     if (accept("[")) return combine(Form::list, at, items("]"));
@@ -347,10 +359,84 @@ class Parser {
     return call;
   }
 
+  Expression string() {
+    const Token token = advance();
+    const bool formatted = token.text.starts_with('f');
+    const std::size_t quotes = token.text.ends_with(std::string(3, token.text.back())) &&
+                                       token.text.size() >= 6 && token.text[2] == token.text.back()
+                                   ? 3
+                                   : 1;
+    const std::string& source = syntax_.file.text;
+    const Offset end = token.at + token.text.size() - quotes;
+    std::vector<Expression> parts;
+    std::string literal;
+    const auto end_literal = [&] {
+      parts.push_back({.kind = Form::text, .at = token.at});
+      parts.back().name = syntax_.texts.size();
+      syntax_.texts.push_back(std::exchange(literal, {}));
+    };
+    for (Offset at = token.at + formatted + quotes; at < end;) {
+      const std::string_view rest = std::string_view(source).substr(at, end - at);
+      const std::size_t plain =
+          std::min(rest.find_first_of(formatted ? "\\{}" : "\\"), rest.size());
+      if (plain > 0) {
+        literal += printable(rest.substr(0, plain));
+        at += plain;
+      } else if (rest[0] == '\\' || rest.starts_with("{{") || rest.starts_with("}}")) {
+        literal += escaped(at);
+        at += 2;
+      } else if (rest[0] == '{') {
+        end_literal();
+        parts.push_back(field(at, end));
+      } else {
+        fail_at(syntax_.file, at, "this brace closes no field; }} prints one");
+      }
+    }
+    end_literal();
+    return formatted ? combine(Form::format, token.at, std::move(parts)) : parts[0];
+  }
+
+  char escaped(Offset at) const {
+    constexpr std::string_view written = "nt\\\"'{}";
+    const std::size_t which = written.find(syntax_.file.text[at + 1]);
+    if (which == written.npos) fail_at(syntax_.file, at, R"(the escapes are \n \t \\ \" and \')");
+    return "\n\t\\\"'{}"[which];
+  }
+
+  /// Moves `at` from its opening brace to past its closing one.
+  Expression field(Offset& at, Offset end) {
+    auto outer = std::exchange(lexer_, std::make_unique<Lexer>(syntax_.file, at + 1, end));
+    const Token after_string = advance();
+    Expression whole = combine(Form::field, at, gather(expression()));
+    const std::string& source = syntax_.file.text;
+    at = token_.at;
+    if (token_.text == ":") {
+      const char side = source[at + 1];
+      std::uint8_t width = 0;
+      const auto [stop, error] = std::from_chars(&source[at + 2], &source[end + 1], width);
+      if ((side != '<' && side != '>') || error != std::errc() || *stop != '}') {
+        fail_at(syntax_.file, at, "a field is padded as in {x:<8} or {x:>2}, to at most 255");
+      }
+      whole.number = side == '<' ? -width : width;
+      at = stop - source.data();
+    } else if (token_.text != "}") {
+      expected("'}'");
+    }
+    ++at;
+    lexer_ = std::move(outer);
+    token_ = after_string;
+    return whole;
+  }
+
   std::vector<Expression> items(std::string_view closer) {
     std::vector<Expression> list;
     while (!accept(closer)) {
       list.push_back(expression());
+      if (list.back().kind == Form::name && accept("=")) {
+        const Expression key = list.back();
+        list.back() = combine(Form::keyword, key.at, gather(expression()));
+        list.back().name = key.name;
+      }
       if (token_.text != closer && !accept(",")) expected("',' or " + quote(closer));
     }
     return list;
@@ -367,7 +453,7 @@ class Parser {
 
   Syntax syntax_;
   Guard& guard_;
-  Lexer lexer_;
+  std::unique_ptr<Lexer> lexer_;
   Token token_;
   std::size_t depth_ = 0;
   absl::flat_hash_map<std::string_view, Symbol> symbols_;

@@ -15,11 +15,19 @@ namespace ostend::sketch {
 /// What all parts of elaboration share: the source, the messages about it, and the limits.
 class Site {
  public:
-  Site(const Syntax& syntax, Guard& guard) : syntax_(syntax), guard_(guard) {}
+  Site(const Syntax& syntax, Guard& guard) : syntax_(syntax), guard_(&guard) {}
 
-  Guard& guard() const { return guard_; }
+  Guard& guard() const { return *guard_; }
+
+  /// Starts another phase, with all its steps ahead of it.
+  void restart(Guard& guard) {
+    guard_ = &guard;
+    steps_ = 0;
+  }
+
   const std::vector<std::string_view>& names() const { return syntax_.names; }
   std::string_view name(Symbol symbol) const { return syntax_.names[symbol]; }
+  const std::string& text(const Expression& text) const { return syntax_.texts[text.name]; }
 
   template <class... Arguments>
   [[noreturn]] void fail(Offset at, fmt::format_string<Arguments...> cause,
@@ -38,7 +46,7 @@ class Site {
 
   void step(Offset at, std::size_t count = 1) {
     steps_ += count;
-    guard_.tick(count);
+    guard_->tick(count);
     if (steps_ <= limit::steps) return;
     fail(at, "{}", past_limit("unrolling the model", limit::steps, "step"));
   }
@@ -63,7 +71,7 @@ class Site {
   static constexpr std::size_t most_warnings = 20;
 
   const Syntax& syntax_;
-  Guard& guard_;
+  Guard* guard_;
   std::size_t steps_ = 0;
   std::size_t depth_ = 0;
   absl::flat_hash_set<Offset> warned_;

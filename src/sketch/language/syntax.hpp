@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -28,6 +29,10 @@ struct Expression {
     conjunction,  ///< and
     disjunction,  ///< or
     conditional,  ///< operands[0] if operands[1] else operands[2]
+    text,         ///< A string, which `name` numbers in `Syntax::texts`.
+    format,       ///< An f-string: texts and fields.
+    field,    ///< {operands[0]}, padded to the width `number`, on the right if that is negative.
+    keyword,  ///< name=operands[0], as an argument
   };
 
   Kind kind = Kind::number;
@@ -52,6 +57,7 @@ struct Statement {
     repeat,      ///< while parts[0]
     runtime,     ///< @Runtime(parts[1], parts[2]) def parts[0], which is a call of names
     macro,       ///< @Inline() def parts[0]
+    printer,     ///< @Print() def parts[0]
     yield,       ///< return parts[0]
     leave,       ///< break
     skip,        ///< continue
@@ -67,6 +73,7 @@ struct Statement {
 struct Syntax {
   const SketchFile& file;
   std::vector<std::string_view> names;
+  std::vector<std::string> texts;
   Block body;
 };
 

@@ -13,7 +13,7 @@ Found race(const Job& job, unsigned workers, const std::function<void(Referee&)>
   std::vector<Ledger> ledgers(workers);
   const std::uint64_t before = job.budget.evaluations();
   Found found{search::race(job.budget, workers, [&](search::Worker& worker) {
-    Referee referee(job.problem, worker, ledgers[worker.index()]);
+    Referee referee(job.problem, worker, ledgers[worker.index()], job.errors);
     work(referee);
     if (worker.solved() && worker.running()) referee.finish();
   })};
@@ -22,6 +22,12 @@ Found race(const Job& job, unsigned workers, const std::function<void(Referee&)>
   const auto first = std::ranges::min_element(ledgers, {}, [](const Ledger& ledger) {
     return ledger.finish ? ledger.finish->time : search::infinite;
   });
+  for (const Ledger& ledger : ledgers) {
+    for (const Ledger::NearAnswer& near : ledger.near_answers) {
+      if (first->finish && near.time > first->finish->time) break;
+      if (!found.near_answer || near.wrong < found.near_answer->wrong) found.near_answer = near;
+    }
+  }
   if (!first->finish || first->finish->time == 0) return found;
   found.winner = first - ledgers.begin();
   found.evaluations = first->finish->evaluations;

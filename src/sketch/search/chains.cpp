@@ -17,6 +17,8 @@ using Vector = Bits::Vector;
 constexpr std::size_t examples_at_first = 64;
 constexpr Literal wires_at_first = 50'000;
 
+constexpr std::size_t moves_on_a_sample = 2000;
+
 constexpr double seconds_per_product = 0.6e-9;
 constexpr double seconds_per_move = 0.3e-6;
 
@@ -91,6 +93,7 @@ Chains::Chains(Referee& referee, std::size_t memory)
   }
   for (const Example& example : referee.problem().sample(examples_at_first)) {
     add_example(example);
+    ++sampled_;
     if (encoder_.circuit().last_wire() > wires_at_first) break;
   }
   compile();
@@ -139,15 +142,32 @@ void Chains::scatter() {
   }
 }
 
-void Chains::advance() {
+/// With wrong labels the best on a sample need not be the best on all, and no example can be
+/// trusted to correct it. So the sample grows.
+void Chains::take_sample(std::size_t size) {
+  goals_.clear();
+  for (const Example& example : referee_.problem().sample(size)) add_example(example);
+  sampled_ = size;
+  moves_ = 0;
+  compile();
+  score(tape_, slots_.data(), costs_);
+}
+
+Verdict Chains::advance() {
+  if ((referee_.allowed() > 0 || referee_.has_near_answer()) && moves_ > moves_on_a_sample &&
+      sampled_ < referee_.problem().examples.size()) {
+    take_sample(2 * sampled_);
+  }
   const double seconds = seconds_per_move + seconds_per_product * tape_.products.size();
   search::Worker& worker = referee_.worker();
   for (double spent = 0; spent < 1e-3 && !worker.solved(); spent += seconds) {
     referee_.book(seconds);
-    if (!worker.spend(count)) return;
+    if (!worker.spend(count)) break;
+    ++moves_;
     move();
     look_at_best();
   }
+  return worker.solved() ? Verdict::answer : Verdict::open;
 }
 
 void Chains::move() {

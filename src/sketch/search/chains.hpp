@@ -29,7 +29,7 @@ class Chains {
   Chains(Referee& referee, std::size_t memory);
 
   /// Some moves of every chain.
-  void advance();
+  Verdict advance();
 
  private:
   /// A slot of a hole, and what it held before the move.
@@ -39,6 +39,7 @@ class Chains {
   };
 
   void add_example(const Example& example);
+  void take_sample(std::size_t size);
   void compile();
   void scatter();
   void move();
@@ -56,6 +57,8 @@ class Chains {
   std::vector<std::uint32_t> open_holes_;  ///< Those that have a choice, and that the tape reads.
   std::array<double, words> temperatures_{};
   double more_;
+  std::size_t sampled_ = 0;  ///< The size of the last sample of examples.
+  std::size_t moves_ = 0;    ///< Since that was taken.
 
   std::vector<Bits> slots_;
   std::vector<Undo> undo_;

@@ -24,7 +24,9 @@ constexpr double seconds_per_score = 1e-6;
 class HoleLandscape final : public search::Landscape {
  public:
   HoleLandscape(Referee& referee, std::size_t memory)
-      : referee_(referee), memory_(memory), examples_(referee.problem().sample(examples_at_first)) {
+      : referee_(referee),
+        memory_(memory),
+        examples_(referee.problem().sample(tolerant_ ? SIZE_MAX : examples_at_first)) {
     start_runs();
     for (std::uint32_t hole = 0; hole < sizes_.size(); ++hole) {
       if (runs_->reads(hole)) open_holes_.push_back(hole);
@@ -86,6 +88,10 @@ class HoleLandscape final : public search::Landscape {
 
   Grade score(Bound /*bound*/) override {
     referee_.book(seconds_per_score);
+    if (tolerant_ && runs_->cost() < lowest_) {
+      lowest_ = runs_->cost();
+      referee_.judge(current());
+    }
     if (runs_->cost() > 0) return {static_cast<double>(runs_->cost())};
     const Candidate proposal = current();
     const auto failed = referee_.judge(proposal);
@@ -115,6 +121,8 @@ class HoleLandscape final : public search::Landscape {
   Referee& referee_;
   const std::vector<std::uint32_t>& sizes_ = referee_.problem().hoisted.hole_sizes;
   std::size_t memory_;
+  bool tolerant_ = referee_.allowed() > 0;  ///< An answer need not have the cost 0.
+  std::size_t lowest_ = SIZE_MAX;
   Guard guard_;
   std::vector<Example> examples_;
   std::optional<Runs> runs_;

@@ -1,84 +1,43 @@
-// SAT and the chains, alone and together. SAT is the quicker where propagation goes far, and the
-// only one that can prove that there is no answer; the chains reach larger programs.
+// The solvers, alone and together. SAT is the quickest where propagation goes far, and can prove of
+// any sketch that it has no answer; the chains reach larger programs; the beam takes straight-line
+// programs with little state.
 #include <absl/cleanup/cleanup.h>
 
 #include <algorithm>
 #include <atomic>
 #include <latch>
-#include <optional>
 
 #include "sketch/search/back_end.hpp"
-#include "sketch/search/chains.hpp"
-#include "sketch/search/sat.hpp"
+#include "sketch/search/team.hpp"
 
 namespace ostend::sketch {
 namespace {
-
-/// SAT runs alone until it has met this many conflicts. Nothing else is built for what it solves
-/// sooner, however large.
-constexpr std::uint64_t head_start = 50;
-
-enum class Plan { sat, chains, both };
-
-/// One worker's solvers. Two take turns, and one that runs out of memory leaves its turns to the
-/// other.
-class Team {
- public:
-  Team(Referee& referee, Plan plan, std::size_t memory)
-      : referee_(referee), plan_(plan), memory_(memory) {}
-
-  bool refuted() const { return refuted_; }
-  std::uint64_t conflicts() const { return conflicts_; }
-  bool can_refute() const { return plan_ != Plan::chains; }
-  bool in_head_start() const { return can_refute() && conflicts_ < head_start; }
-
-  bool done() const {
-    return refuted_ || referee_.worker().solved() || !referee_.worker().running();
-  }
-
-  void take_turn() {
-    const double start = referee_.booked();
-    const bool sat_is_due =
-        plan_ == Plan::both ? in_head_start() || 2 * sat_time_ < start : plan_ == Plan::sat;
-    try {
-      sat_is_due ? advance_sat() : advance_chains();
-    } catch (const Halt& halt) {
-      if (halt.stop != Stop::memory || plan_ != Plan::both) throw;
-      plan_ = sat_is_due ? Plan::chains : Plan::sat;
-      sat_is_due ? sat_.reset() : chains_.reset();
-    }
-    if (sat_is_due) sat_time_ += referee_.booked() - start;
-  }
-
- private:
-  void advance_sat() {
-    if (!sat_) sat_.emplace(referee_, plan_ == Plan::both ? memory_ / 4 * 3 : memory_);
-    if (done()) return;
-    refuted_ = sat_->advance() == Sat::Verdict::no_answer;
-    conflicts_ = sat_->conflicts();
-  }
-
-  void advance_chains() {
-    if (!chains_) chains_.emplace(referee_, plan_ == Plan::both ? memory_ / 4 : memory_);
-    if (!sat_ || !sat_->terminate()) chains_->advance();
-  }
-
-  Referee& referee_;
-  Plan plan_;
-  std::size_t memory_;
-  double sat_time_ = 0;
-  bool refuted_ = false;
-  std::uint64_t conflicts_ = 0;
-  std::optional<Sat> sat_;
-  std::optional<Chains> chains_;
-};
 
 /// What one worker did.
 struct Account {
   std::uint64_t conflicts = 0;
   std::uint64_t evaluations = 0;
   Candidate best;
+  bool refuted = false;
 };
+
+/// One worker's part of the whole plan.
+Plan plan_of(Plan plan, unsigned index, unsigned workers) {
+  const bool divides = plan.sat && plan.chains && workers > 1;
+  if (divides) plan = {.sat = index % 4 == 0, .chains = index % 4 != 0, .beam = index == 1};
+  plan.sat_mode = static_cast<Sat::Mode>(index % 3);
+  plan.only_sat = workers <= (divides ? 4 : 1);
+  return plan;
+}
+
+/// However many workers there are, the first has room for a large formula, and the second for the
+/// tables of its beam.
+std::size_t memory_of(std::size_t memory, Plan plan, unsigned index, unsigned workers) {
+  if (workers == 1) return memory;
+  const std::size_t for_beam = plan.beam && workers > 2 ? memory / 8 : 0;
+  if (index == 0) return memory / 2 - for_beam;
+  return memory / 2 / (workers - 1) + (index == 1 ? for_beam : 0);
+}
 
 Found run_teams(const Job& job, Plan plan) {
   const unsigned workers = job.workers();
@@ -88,16 +47,12 @@ Found run_teams(const Job& job, Plan plan) {
   double start_time = 0;
   Found found = race(job, workers, [&](Referee& referee) {
     const unsigned index = referee.worker().index();
-    const Plan specialty = index % 4 == 0 ? Plan::sat : Plan::chains;
-    // However many workers there are, the first has room for a large formula.
-    const std::size_t others = job.memory / 2 / std::max(workers - 1, 1U);
-    Team team(referee, plan == Plan::both && workers > 1 ? specialty : plan,
-              index == 0 ? job.memory - others * (workers - 1) : others);
+    Team team(referee, plan_of(plan, index, workers), memory_of(job.memory, plan, index, workers));
     const auto play_while = [&](auto more) {
       while (!team.done() && more()) team.take_turn();
       accounts[index] = {team.conflicts(), referee.worker().evaluations(),
-                         referee.worker().best_candidate()};
-      if (team.refuted()) impossible = true;
+                         referee.worker().best_candidate(), team.refuted()};
+      if (team.refuted() && !referee.has_near_answer()) impossible = true;
       if (team.refuted() || referee.worker().solved()) referee.finish();
     };
     if (index == 0) {
@@ -114,10 +69,10 @@ Found run_teams(const Job& job, Plan plan) {
     play_while([&] { return !impossible || team.can_refute(); });
   });
   const Account& winner = accounts[found.winner];
-  if (plan == Plan::sat) job.result.conflicts = winner.conflicts;
+  found.refuted = impossible || winner.refuted;
+  if (!plan.chains) job.result.conflicts = winner.conflicts;
   if (impossible) {
     // The chains have stopped wherever the news reached them, which would not replay.
-    found.impossible = true;
     found.best.candidate = winner.best;
     found.evaluations = winner.evaluations;
   }
@@ -126,20 +81,25 @@ Found run_teams(const Job& job, Plan plan) {
 
 }  // namespace
 
-Found solve_by_portfolio(const Job& job) { return run_teams(job, Plan::both); }
-Found solve_by_sat(const Job& job) { return run_teams(job, Plan::sat); }
-Found solve_by_chains(const Job& job) { return run_teams(job, Plan::chains); }
+Found solve_by_portfolio(const Job& job) {
+  return run_teams(job, {.sat = true, .chains = true, .beam = true});
+}
+Found solve_by_sat(const Job& job) { return run_teams(job, {.sat = true}); }
+Found solve_by_chains(const Job& job) { return run_teams(job, {.chains = true}); }
 
-Found find_other_answers(const Job& job, std::size_t wanted, std::vector<Candidate>& answers) {
-  return race(job, 1, [&](Referee& referee) {
+Found find_other_answers(const Job& job, std::size_t wanted, std::size_t errors,
+                         std::vector<Candidate>& answers) {
+  Job strict = job;
+  strict.errors = 0;
+  return race(strict, 1, [&](Referee& referee) {
     Guard kept = referee.guard(job.memory / 4);
-    Sat sat(referee, job.memory / 4 * 3);
+    Sat sat(referee, job.memory / 4 * 3, Sat::Mode::stable, errors);
     sat.exclude(answers.back());
     while (answers.size() < wanted && !job.result.no_other_answers) {
       if (!referee.worker().running()) return;
-      const Sat::Verdict verdict = sat.advance();
-      job.result.no_other_answers = verdict == Sat::Verdict::no_answer;
-      if (verdict != Sat::Verdict::answer) continue;
+      const Verdict verdict = sat.advance();
+      job.result.no_other_answers = verdict == Verdict::no_answer;
+      if (verdict != Verdict::answer) continue;
       kept.claim_items<SketchCell>(1 + sat.candidate().size());
       answers.push_back(sat.candidate());
       sat.exclude(answers.back());

@@ -8,7 +8,11 @@ namespace {
 /// The cost of a candidate that fails is estimated from this many examples.
 constexpr std::size_t sample = 256;
 
-constexpr double seconds_per_weight = 1e-9;
+/// Of a Guard.
+constexpr double seconds_between_polls = seconds_per_unit * (1 << 15);
+
+/// An answer with fewer errors is sought for this long, and for twice as long as the last one took.
+constexpr double seconds_of_patience = 2;
 
 }  // namespace
 
@@ -18,23 +22,37 @@ Guard Referee::guard(std::size_t memory) const {
           memory};
 }
 
-std::optional<std::size_t> Referee::judge(const Candidate& candidate) {
+Guard Referee::booking_guard(std::size_t memory) {
+  return {[this] {
+            book(seconds_between_polls);
+            return worker_.poll() ? std::nullopt : std::optional(Stop::time);
+          },
+          memory};
+}
+
+std::optional<std::size_t> Referee::judge(const Candidate& candidate, std::size_t errors) {
   const std::vector<Example>& examples = problem_.examples;
   const std::size_t weight = problem_.graph().weight();
-  std::optional<std::size_t> worst;
-  std::size_t most = 0;
+  failures_.clear();
   double total = 0;
   std::size_t tried = 0;
-  for (; tried < examples.size() && !(worst && tried >= sample); ++tried) {
+  for (; tried < examples.size() &&
+         (failures_.size() <= std::max(errors, allowed_) || tried < sample);
+       ++tried) {
     if (tried > 0) guard_.tick(weight / 4);
     const std::size_t unmet = evaluator_.run(candidate, examples[tried]);
-    if (unmet > most) worst = tried;
-    most = std::max(most, unmet);
+    if (unmet > 0) failures_.push_back({tried, unmet});
     total += unmet;
   }
-  book(seconds_per_weight * weight * tried);
+  book(seconds_per_unit * weight * tried);
   worker_.offer(candidate, {total * examples.size() / tried});
-  return worst;
+  if (failures_.empty()) return {};
+  if (failures_.size() <= allowed_ && !ledger_.finish) {
+    ledger_.near_answers.push_back({booked_, failures_.size(), candidate});
+    allowed_ = failures_.size() - 1;
+    deadline_ = 3 * booked_ + seconds_of_patience;
+  }
+  return std::ranges::max(failures_, {}, &Failure::unmet).example;
 }
 
 void Referee::book(double seconds) {
@@ -42,6 +60,7 @@ void Referee::book(double seconds) {
   if (booked_ > 1.001 * ledger_.entries.back().time) {
     ledger_.entries.push_back({booked_, worker_.evaluations()});
   }
+  if (booked_ > deadline_) finish();
 }
 
 void Referee::finish() {

@@ -27,10 +27,13 @@ double seconds_per_conflict(std::size_t clauses, std::uint64_t conflicts) {
   return 10e-6 + 0.6e-9 * clauses + 50e-9 * std::sqrt(conflicts);
 }
 
+/// To make it and add it.
+constexpr double seconds_per_clause = 0.15e-6;
+
 /// For the solver's longest stretch without a poll, and for freeing it.
 constexpr double seconds_to_wind_down_a_clause = 0.3e-6;
 
-std::unique_ptr<CaDiCaL::Solver> make_solver(Random& random, unsigned variant) {
+std::unique_ptr<CaDiCaL::Solver> make_solver(Random& random, Sat::Mode mode) {
   // The constructor writes to a table that all solvers share.
   static std::mutex construction;
   const std::scoped_lock lock(construction);
@@ -40,22 +43,25 @@ std::unique_ptr<CaDiCaL::Solver> make_solver(Random& random, unsigned variant) {
   solver->set("lucky", 0);
   solver->set("terminateint", 0);
   solver->set("seed", static_cast<int>(random.below(1'000'000'000)));
-  // Stable mode without chronological backtracking is twice as quick on interpreters as the
-  // default.
   solver->set("chrono", 0);
-  if (variant % 3 == 0) solver->set("stabilizeonly", 1);
-  if (variant % 3 == 2) solver->set("stabilize", 0);
+  if (mode == Sat::Mode::stable) solver->set("stabilizeonly", 1);
+  if (mode == Sat::Mode::focused) solver->set("stabilize", 0);
   return solver;
 }
 
 }  // namespace
 
-Sat::Sat(Referee& referee, std::size_t memory)
+Sat::Sat(Referee& referee, std::size_t memory, Mode mode, std::size_t errors,
+         std::span<const std::size_t> examples)
     : referee_(referee),
       problem_(referee.problem()),
       guard_(referee.guard(memory)),
-      solver_(make_solver(referee.worker().random(), referee.worker().index())),
-      clauses_(problem_.hoisted, guard_, [this](auto clause) { add_clause(clause); }),
+      solver_(make_solver(referee.worker().random(), mode)),
+      clauses_(
+          problem_.hoisted, guard_, [this](auto clause) { add_clause(clause); }, errors),
+      errors_(errors),
+      added_(problem_.examples.size()),
+      lengths_(problem_.examples.size()),
       slice_(first_slice) {
   solver_->connect_terminator(this);
   solver_->connect_learner(this);
@@ -70,15 +76,37 @@ Sat::Sat(Referee& referee, std::size_t memory)
   // The first candidate is a guess, which is how seeds come to differ.
   for (const std::uint32_t size : sizes)
     candidate_.push_back(referee.worker().random().below(size));
-  const auto failed = referee.judge(candidate_);
+  referee.judge(candidate_, errors_);
   if (!referee.worker().options().flag("sat.lazy")) {
     for (const Example& example : problem_.examples) clauses_.add(example);
-  } else if (failed) {
-    clauses_.add(problem_.examples[*failed]);
+  } else if (!examples.empty()) {
+    for (const std::size_t number : examples) add_example(number);
+  } else if (referee.failures().size() > errors_) {
+    add_failed_example();
   }
 }
 
-Sat::Verdict Sat::advance() {
+void Sat::break_symmetries(Steps& steps, std::size_t memory, double seconds) {
+  credit_ = seconds;
+  breaker_guard_ = referee_.booking_guard(memory);
+  breaker_.emplace(problem_.graph(), problem_.examples, steps, clauses_, breaker_guard_);
+}
+
+void Sat::allow(std::size_t errors) { clauses_.allow(errors_ = errors); }
+
+void Sat::advance_breaker() try {
+  for (double start = referee_.booked();
+       breaker_ && breaker_->advance(credit_ / seconds_per_unit);) {
+    credit_ -= referee_.booked() - start;
+    start = referee_.booked();
+  }
+} catch (const Halt& halt) {
+  if (halt.stop != Stop::memory) throw;
+  breaker_.reset();
+}
+
+Verdict Sat::advance() {
+  advance_breaker();
   keep_to_memory();
   if (novelty_ != 0) solver_->assume(novelty_);
   solver_->limit("conflicts", static_cast<int>(slice_));
@@ -94,10 +122,34 @@ Sat::Verdict Sat::advance() {
   }
   if (!referee_.worker().spend()) return Verdict::open;
   read_candidate();
-  const auto failed = referee_.judge(candidate_);
-  if (!failed) return Verdict::answer;
-  clauses_.add(problem_.examples[*failed]);
+  referee_.judge(candidate_, errors_);
+  if (referee_.failures().size() <= errors_) return Verdict::answer;
+  add_failed_example();
   return Verdict::open;
+}
+
+/// The one that the candidate does worst on, and of those the one that makes the fewest clauses.
+void Sat::add_failed_example() {
+  std::vector<Referee::Failure> failures = referee_.failures();
+  std::erase_if(failures, [&](const auto& failure) { return added_[failure.example]; });
+  const std::size_t most = std::ranges::max(failures, {}, &Referee::Failure::unmet).unmet;
+  std::erase_if(failures, [&](const auto& failure) { return failure.unmet < most; });
+  const std::size_t example =
+      std::ranges::min(failures, {}, [&](const auto& failure) {
+        std::uint32_t& length = lengths_[failure.example];
+        if (length == 0)
+          length = 1 + open_nodes(problem_.hoisted, problem_.examples[failure.example], guard_);
+        return length;
+      }).example;
+  add_example(example);
+}
+
+void Sat::add_example(std::size_t number) {
+  added_[number] = true;
+  examples_.push_back(number);
+  const std::size_t before = clause_count_;
+  clauses_.add(problem_.examples[number]);
+  referee_.book(seconds_per_clause * (clause_count_ - before));
 }
 
 void Sat::read_candidate() {
@@ -111,19 +163,14 @@ void Sat::read_candidate() {
 }
 
 void Sat::exclude(const Candidate& answer) {
-  std::vector<bool> read(answer.size());
-  Evaluator evaluator(problem_.graph());
-  for (const Example& example : problem_.examples) {
-    guard_.tick(problem_.graph().weight());
-    evaluator.run(answer, example);
-    evaluator.mark_holes_read(example, read);
-  }
+  const std::vector<bool> unread =
+      Evaluator(problem_.graph()).unread_holes(answer, problem_.examples, guard_);
   if (!std::exchange(has_excluded_, true)) novelty_ = clauses_.new_variable();
   std::vector<int> differs{-truth};
   std::vector<int> differs_where_read{-novelty_};
   for (std::size_t hole = 0; hole < answer.size(); ++hole) {
     differs.push_back(-clauses_.hole_literal(hole, answer[hole]));
-    if (read[hole]) differs_where_read.push_back(differs.back());
+    if (!unread[hole]) differs_where_read.push_back(differs.back());
   }
   add_clause(differs);
   if (novelty_ != 0) add_clause(differs_where_read);
@@ -163,7 +210,9 @@ bool Sat::learning(int size) {
   if (size == 0) return false;
   ++conflicts_;
   learned_literals_ += size;
-  referee_.book(seconds_per_conflict(clause_count_, conflicts_));
+  const double seconds = seconds_per_conflict(clause_count_, conflicts_);
+  referee_.book(seconds);
+  credit_ += seconds;
   referee_.worker().spend();
   return false;
 }
