@@ -151,10 +151,12 @@ Shape extract(const Graph& graph, const Cut& from, const Cut& to,
     }
     add(id, node);
   }
-  guard.tick(graph.checks.size());
-  for (const NodeId check : graph.checks) {
-    const NodeId place = graph.nodes[check].operand_count == 0 ? graph.nodes.size() : check;
-    if (place >= from.place && place < to.place) part.checks.push_back(find(check));
+  // The checks are in order. Those that are leaves fall to the last step.
+  const bool is_last = to.place > graph.nodes.size();
+  auto check = is_last ? graph.checks.begin() : std::ranges::lower_bound(graph.checks, from.place);
+  for (; check != graph.checks.end() && *check < to.place; ++check) {
+    if (graph.nodes[*check].operand_count == 0 ? is_last : *check >= from.place)
+      part.checks.push_back(find(*check));
   }
   for (const NodeId id : to.nodes) {
     part.outputs.push_back({find(id), always});
