@@ -126,8 +126,8 @@ def solve(
     source = (path, "the model") if "\n" in path else (None, path)
     files = source, _source(data, "the data"), _source(hypers, "the hypers")
     with Progress() as progress:
-        request = dict(hyper or {}), solutions, errors, minimize, show
-        answer = _core.solve(*files, batch, *request, settings(options), progress)
+        request = *files, batch, dict(hyper or {}), solutions, errors, minimize, show
+        answer = _core.solve(*request, settings(options), progress)
     for warning in answer["warnings"]:
         warnings.warn(warning, stacklevel=2)
     return _solution(answer)
