@@ -103,7 +103,8 @@ class Session:
     def answer(self, row: Question | int, value: object, column: str | None = None) -> None:
         """Gives the result for a question's row, or for the row at any position."""
         if isinstance(row, Question):
-            row, column = row.position, row.column
+            column = row.column
+            row = row.position
         columns = [fields["column"] for fields in self._native.reports()]
         if column is None and len(columns) > 1:
             raise _core.Error("say which column the answer is for")

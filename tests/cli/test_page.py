@@ -96,7 +96,7 @@ def test_typing_fills_a_new_column_and_the_command_writes_the_same(served, osten
     assert ostend.read("t-filled.csv") == saved
 
     served.save("Save rule")
-    again = ostend("run", "t-rule.json", stdin="name,town\nKurt Zuse,Berlin\n").stdout
+    again = ostend("run", "t-rule.json", "--guess", stdin="name,town\nKurt Zuse,Berlin\n").stdout
     assert again == "name,town,short name\nKurt Zuse,Berlin,K. Zuse\n"
     served.type("after the dialog")
     expect(served.cell(3, 2)).to_have_text("after the dialog")

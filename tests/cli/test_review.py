@@ -30,7 +30,7 @@ def test_answers_stay_with_their_column(ostend):
     ostend.write("t.csv", table)
     ostend(*FILL, "--column", "kind", code=1)
     answer(ostend, 5, "wait")
-    other = ostend(*FILL, "--column", "sign", code=1)
+    other = ostend(*FILL, "--column", "sign", "--from", "code", code=1)
     assert other.stdout == table
     assert "keeps 1 answer for 'kind'" in other.stderr
     assert ostend(*FILL, "--column", "kind", code=0).stdout.endswith("amber,wait,\n")

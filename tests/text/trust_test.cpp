@@ -243,7 +243,8 @@ TEST(Judge, ARoundingStencilEqualsThePlainWay) {
       ASSERT_EQ(guess.value, plain.run(rule.model().program)) << rule.notation() << text;
       float odds = 0;
       for (const text::Finding& finding : judge.findings({&cell, 1})) odds += finding.odds;
-      ASSERT_NEAR(guess.confidence, guess.value ? 1 / (1 + odds) : 0, 1e-5) << text;
+      const double confidence = rule.model().calibration.confidence(1 / (1 + odds));
+      ASSERT_NEAR(guess.confidence, guess.value ? confidence : 0, 1e-5) << text;
     }
   }
 }
