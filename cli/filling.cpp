@@ -39,7 +39,7 @@ class JsonAnswer {
   void add(std::span<const FilledRow> rows) {
     std::string text;
     for (const FilledRow& row : rows) {
-      if (row.mismatch) continue;
+      if (row.mismatch || !row.aside.empty()) continue;
       text += std::exchange(started_, true) ? "," : R"({"rows":[)";
       text += fmt::format(R"({{"row":{},"value":{},"confidence":{},)", row.row,
                           compact(or_null(row.value)), rounded(row.confidence));
@@ -156,7 +156,7 @@ void remark_on_failure(const FillReport& report, bool alone) {
                   stop == Stop::time ? "was found within --time"
                   : report.rule      ? "fits all the examples"
                                      : "was found",
-                  alone ? "the table was not written" : quote(report.column) + " was not filled"));
+                  alone ? "the table was not written" : quote(report.column) + " got no guesses"));
   if (!report.obstacle.empty()) remark(report.obstacle);
   remark_on_mismatches(report);
   if (report.questions.empty()) return;

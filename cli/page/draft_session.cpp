@@ -88,7 +88,7 @@ void DraftSession::give_answers(FillSession& session) {
         continue;
       }
       const std::vector<std::string_view> cells(found->cells.begin(), found->cells.end());
-      session.answer(column.name, KnownRow{row, cells}, value);
+      session.add_answer(column.name, KnownRow{row, cells}, value);
     }
   }
 }

@@ -72,7 +72,7 @@ void Learner::serve() {
     try {
       work_on(*last);
     } catch (const Interrupted&) {
-      // A newer order is waiting.
+      continue;  // A newer order is waiting.
     } catch (const std::exception& error) {
       publish({.revision = last->revision, .whole = true, .error = error.what()});
     }

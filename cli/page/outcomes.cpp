@@ -7,6 +7,7 @@
 namespace ostend::page {
 
 void Outcomes::add(const FilledRow& row) {
+  if (!row.aside.empty()) return;
   if (row.value) values_ += *row.value;
   const State state = row.mismatch               ? State::mismatch
                       : row.doubt == Doubt::none ? State::sure

@@ -55,7 +55,10 @@ std::string Saver::save(const std::string& name, const Write& write) {
 }
 
 std::string Saver::save_table(FillSession& session, const std::string& name, bool guess) {
-  return save(name, [&](const std::string& path) { write_table(session, path, guess); });
+  return save(name, [&](const std::string& path) {
+    write_table(session, path, guess);
+    last_table_ = name;
+  });
 }
 
 void write_table(FillSession& session, const std::string& path, bool guess) {
@@ -94,7 +97,8 @@ std::string Saver::command(FillSession& session, const DraftSession& draft, bool
       if (name.find(',') != name.npos) throw Error("--from cannot name the column " + quote(name));
     }
     add("--from", absl::StrJoin(draft.from(), ","));
-    for (const auto& [name, value] : setup_.options.given()) add("--set", name + "=" + value);
+    for (const auto& [name, value] : setup_.options.given())
+      add("--set", fmt::format("{}={}", name, value));
   }
   add("--review", save(suggest("answers", ".csv"), [&](const std::string& answers) {
         fs::remove(answers);  // Its own from before, which may hold what has been undone since.
@@ -102,7 +106,7 @@ std::string Saver::command(FillSession& session, const DraftSession& draft, bool
       }));
   words.emplace_back("--write-answers");
   if (guess) words.emplace_back("--guess");
-  add("--output", fs::path(folder_) / suggest("filled"));
+  add("--output", fs::path(folder_) / (last_table_.empty() ? suggest("filled") : last_table_));
   std::ranges::transform(words, words.begin(), for_shell);
   return absl::StrJoin(words, " ");
 }

@@ -39,6 +39,7 @@ class Saver {
   const Setup& setup_;
   std::string folder_;
   std::string name_;
+  std::string last_table_;                     ///< The name that it was last saved under.
   std::map<std::string, std::string> stamps_;  ///< Of the files that it wrote.
 };
 

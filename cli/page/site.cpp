@@ -100,7 +100,8 @@ void Site::receive(const Request& request) {
     uploaded_ = 0;
   }
   if (!upload_) throw Error("the start of the table is missing");
-  if ((uploaded_ += request.body.size()) > largest_dropped) {
+  uploaded_ += request.body.size();
+  if (uploaded_ > largest_dropped) {
     upload_.reset();
     throw Error(past_size_limit("a dropped table", largest_dropped) +
                 "; name it on the command line");

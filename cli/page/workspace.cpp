@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <nlohmann/json.hpp>
 #include <numeric>
+#include <set>
 
 #include "core/messages.hpp"
 #include "fill/asides.hpp"
@@ -129,10 +130,7 @@ Json Workspace::rows(const Fields& asked) const {
                     {"cells", cells.first(std::min(width, cells.size()))},
                     {"outcomes", outcomes}});
   }
-  return {{"total", total},
-          {"revision", findings->revision},
-          {"whole", findings->whole},
-          {"rows", rows}};
+  return {{"total", total}, {"rows", rows}};
 }
 
 Json Workspace::take_draft(const Fields& given) {
@@ -183,8 +181,12 @@ Json Workspace::group(const Fields& asked) const {
                 "; answer one of its rows, or save with the guesses");
   }
   Json cells = Json::array();
+  // One of several rows that are all alike speaks for them, so that one correction does too.
+  std::set<std::pair<std::vector<std::string>, std::string>> seen;
   for (const auto& [row, value] : guesses) {
-    if (const auto found = rows_.at(row)) cells.push_back(Json::array({row, value, found->check}));
+    const std::optional<StoredRow> found = rows_.at(row);
+    if (found && seen.emplace(found->cells, value).second)
+      cells.push_back(Json::array({row, value, found->check}));
   }
   return {{"cells", cells}};
 }

@@ -35,6 +35,7 @@ struct FilledRow {
   float confidence = 1;     ///< The chance that the value is right.
   std::size_t target = 0;   ///< Which of the columns to fill.
   std::uint32_t cause = 0;  ///< The same for the rows of one group of doubts.
+  std::string_view aside;   ///< The kind of a row that holds no data, and is left as it is.
 };
 
 /// Cells by the names of their columns.

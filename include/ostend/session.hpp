@@ -64,7 +64,7 @@ class FillSession {
  public:
   /// Opens the table, finds the columns and gathers their examples.
   FillSession(const TableInput& table, FillPlan plan, const Options& options = {},
-              OnPass on_pass = {});
+              const OnPass& on_pass = {});
   FillSession(FillSession&&) noexcept;
   FillSession& operator=(FillSession&&) noexcept;
   ~FillSession();
@@ -76,7 +76,10 @@ class FillSession {
 
   /// Says what belongs in the column at that row, and so in every row with the same inputs.
   void answer(const std::string& column, std::size_t row, std::string value);
-  void answer(const std::string& column, const KnownRow& row, std::string value);
+
+  /// The same, but it takes the place of no earlier answer. If one for the same inputs differs,
+  /// `learn` throws an Error, unless earlier rows tell the two apart.
+  void add_answer(const std::string& column, const KnownRow& row, std::string value);
 
   void forget_answers();
 

@@ -28,6 +28,7 @@ class Collected {
 
   void add(const FilledRow& row) {
     const std::size_t index = row.row - 1;
+    if (!row.aside.empty()) return doubts_.set(index, row.aside);
     if (confidence_ && !row.mismatch) confidences_[index] = row.confidence;
     const bool sure = row.doubt == Doubt::none && !row.mismatch;
     if (!sure) doubts_.set(index, row.mismatch ? "mismatch" : name(row.doubt));

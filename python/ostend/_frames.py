@@ -169,7 +169,7 @@ def _has_our_notes(frame: nw.DataFrame[Any], column: object) -> bool:
     if not all(name in frame.columns for name in names):
         return False
     guesses, doubts = (spell(frame.get_column(name)).fill_null("") for name in names)
-    causes = pa.array(["", "mismatch", *_core.doubts()], _TEXT)
+    causes = pa.array(["", "mismatch", "heading", "totals", *_core.doubts()], _TEXT)
     stray = pc.and_(pc.equal(doubts, ""), pc.not_equal(guesses, ""))
     return not pc.any(pc.or_(stray, pc.invert(pc.is_in(doubts, causes)))).as_py()
 

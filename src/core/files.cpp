@@ -239,7 +239,8 @@ void OutputFile::write(std::string_view bytes) {
   constexpr std::size_t stretch = 8 << 20;
   file_.write(bytes);
   // The disk can work meanwhile, so that `commit` has little left to wait for.
-  if (replaces_ && (unflushed_ += bytes.size()) > stretch) {
+  unflushed_ += bytes.size();
+  if (replaces_ && unflushed_ > stretch) {
     sync_file_range(file_.descriptor(), 0, 0, SYNC_FILE_RANGE_WRITE);
     unflushed_ = 0;
   }

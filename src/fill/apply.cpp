@@ -85,6 +85,8 @@ class ColumnFiller {
       add(tally_.ragged, place);
     } else {
       add(tally_.asides, Aside{place, name(record.role)});
+      if (lists_)
+        rows_.push_back({.row = place.row, .target = shared_.index, .aside = name(record.role)});
     }
     return "";
   }

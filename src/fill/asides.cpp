@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <functional>
 
 #include "text/doubt/traits.hpp"
 #include "text/values/numbers.hpp"
@@ -71,6 +72,10 @@ bool is_figure(string_view cell) {
 
 bool is_ruled(string_view cell) { return cell.find_first_not_of("-=_*: ") == string_view::npos; }
 
+bool is_currency(string_view cell) {
+  return cell == "$" || cell == "€" || cell == "£" || cell == "¥";
+}
+
 bool is_bracketed(string_view cell) {
   return (cell.starts_with('[') && cell.ends_with(']')) ||
          (cell.starts_with('(') && cell.ends_with(')'));
@@ -127,13 +132,16 @@ class Marker {
       }
       if (is_blank(cell) || filled < 2 || figures < filled) continue;
       if (!is_bracketed(cell) && is_figure(cell) && !absl::ascii_isalpha(cell[0])) return false;
-      if (text::marks_missing(cell) && cell != "%") continue;
+      if (text::marks_missing(cell) && cell != "%" && !is_currency(cell)) continue;
       ++words;
       const bool is_unit = is_bracketed(cell) || cell == "%" || !text::units_spelled(cell).empty();
       units += is_unit ? 1 : 0;
     }
     const bool has_gap = std::ranges::any_of(cells, is_blank);
-    return units > 1 || words > 2 || (units + words > 1 && has_gap);
+    // One word proves little: a size may be L, and the cell to fill is a gap too.
+    const auto filled = static_cast<size_t>(std::ranges::count_if(cells, std::not_fn(is_blank)));
+    return units > 1 || words > 2 || (words > 1 && units > 0 && has_gap) ||
+           (words > 0 && words == filled && is_blank(cells[0]));
   }
 
   bool sums_up(const Record& record) const {
@@ -146,7 +154,10 @@ class Marker {
     };
     if (!std::all_of(first + (labelled ? 1 : 0), cells.end(), is_figure_or_blank)) return false;
     const size_t gaps = gaps_in(record, labelled ? cells.size() : first - cells.begin());
-    if (labelled && gaps > 0) return true;
+    // "Total Recall" is a label too, but it stands where the other names do.
+    const bool stands_apart = first != cells.begin() || after_totals_ == &record ||
+                              text::trimmed(*first).find(' ') == string_view::npos;
+    if (labelled && gaps > 0 && stands_apart) return true;
     if (!labelled && gaps == 0) return false;
     for (size_t column = 0; column < cells.size(); ++column) {
       if (is_sum(record, column, batch_.records.data(), labelled) ||

@@ -102,12 +102,23 @@ bool stands_among_numbers(const table::Batch& sample, size_t width, std::string_
   return false;
 }
 
+/// Whether the column has values that look as the mark does, as country codes look like NA.
+bool has_lookalikes(const table::Batch& sample, size_t column, std::string_view mark) {
+  const auto is_capital = [](char byte) { return byte >= 'A' && byte <= 'Z'; };
+  return mark == "NA" && std::ranges::any_of(sample.records, [&](const table::Record& record) {
+           const std::string_view cell = table::cell_at(sample.cells(record), column);
+           return cell != mark && cell.size() == mark.size() &&
+                  std::ranges::all_of(cell, is_capital);
+         });
+}
+
 }  // namespace
 
 std::vector<std::string> missing_marks(const Scanner& scanner, const std::string& given) {
   const size_t width = scanner.width();
   std::vector<std::string> marks(width, given);
-  if (!given.empty()) return marks;
+  // A frame has its own way to say that a value is missing.
+  if (!given.empty() || scanner.header().line == 0) return marks;
   std::vector<Usage> plain;
   for (const std::string_view mark : known_marks) {
     if (std::ranges::count(scanner.sample().all_cells, mark) == 0) continue;
@@ -118,6 +129,7 @@ std::vector<std::string> missing_marks(const Scanner& scanner, const std::string
     for (size_t column = 0; column < width; ++column) {
       // Where a column has cells that are really empty, the mark was put there on purpose.
       if (plain[column].empty > 0 || marked[column].empty == 0) continue;
+      if (has_lookalikes(scanner.sample(), column, mark)) continue;
       const bool trails = marked[column].last_filled_row < marked[column].first_empty_row;
       if (is_convention || (trails && marked[column].empty > 1)) marks[column] = mark;
     }

@@ -22,7 +22,10 @@ Guess Guesser::excuse(table::Cells cells, const Guess& made) {
     return {example->output};
   }
   const bool by_read = job_.method.passes_blanks && !job_.method.reads.empty();
-  return table::all_blank(by_read ? read_(cells) : cells) ? Guess{""} : made;
+  return table::all_blank(by_read ? read_(cells)
+                                  : cells.first(std::min(cells.size(), job_.columns.width)))
+             ? Guess{""}
+             : made;
 }
 
 Guess Guesser::guess_marked(const table::Batch& batch, const table::Record& record) {

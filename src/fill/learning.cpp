@@ -5,6 +5,7 @@
 
 #include "fill/marks.hpp"
 #include "fill/questions.hpp"
+#include "text/doubt/model.hpp"
 
 namespace ostend::filling {
 namespace {
@@ -99,6 +100,20 @@ std::unique_ptr<Job> with_derived(const Job& plain, const std::vector<DerivedCol
   return job;
 }
 
+/// Whether the rule gives numbers case by case, as any could for a few examples.
+bool lists_numbers(const Job& job) {
+  const text::Program& program = job.report.rule->model().program;
+  bool by_cases = program.size() > 1;
+  text::each_step(program, [&](const text::Piece&, const text::Step& step) {
+    by_cases |= step.find<text::Table>() != nullptr;
+  });
+  const auto is_number = [](const Answer& example) {
+    return text::number_in(example.output).has_value();
+  };
+  return by_cases && std::ranges::all_of(job.typed.all(), is_number) &&
+         std::ranges::all_of(job.answers.all(), is_number);
+}
+
 bool reads_derived(const Job& job) {
   return std::ranges::any_of(job.method.reads, [&](size_t at) { return at >= job.columns.width; });
 }
@@ -109,6 +124,8 @@ void use(Job& job, Method method, const Scanner& scanner) {
   job.method = std::move(method);
   // No one is there to answer for lines in a pipe.
   if (scanner.reads_lines()) job.method.check_below = 0;
+  // A cell from earlier rows is also blank where it is unknown.
+  if (reads_derived(job)) job.method.passes_blanks = false;
   job.report.reads.clear();
   for (const size_t column : job.method.reads) {
     if (column < scanner.width()) require_unique(scanner.header(), column);
@@ -121,7 +138,7 @@ void learn(std::unique_ptr<Job>& job, Scanner& scanner, const References& refere
            const Options& options) {
   learn_as_it_is(*job, scanner, options);
   const bool needs_more = !is_solved(*job) || !job->answers.set_aside().empty();
-  if (!needs_more || job->report.examples < least_examples ||
+  if (!(needs_more || lists_numbers(*job)) || job->report.examples < least_examples ||
       job->report.outcome.stop == Stop::time || job->columns.inputs.back() >= job->columns.width) {
     return;
   }
@@ -132,7 +149,8 @@ void learn(std::unique_ptr<Job>& job, Scanner& scanner, const References& refere
     auto next = derived.empty()
                     ? nullptr
                     : with_derived(*job, derived, as_trial, scanner, references, options);
-    const bool helps = next && is_solved(*next) && reads_derived(*next);
+    const bool helps = next && is_solved(*next) && reads_derived(*next) &&
+                       (needs_more || next->lesson->cost() < job->lesson->cost());
     if (helps && (!as_trial || scanner.read_to_end())) {
       job = std::move(next);
       return;

@@ -173,6 +173,7 @@ std::vector<Lesson::Odd> Lesson::learn(const Answers& answers, Options options,
     posed = task(answers, rows);
     learned = learn_rule(posed, survey_, options);
   }
+  cost_ = learned.cost;
   report.outcome = learned.outcome;
   report.rule = learned.rule;
   report.obstacle = learned.obstacle ? learned.notes.back() : "";

@@ -22,6 +22,9 @@ class Lesson {
 
   bool has_examples() const { return examples_ > 0; }
 
+  /// Of the last rule, in bits.
+  double cost() const { return cost_; }
+
   std::size_t last_held_row() const { return last_held_row_; }
 
   /// Those that the examples leave worth trying.
@@ -66,6 +69,7 @@ class Lesson {
   std::atomic<bool> full_ = false;
   std::size_t examples_ = 0;
   std::size_t last_held_row_ = 0;
+  double cost_ = 0;
   Survey survey_;
 };
 

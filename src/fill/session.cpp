@@ -20,14 +20,19 @@ using namespace filling;
 using Views = std::vector<std::string_view>;
 
 struct FillSession::State {
-  State(const TableInput& table, FillPlan given_plan, Options given_options, OnPass on_pass)
+  State(const TableInput& table, FillPlan given_plan, Options given_options, const OnPass& on_pass)
       : plan(std::move(given_plan)),
         options(std::move(given_options)),
-        scanner(open_table(table, plan, options, std::move(on_pass))) {
+        scanner(open_table(table, plan, options, on_pass)) {
     for (Columns& columns : find_columns(*scanner, plan, table.format.missing)) {
       Job& job = *jobs.emplace_back(std::make_unique<Job>(Job{std::move(columns)}));
       job.report.column = job.columns.target_name;
       job.writes_answers = plan.writes_answers;
+      if (job.columns.missing != table.format.missing && !job.columns.missing.empty()) {
+        job.report.notes.push_back(
+            fmt::format("In {}, {} was taken for an empty cell; --missing ' ' keeps it.",
+                        quote(job.columns.target_name), quote(job.columns.missing)));
+      }
       job.report.sheet = scanner->header().sheet;
       for (const auto& [input, output] : plan.given) {
         job.answers.add({{input}, output, "-e " + quote(input), 0, /*kept_in_review=*/false});
@@ -114,14 +119,14 @@ struct FillSession::State {
     use(*job, no_method());
   }
 
-  void answer(Job& job, RowPlace place, table::Cells cells, std::string value) const {
+  Answer answer_for(Job& job, RowPlace place, table::Cells cells, std::string value) const {
     Picker pick(job.columns.inputs);
     const table::Cells inputs = pick(cells);
-    job.answers.correct({{inputs.begin(), inputs.end()},
-                         std::move(value),
-                         "the answer for " + scanner->name_of(place),
-                         place.row});
     job.stale = job.lesson != nullptr;
+    return {{inputs.begin(), inputs.end()},
+            std::move(value),
+            "the answer for " + scanner->name_of(place),
+            place.row};
   }
 
   /// With the cells that come from earlier rows, which take a pass.
@@ -157,8 +162,8 @@ struct FillSession::State {
 };
 
 FillSession::FillSession(const TableInput& table, FillPlan plan, const Options& options,
-                         OnPass on_pass)
-    : state_(std::make_unique<State>(table, std::move(plan), options, std::move(on_pass))) {}
+                         const OnPass& on_pass)
+    : state_(std::make_unique<State>(table, std::move(plan), options, on_pass)) {}
 FillSession::FillSession(FillSession&&) noexcept = default;
 FillSession& FillSession::operator=(FillSession&&) noexcept = default;
 FillSession::~FillSession() = default;
@@ -174,15 +179,17 @@ void FillSession::answer(const std::string& column, std::size_t row, std::string
   Job& job = state_->job_for(column);
   const auto asked = std::ranges::find(job.questions, row,
                                        [](const Question& one) { return one.group.place.row; });
-  if (asked == job.questions.end()) return answer(column, KnownRow{row}, std::move(value));
-  state_->answer(job, asked->group.place, Views(asked->row.begin(), asked->row.end()),
-                 std::move(value));
+  const bool was_asked = asked != job.questions.end();
+  const std::vector<std::string> cells = was_asked ? asked->row : state_->whole({row});
+  job.answers.correct(state_->answer_for(job, was_asked ? asked->group.place : RowPlace{row},
+                                         Views(cells.begin(), cells.end()), std::move(value)));
 }
 
-void FillSession::answer(const std::string& column, const KnownRow& row, std::string value) {
+void FillSession::add_answer(const std::string& column, const KnownRow& row, std::string value) {
+  Job& job = state_->job_for(column);
   const std::vector<std::string> cells = state_->whole(row);
-  state_->answer(state_->job_for(column), {row.row}, Views(cells.begin(), cells.end()),
-                 std::move(value));
+  job.answers.add(
+      state_->answer_for(job, {row.row}, Views(cells.begin(), cells.end()), std::move(value)));
 }
 
 void FillSession::forget_answers() {

@@ -30,7 +30,7 @@ def test_a_column_without_a_rule_does_not_hold_up_the_others(ostend):
     fill = ["fill", "--column", "up", "--column", "code", "--review", "r.csv", "--save", "r.json"]
     done = ostend(*fill, stdin=table.format(""), code=1)
     assert done.stdout == table.format("KYIV")
-    assert "'code' was not filled" in done.stderr
+    assert "'code' got no guesses" in done.stderr
     assert [line["column to fill"] for line in ostend.lines_of("r.csv")] == ["code"]
     assert not (ostend.folder / "r.json").exists()
 
@@ -65,6 +65,16 @@ def test_a_running_total_is_the_same_on_any_number_of_threads(ostend):
         assert ostend(*fill, stdin=table(5), code=0).stdout == table(len(rows))
     again = ostend("run", "rule.json", "--guess", stdin="amount\n120\n345\n", code=0)
     assert again.stdout == "amount,balance\n120,120\n345,465\n"
+
+
+def test_a_running_total_is_no_lookup_of_amounts_that_recur(ostend):
+    table = "amount,balance\n20,20\n6,26\n9,35\n4,39\n6,\n20,\n"
+    assert ostend("fill", "--guess", stdin=table).stdout.endswith("6,45\n20,65\n")
+
+
+def test_a_total_is_in_doubt_from_a_cell_that_is_no_number(ostend):
+    table = "amount,balance\n17,17\n24,41\n31,72\n12,84\nn/a,\n3,\n"
+    assert [row["sure"] for row in ostend.json("fill", stdin=table)["rows"]] == [False, False]
 
 
 def test_rows_with_the_same_cells_may_have_different_answers(ostend):

@@ -16,6 +16,7 @@ EMPTY, FULL = OPEN.format("", ""), OPEN.format("DOWEL", "SHELF")
     ("above", "between", "below"),
     [
         (",[pcs],[kg],\n", "", ""),
+        (",,$,\n", "", ""),
         ("name,pieces,kg,\n", "", ""),
         ("----,-----,------,-----\n", "", "====,=====,======,=====\n"),
         ("", HEAD, ""),
@@ -38,6 +39,27 @@ def test_a_row_that_is_only_called_total_is_data(ostend):
     assert ostend("fill", stdin=table).stdout.endswith("total gasket,5,2.5,GASKET\n")
 
 
+@pytest.mark.parametrize(
+    "table",
+    [
+        "item,size,up\nshirt,L,{}\nshoe,42,SHOE\nboot,44,BOOT\nsock,40,SOCK\n",
+        "item,n,note,up\n" + "ab,3,x,AB\ncd,4,y,CD\n" * 2 + "ef,1,z,\ntotal shirt,5,,{}\n",
+    ],
+)
+def test_one_sign_alone_makes_no_row_an_aside(ostend, table):
+    assert ostend.json("fill", "--column", "up", stdin=table.format(""))["asides"] == []
+
+
+@pytest.mark.parametrize(
+    "head",
+    ['"word","n","up"\n', "Words,,Counts,\nid,word,n,up\n"],
+    ids=["row names", "groups of columns"],
+)
+def test_the_header_is_found_though_it_is_short_or_second(ostend, head):
+    rows = '"1","ann",5,"ANN"\n"2","bob",7,"BOB"\n"3","cyd",6,\n'
+    assert ostend("fill", stdin=head + rows, code=0).stdout == head + rows[:-1] + "CYD\n"
+
+
 def test_an_answer_fills_a_row_that_was_taken_for_totals(ostend):
     ostend.write("r.csv", "row,answer\n6,ALL\n")
     table = HEAD + EXAMPLES + EMPTY + "total all,36,146,\n"
@@ -49,6 +71,8 @@ def test_na_is_empty_only_where_the_file_shows_that(ostend):
     codes = "land,code\nnorway,NO\nnamibia,NA\nfrance,FR\nitaly,{}\n"
     assert ostend.json("fill", stdin=codes.format(""))["counts"]["examples"] == 3
     assert "--missing" in ostend.error("fill", stdin=codes.format("IT"))
+    regions = "key,region\nann-EU,EU\nbob-AS,AS\ncy-AF,AF\neve-US,NA\nfay-CA,NA\n"
+    assert "--missing" in ostend.error("fill", stdin=regions)
     table = HEAD + "new dowel,10,0.9,?\n" + EXAMPLES
     assert "0.9,DOWEL\n" in ostend("fill", "--missing", "?", stdin=table, code=0).stdout
 

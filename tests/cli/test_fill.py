@@ -319,6 +319,8 @@ def test_an_answer_that_a_spreadsheet_respelled_is_refused_and_a_number_picks_on
     assert "r.csv:2: the answer '5/4/2022' may be" in ostend.error(
         "fill", "t.csv", "--review", "r.csv"
     )
+    ostend.write("r.csv", asked + "44685\n")
+    assert "may be '2022-05-04'" in ostend.error("fill", "t.csv", "--review", "r.csv")
     ostend.write("r.csv", asked + "#2\n")
     second = asked.split("#2 ")[1][:10]
     assert ostend("fill", "t.csv", "--review", "r.csv", code=0).stdout.endswith(f",{second}\n")

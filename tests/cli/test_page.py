@@ -144,6 +144,13 @@ def test_a_group_is_accepted_from_the_view_of_doubts_far_down_a_long_table(serve
     expect(page.locator("#counts")).to_contain_text("8,002 rows done")
 
 
+def test_a_typed_cell_is_never_changed_by_another(served):
+    page = served.open("word\nab\ncd\nab\n")
+    served.type("AB", "CD", "other")
+    expect(page.locator("#error")).to_contain_text("same inputs")
+    expect(served.cell(1, 1)).to_have_text("AB")
+
+
 def test_nothing_typed_is_lost_by_a_reload_or_a_kill(served, ostend):
     page = served.open(PEOPLE)
     served.type("Lovelace", "Turing")

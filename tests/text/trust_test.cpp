@@ -185,7 +185,7 @@ TEST(Judge, StencilsAndRememberedShapesEqualThePlainWay) {
         const std::string other = letters("mnopqr", 2 + random.below(longest));
         const std::string digits =
             letters("123456789", 1) + letters("0123456789", 1 + random.below(3));
-        return {word + ", " + other + " #" + digits, job(word, other, digits)};
+        return {fmt::format("{}, {} #{}", word, other, digits), job(word, other, digits)};
       };
       std::vector<Strings> examples(6);
       std::ranges::generate(examples, draw);

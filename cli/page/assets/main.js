@@ -60,7 +60,8 @@ async function follow() {
       await new Promise((resolve) => setTimeout(resolve, 1000));
     }
   }
-  banner("ostend has stopped. What you typed is kept: open the table again to go on.");
+  const kept = work.isUnsent ? "All but your last step" : "What you typed";
+  banner(`ostend has stopped. ${kept} is kept: open the table again to go on.`);
   byId("work").inert = byId("tools").inert = true;
 }
 

@@ -16,11 +16,6 @@ export class Rows {
     this.onChange = onChange;
   }
 
-  /** Of the findings that the rows hold. */
-  get revision() {
-    return this.#held.revision;
-  }
-
   get all() {
     return this.#held.rows;
   }

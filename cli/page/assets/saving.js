@@ -38,6 +38,7 @@ export async function offerToSave(work) {
       async (how) => `Saved ${await save({ ...how, what, name: field.value })}`,
     );
   }
+  byId("one-sheet").hidden = work.table.sheets.length < 2;
   byId("replace").hidden = work.table.dropped;
   byId("replace").onclick = attempt(async (how) => {
     const { name } = work.table;

@@ -259,9 +259,7 @@ export class Work {
     const inWork = columnOf(this.draft, name);
     const typed = inWork && typedIn(inWork, row);
     const [state, value, confidence] = (inWork && Object.hasOwn(row.outcomes, name) && row.outcomes[name]) || [];
-    // Of rows with the same inputs, the last that was typed speaks for all.
-    const overruled = state === "sure" && value !== typed && this.settled && this.rows.revision === this.revision;
-    if (typed !== undefined && !overruled) return { text: typed, state: "typed" };
+    if (typed !== undefined) return { text: typed, state: "typed" };
     if (row.aside) return { text, state: "aside", title: `Not filled: ${row.aside}` };
     if (state === "mismatch") return { text, state, title: `The rule gives: ${value}` };
     if (!state || this.reportOn(name)?.examples === 0 && !this.reportOn(name).rule) return { text };
@@ -289,6 +287,7 @@ export class Work {
   enter(texts) {
     const { row: position, column } = this.grid;
     const { name: shown, isNew } = this.columns[column];
+    if (texts.some((text) => text?.includes("\t"))) return banner("Paste one column at a time.");
     const put = (rows) => {
       const name = isNew ? this.#newName() : shown;
       const held = column < this.table.columns.length && this.rows.at(position);

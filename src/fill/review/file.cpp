@@ -23,6 +23,10 @@ LineReader::LineReader(const std::string& path, const Header& table) {
   source_ = table::open({path}, {expected, /*rereads=*/true});
   const Header& header = source_->header();
 
+  if (header.sheets.size() > 1) {
+    throw Error({path}, "a review file is written anew with one sheet; move the others elsewhere");
+  }
+
   // An input may have the name of one of the file's own columns, so `row` is looked for at the left
   // and the others from the right.
   std::vector<bool> taken(header.names.size());

@@ -83,7 +83,10 @@ class Reading {
     const Cells names = cells(header_);
     Layout layout{dialect_, {file, header().line, {names.begin(), names.end()}}, header()};
     Record& record = layout.header_record;
-    if (header_alone_is_closed()) {
+    if (lacks_first_name(header_)) {
+      layout.header.names.insert(layout.header.names.begin(), "");
+      ++record.width;
+    } else if (header_alone_is_closed()) {
       layout.header.names.pop_back();
       record.end = batch_.bytes.rfind(delimiter(), record.end - 1);
       layout.dialect.closed_width = --record.width;
@@ -154,6 +157,17 @@ class Reading {
            });
   }
 
+  /// R quotes its names, and writes none above those of the rows.
+  bool lacks_first_name(std::size_t row) const {
+    const std::size_t below = rows_from(row + 1).size();
+    const auto is_number = [](std::string_view cell) {
+      return !cell.empty() && absl::ascii_isdigit(cell[0]);
+    };
+    return row == 0 && below > 0 && text(*rows_[0]).starts_with('"') &&
+           text(*rows_[1]).starts_with('"') && count_from(1, rows_[0]->width + 1) == below &&
+           !rows_alone_are_closed(0) && std::ranges::any_of(cells(1), is_number);
+  }
+
   bool header_alone_is_closed() const {
     const std::size_t width = header().width;
     const auto below = rows_from(header_ + 1);
@@ -178,7 +192,9 @@ class Reading {
 
   bool agrees(const Record& row) const {
     const std::size_t width = header().width;
-    return row.width == width || (row.width == width + 1 && rows_alone_are_closed(header_)) ||
+    return row.width == width ||
+           (row.width == width + 1 &&
+            (rows_alone_are_closed(header_) || lacks_first_name(header_))) ||
            (row.width + 1 == width && header_alone_is_closed());
   }
 
@@ -203,7 +219,7 @@ class Reading {
     const std::size_t width = rows_[row]->width;
     if (width < 2) return false;
     if (row + 1 == rows_.size()) return row == 0;
-    if (rows_alone_are_closed(row)) return true;
+    if (rows_alone_are_closed(row) || lacks_first_name(row)) return true;
     const std::size_t full = count_from(row + 1, width);
     const std::size_t short_by_one = count_from(row + 1, width - 1);
     const std::size_t next_width = rows_[row + 1]->width;
@@ -228,6 +244,10 @@ class Reading {
     if (next.size() > own.size() && is_blank(next.back())) next = next.first(next.size() - 1);
     const bool above_names =
         std::ranges::none_of(next, like_prose) && std::ranges::none_of(next.subspan(1), is_blank);
+    // Names of groups of columns have gaps between them, and the columns' own names below.
+    const bool groups = 2 * std::ranges::count_if(own, is_blank) >= std::ssize(own) &&
+                        above_names && std::ranges::any_of(cells(row + 2), like_prose);
+    if (groups) return true;
     return set_apart && std::ranges::any_of(own, like_prose) && (above_names || is_title(row + 1));
   }
 

@@ -100,6 +100,10 @@ void Reader::read_at_least(std::size_t length) {
 void Reader::check_text(std::string_view text, std::size_t first_line) const {
   const std::size_t at = std::min(find_invalid_utf8(text), text.find('\0'));
   if (at == std::string_view::npos) return;
+  if (text[at] == '\0' && text.find('\0', at + 1) > at + 4) {
+    throw Error({file_.name(), first_line + count_line_ends(text.substr(0, at))},
+                "there is a zero byte here, which no text has");
+  }
   throw Error({file_.name(), first_line + count_line_ends(text.substr(0, at))},
               fmt::format("this is not {} text; name the file's encoding with --encoding, such as "
                           "windows-1252 or shift_jis",

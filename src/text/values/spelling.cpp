@@ -34,6 +34,11 @@ bool is_bare_form_of(std::string_view saved, std::string_view typed) {
 
 bool respells(std::string_view saved, std::string_view typed) {
   if (is_bare_form_of(saved, typed)) return true;
+  // A date that is given the format of a number shows its days since the end of 1899.
+  const auto is_serial = [&](Decimal moment) {
+    return plain({moment.floor() / seconds_a_day + 25569}) == saved;
+  };
+  if (saved.size() == 5 && std::ranges::any_of(moments_in(typed), is_serial)) return true;
   // Padding a date that begins with its year is far likelier to be a correction.
   if (saved.size() == 10 && saved[4] == '-' && typed.find('-') == 4) return false;
   // Nor does a spreadsheet write the words of a date out.
