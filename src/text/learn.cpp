@@ -8,9 +8,11 @@
 #include <utility>
 
 #include "core/parameters.hpp"
+#include "ostend/derived.hpp"
 #include "ostend/error.hpp"
 #include "search/search.hpp"
 #include "text/assessment/assessment.hpp"
+#include "text/assessment/circumstances.hpp"
 #include "text/doubt/shape.hpp"
 #include "text/language/limits.hpp"
 #include "text/language/operators.hpp"
@@ -264,6 +266,19 @@ class Learner {
     return found;
   }
 
+  /// Earlier rows are a last resort, and tell any two examples apart. So a rule that reads them has
+  /// to be shorter than its outputs by a wide margin.
+  bool is_far_fetched(const Evidence& shown) const {
+    constexpr Bits margin = 12;
+    const auto is_derived = [&](size_t column) {
+      return DerivedColumn::named(task_.columns[column]).has_value();
+    };
+    if (std::ranges::none_of(read_, is_derived)) return false;
+    Candidate dearer = best_[0];
+    dearer.bits += margin;
+    return !compresses(dearer, shown.outputs);
+  }
+
   LearnedRule conclude(Stop stop) {
     LearnedRule learned{.train = {0, task_.examples.size()}};
     if (best_.empty()) {
@@ -278,7 +293,7 @@ class Learner {
     const Evidence shown = evidence();
     const bool finished = stop == Stop::finished;
     // A constant that misses some examples is only the commonest output.
-    const bool vacuous = memorises() || (read_.empty() && !fits());
+    const bool vacuous = memorises() || (read_.empty() && !fits()) || is_far_fetched(shown);
     const bool credible = !vacuous && is_credible(best_[0], shown, audit_);
     const bool solved = finished && credible && fits();
     if (finished && !solved) learned.obstacle = obstacle();

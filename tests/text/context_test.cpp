@@ -179,7 +179,7 @@ struct Ledger {
       const auto own = std::ranges::find(names, derived.column) - names.begin();
       names.push_back(derived.name());
       Accumulator accumulator(derived.kind);
-      for (Strings& row : rows) row.push_back(std::string(accumulator.next(row[own])));
+      for (Strings& row : rows) row.emplace_back(accumulator.next(row[own]));
     }
     task.columns = names;
     Survey survey(names.size());

@@ -44,7 +44,7 @@ void charge_use(std::span<const string_view> texts, std::span<const Goal* const>
   // That is a branch in disguise.
   if (vanishes) bill.add({"piece", "vanishes from some outputs"}, 3);
   // People think of this as a piece and a space. It mostly gives the same, so no fit can tell.
-  constexpr Bits brings_a_space = 3.5;
+  constexpr Bits brings_a_space = 4.5;
   if (spaced) bill.add_fixed(brings_a_space);
 }
 
