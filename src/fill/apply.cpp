@@ -56,7 +56,7 @@ class ColumnFiller {
     }
     if (!columns_.is_open(record.row, cells)) {
       if (shared_.job.writes_answers && is_answered(record.row, cells)) return *guess.value;
-      compare(place, columns_.target_cell(cells), guess);
+      compare(place, columns_.output_in(cells), guess);
       return "";
     }
     if (lists_) list(place, guess, /*mismatch=*/false);

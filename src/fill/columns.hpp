@@ -53,6 +53,12 @@ struct Columns {
                : cell;
   }
 
+  /// Where the first rows are the examples, a space is an output like any other.
+  std::string_view output_in(table::Cells cells) const {
+    const std::string_view cell = target < width ? table::cell_at(cells, target) : "";
+    return first_rows && table::is_blank(cell) ? cell : target_cell(cells);
+  }
+
   /// For a row that holds data.
   bool is_example(std::size_t row, table::Cells cells) const {
     return first_rows ? row <= *first_rows : !is_open(row, cells);

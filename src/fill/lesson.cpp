@@ -117,7 +117,7 @@ class Lesson::Checker final : public Visitor {
       if (record.row <= lesson_.last_held_row_ || !lesson_.columns_.holds_data(record)) continue;
       if (!lesson_.columns_.is_example(record.row, cells)) continue;
       const Guess guess = runner_.apply(inputs_(cells));
-      if (!guess.sure() || guess.value != lesson_.columns_.target_cell(cells)) {
+      if (!guess.sure() || guess.value != lesson_.columns_.output_in(cells)) {
         found_.push_back(lesson_.hold(record, cells));
       }
     }
@@ -148,7 +148,7 @@ MakeVisitor Lesson::collector() {
 }
 
 Lesson::Held Lesson::hold(const table::Record& record, table::Cells cells) const {
-  Held held{record.row, {.output = std::string(columns_.target_cell(cells)), .line = record.line}};
+  Held held{record.row, {.output = std::string(columns_.output_in(cells)), .line = record.line}};
   if (record.line == 0) held.example.origin = scanner_.name_of({record.row});
   for (const std::size_t column : columns_.inputs) held.example.inputs.emplace_back(cells[column]);
   return held;

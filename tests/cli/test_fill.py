@@ -66,6 +66,11 @@ def test_examples_may_have_empty_outputs(ostend):
     assert [(row["row"], row["value"] or "") for row in rows] == [(5, "tea"), (6, "")]
 
 
+def test_a_space_is_an_output_among_the_first_rows(ostend):
+    table = "pair,gap\na b, \nc-d,-\ne f, \ng+h,\n"
+    assert ostend.json("fill", "--examples", 3, stdin=table)["rows"][0]["value"] == "+"
+
+
 def test_a_result_that_would_be_a_formula_is_never_sure(ostend):
     table = "note,first\nab cd,ab\nefg h,efg\ni jk,i\n=1+1 x,\n"
     assert ostend("fill", "--review", "review.csv", stdin=table, code=1).stdout == table

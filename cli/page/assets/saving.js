@@ -52,7 +52,11 @@ export async function offerToSave(work) {
     return navigator.clipboard.writeText(command).then(() => "Copied.", () => "Copy it from above.");
   });
   say("");
-  byId("saving").onclose = () => work.grid.focus();
+  // The dialog's own `close` comes too late for a key that follows at once.
+  byId("close").onclick = byId("saving").oncancel = () => {
+    byId("saving").close();
+    work.grid.focus();
+  };
   byId("saving").showModal();
   byId("table-name").focus();
 }
