@@ -51,7 +51,7 @@ def opened(page: Page, table: Path) -> Iterator[float]:
     with subprocess.Popen(command, env=os.environ | state, text=True, **streams) as server:  # type: ignore[call-overload]
         try:
             page.goto(server.stdout.readline())
-            page.wait_for_function("document.querySelector('[role=gridcell]')?.textContent")
+            page.locator("[role=gridcell]:not(:empty)").first.wait_for()
             yield time.perf_counter() - start
         finally:
             server.kill()
