@@ -199,7 +199,9 @@ char* write_plain(std::uint64_t units, int scale, char mark, char* end) {
   };
   for (int i = 0; i < scale; ++i) put_digit();
   if (scale > 0) *--end = mark;
-  for (put_digit(); units != 0;) put_digit();
+  do {
+    put_digit();
+  } while (units != 0);
   return end;
 }
 
