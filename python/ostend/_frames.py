@@ -131,11 +131,12 @@ def _merge_objects(results: Any, series: nw.Series[Any]) -> list[object]:
     return cells
 
 
-def _pandas_strings(pandas: Any) -> Any:
+def _pandas_strings(pandas: Any, array: Any) -> Any:
     try:
-        return pandas.StringDtype("pyarrow", na_value=float("nan"))
-    except TypeError:  # Before pandas 2.3.
-        return pandas.StringDtype("pyarrow")
+        strings = pandas.StringDtype("pyarrow", na_value=float("nan"))
+    except TypeError:  # Before 2.3, pandas holds text as objects.
+        return array.to_numpy(zero_copy_only=False)
+    return strings.__from_arrow__(array)
 
 
 def _with_columns(frame: nw.DataFrame[Any], arrays: dict[Any, Any]) -> Any:
@@ -153,7 +154,7 @@ def _with_columns(frame: nw.DataFrame[Any], arrays: dict[Any, Any]) -> Any:
         if isinstance(array, list):
             native[name] = pandas.Series(array, index=native.index, dtype=object)
         elif array.type == _TEXT:
-            native[name] = _pandas_strings(pandas).__from_arrow__(array)
+            native[name] = _pandas_strings(pandas, array)
         elif name not in native.columns:
             native[name] = array.to_numpy(zero_copy_only=False)
         else:
