@@ -1,7 +1,6 @@
 #include "draft_session.hpp"
 
 #include <algorithm>
-#include <thread>
 
 #include "core/messages.hpp"
 #include "fill/columns.hpp"
@@ -77,11 +76,6 @@ void DraftSession::give_answers(FillSession& session) {
   outdated_ = 0;
   for (const DraftColumn& column : draft_.columns) {
     for (const auto& [row, value, check] : column.typed) {
-      // A draft that is taken up again may have rows that are yet to be read.
-      for (auto read = rows_.progress(); !read.done && read.rows < row; read = rows_.progress()) {
-        if (*setup_.options.interrupt) throw Interrupted();
-        std::this_thread::sleep_for(std::chrono::milliseconds(10));
-      }
       const std::optional<StoredRow> found = rows_.at(row);
       if (!found || found->check != check) {
         ++outdated_;

@@ -25,6 +25,21 @@ Options on_one_thread(std::atomic<bool>& interrupt) {
   return options;
 }
 
+/// Takes the next row off a block: its role, and its cells.
+std::string_view take_row(std::string_view& block) {
+  Length length = 0;
+  std::memcpy(&length, block.data(), sizeof length);
+  const std::string_view row = block.substr(sizeof length, length);
+  block.remove_prefix(sizeof length + length);
+  return row;
+}
+
+std::uint32_t check_of(std::string_view row) {
+  std::uint64_t hash = 0;
+  for (const unsigned char byte : row.substr(1)) hash = mix(hash + byte + 1, 0x9e3779b97f4a7c15);
+  return static_cast<std::uint32_t>(hash);
+}
+
 }  // namespace
 
 class RowStore::Copier final : public filling::Visitor {
@@ -83,6 +98,7 @@ void RowStore::copy() {
     progress_.done = true;
     progress_.error = error;
   }
+  finished_.notify_all();
   on_progress_();
 }
 
@@ -91,36 +107,42 @@ RowStore::Progress RowStore::progress() const {
   return progress_;
 }
 
+std::string_view RowStore::load(std::size_t block) const {
+  if (std::exchange(cached_, SIZE_MAX) != block) {
+    const auto [first_row, offset, size] = blocks_[block];
+    bytes_.resize(size);
+    const ssize_t got = pread(file_.descriptor(), bytes_.data(), size, static_cast<off_t>(offset));
+    if (std::cmp_not_equal(got, size)) fail_to("read", file_.name());
+  }
+  cached_ = block;
+  return bytes_;
+}
+
 std::optional<StoredRow> RowStore::at(std::size_t row) const {
   const std::scoped_lock lock(mutex_);
   if (row == 0 || row > progress_.rows) return {};
   const std::size_t index =
       std::ranges::upper_bound(blocks_, row, {}, &Block::first_row) - blocks_.begin() - 1;
-  const auto [first_row, offset, size] = blocks_[index];
-  if (std::exchange(cached_, SIZE_MAX) != index) {
-    bytes_.resize(size);
-    if (std::cmp_not_equal(
-            pread(file_.descriptor(), bytes_.data(), size, static_cast<off_t>(offset)), size)) {
-      fail_to("read", file_.name());
+  std::string_view block = load(index);
+  for (std::size_t before = blocks_[index].first_row; before < row; ++before) take_row(block);
+  const std::string_view bytes = take_row(block);
+  StoredRow found{row, static_cast<table::Role>(bytes[0]), {}, check_of(bytes)};
+  if (bytes.size() > 1)
+    found.cells = absl::StrSplit(absl::string_view(&bytes[1], bytes.size() - 2), '\0');
+  return found;
+}
+
+std::map<std::uint32_t, std::size_t> RowStore::find(const std::set<std::uint32_t>& checks) const {
+  std::unique_lock lock(mutex_);
+  finished_.wait(lock, [&] { return progress_.done; });
+  std::map<std::uint32_t, std::size_t> rows;
+  for (std::size_t index = 0, row = 1; index < blocks_.size(); ++index) {
+    for (std::string_view block = load(index); !block.empty(); ++row) {
+      const std::uint32_t check = check_of(take_row(block));
+      if (checks.contains(check) && !rows.emplace(check, row).second) rows[check] = 0;
     }
   }
-  cached_ = index;
-
-  const char* at = bytes_.data();
-  Length length = 0;
-  for (std::size_t next = first_row; next <= row; ++next) {
-    at += length;
-    std::memcpy(&length, at, sizeof length);
-    at += sizeof length;
-  }
-  StoredRow found{row, static_cast<table::Role>(*at)};
-  if (length == 1) return found;
-  const absl::string_view cells(at + 1, length - 2);
-  found.cells = absl::StrSplit(cells, '\0');
-  std::uint64_t hash = 0;
-  for (const unsigned char byte : cells) hash = mix(hash + byte + 1, 0x9e3779b97f4a7c15);
-  found.check = static_cast<std::uint32_t>(hash);
-  return found;
+  return rows;
 }
 
 }  // namespace ostend::page

@@ -1,10 +1,13 @@
 #pragma once
 
 #include <atomic>
+#include <condition_variable>
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <mutex>
 #include <optional>
+#include <set>
 #include <string>
 #include <thread>
 #include <vector>
@@ -43,6 +46,9 @@ class RowStore {
   /// Nothing if it is not there, or not yet.
   std::optional<StoredRow> at(std::size_t row) const;
 
+  /// Once all rows are read, the one that has each of these checks; 0 for none, or for several.
+  std::map<std::uint32_t, std::size_t> find(const std::set<std::uint32_t>& checks) const;
+
  private:
   class Copier;
 
@@ -54,12 +60,16 @@ class RowStore {
 
   void copy();
 
+  /// The caller holds the mutex.
+  std::string_view load(std::size_t block) const;
+
   std::function<void()> on_progress_;
   std::atomic<bool> closing_ = false;
   filling::Scanner scanner_;
   File file_ = File::temporary();
 
   mutable std::mutex mutex_;
+  mutable std::condition_variable finished_;
   std::vector<Block> blocks_;
   Progress progress_;
   mutable std::size_t cached_ = SIZE_MAX;  ///< The block that `bytes_` holds.

@@ -28,6 +28,25 @@ std::vector<size_t> first_rows() {
   return rows;
 }
 
+/// Lets typed cells follow their rows, where others were put in or taken out above them.
+void follow_moved_rows(Draft& draft, const RowStore& rows) {
+  std::vector<Typed*> astray;
+  std::set<std::uint32_t> checks;
+  for (DraftColumn& column : draft.columns) {
+    for (Typed& cell : column.typed) {
+      const std::optional<StoredRow> row = rows.at(cell.row);
+      if (row && row->check == cell.check) continue;
+      astray.push_back(&cell);
+      checks.insert(cell.check);
+    }
+  }
+  if (astray.empty()) return;
+  std::map<std::uint32_t, size_t> found = rows.find(checks);
+  for (Typed* cell : astray) {
+    if (found[cell->check] > 0) cell->row = found[cell->check];
+  }
+}
+
 Json describe(const FillReport& report) {
   Json questions = Json::array();
   for (const DoubtGroup& group : report.questions) {
@@ -153,6 +172,7 @@ void Workspace::change(Draft draft, std::vector<size_t> rows_in_view) {
 }
 
 void Workspace::resume(bool wanted) {
+  if (wanted) follow_moved_rows(kept_, rows_);
   if (kept_.has_work()) change(wanted ? kept_ : Draft(), first_rows());
   kept_ = {};
 }

@@ -161,12 +161,13 @@ def test_nothing_typed_is_lost_by_a_reload_or_a_kill(served, ostend):
     kept = list((ostend.folder / "state/ostend").glob("draft-*"))
     assert [path.stat().st_mode & 0o77 for path in [*kept, kept[0].parent]] == [0, 0]
 
-    ostend.write("t.csv", PEOPLE.replace("Alan Turing", "Konrad Zuse"))
+    moved = PEOPLE.replace("Alan Turing,Hale\n", "").replace("Ada", "Konrad Zuse,Berlin\nAda")
+    ostend.write("t.csv", moved)
     served.start("t.csv")
     served.visit()
     served.click("Go on")
-    expect(served.cell(1, 2)).to_have_class("typed")
-    expect(served.cell(2, 2)).to_have_text("Zuse")
+    expect(served.cell(2, 2)).to_have_class("typed")
+    expect(served.cell(1, 2)).to_have_text("Zuse")
     expect(served.page.locator("#outdated")).to_contain_text("1 typed cell")
 
 

@@ -65,8 +65,7 @@ const indexes = new WeakMap();
 /** Undefined unless something was typed into the row as it is now. */
 export function typedIn(column, row) {
   if (!indexes.has(column.typed)) {
-    indexes.set(column.typed, new Map(column.typed.map((cell) => [cell[0], cell])));
+    indexes.set(column.typed, new Map(column.typed.map(([at, value, check]) => [`${at} ${check}`, value])));
   }
-  const cell = indexes.get(column.typed).get(row.row);
-  return cell?.[2] === row.check ? cell[1] : undefined;
+  return indexes.get(column.typed).get(`${row.row} ${row.check}`);
 }
