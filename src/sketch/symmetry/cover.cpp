@@ -39,7 +39,7 @@ std::vector<Cover::Box> Cover::boxes(std::size_t most) {
     };
     // A box that held one tuple is likely to hold the next.
     const auto box = std::find_if(boxes.rbegin(), boxes.rend(), holds_it);
-    guard_.tick(4 * (1 + box - boxes.rbegin()));
+    guard_.tick(4 * (1 + (box - boxes.rbegin())));
     if (box == boxes.rend()) {
       boxes.push_back(grow({first, first + places}));
     } else {
