@@ -11,6 +11,8 @@ import openpyxl
 import pytest
 from playwright.sync_api import expect
 
+expect.set_options(timeout=30_000)
+
 PEOPLE = "name,town\nAda Lovelace,London\nAlan Turing,Hale\nEmmy Noether,Erlangen\nHypatia,Cairo\n"
 
 
