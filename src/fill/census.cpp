@@ -162,15 +162,14 @@ size_t find_target(const Header& header, const std::vector<Usage>& usage, const 
   if (given && (!any_sparse || usage.size() == 1)) return usage.size();
   if (usage.size() == 1) return 0;
   if (candidates.size() == 1) return candidates[0];
-  std::vector<size_t> typed = candidates;
-  std::erase_if(typed, [&](size_t column) { return !looks_typed(usage[column]); });
-  for (const size_t column : typed) {
+  for (const size_t column : candidates) {
+    const Usage& own = usage[column];
     const auto is_data_with_gaps = [&](size_t other) {
-      return other == column ||
-             usage[other].empty < std::min(usage[other].filled, usage[column].empty);
+      const bool scattered = !looks_typed(usage[other]) && own.filled > 1;
+      return other == column || scattered ||
+             usage[other].empty < std::min(usage[other].filled, own.empty);
     };
-    const bool stands_out = typed.size() == 1 && usage[column].filled > 1;
-    if (stands_out || std::ranges::all_of(candidates, is_data_with_gaps)) return column;
+    if (looks_typed(own) && std::ranges::all_of(candidates, is_data_with_gaps)) return column;
   }
 
   if (candidates.empty()) {

@@ -85,6 +85,11 @@ def test_a_byte_order_mark_tells_the_encoding_which_is_kept(ostend, encoding):
     assert path.read_bytes() == table.format(FULL.replace(",", "\t")).encode(encoding)
 
 
+def test_the_column_is_found_beside_debits_credits_and_a_last_gap(ostend):
+    rows = ["ab,x,1,,AB", "cd,y,,2,CD", "ef,z,3,,", "gh,w,4,,", "ij,,,5,"]
+    assert ostend.json("fill", stdin="\n".join(["word,note,out,in,up", *rows]))["column"] == "up"
+
+
 def test_a_short_row_that_is_not_filled_stays_short(ostend):
     table = "name,last\nAda Lovelace,Lovelace\nBo Li,Li\nCy Young,Young\n12345\n"
     assert ostend("fill", stdin=table, code=1).stdout == table
