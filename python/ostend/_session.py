@@ -124,7 +124,7 @@ class Session:
     def frame(self, *, guess: bool = False, confidence: bool = False) -> Any:
         """The frame with its columns filled, and their doubts beside them."""
         if self._table is None:
-            raise _core.Error("this session is of a file; `write` it")
+            raise _core.Error("the table is a file, not a frame; call `write`")
         return self._filled(guess=guess, confidence=confidence, notes=True)
 
     def write(self, output: Path | None, *, guess: bool = False) -> list[Report]:
