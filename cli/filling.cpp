@@ -31,6 +31,16 @@ std::string quoted_list(const std::vector<std::string>& texts, std::string_view 
   return list;
 }
 
+std::vector<std::string> notes_of(const FillReport& report) {
+  std::vector<std::string> notes = report.notes;
+  if (!report.missing.empty()) {
+    notes.insert(notes.begin(),
+                 fmt::format("In {}, {} was taken for an empty cell; --missing ' ' keeps it.",
+                             quote(report.column), quote(report.missing)));
+  }
+  return notes;
+}
+
 /// The JSON answer. Its `rows` come first, so that they can be written as they are made.
 class JsonAnswer {
  public:
@@ -101,7 +111,7 @@ class JsonAnswer {
       json["asides"].push_back({{"row", place.row}, {"line", place.line}, {"kind", kind}});
     }
     if (!report.sheet.empty()) json["sheet"] = report.sheet;
-    json["notes"] = report.notes;
+    json["notes"] = notes_of(report);
     return json;
   }
 
@@ -207,7 +217,7 @@ void conclude(const std::vector<FillReport>& reports, const FillSettings& settin
   bool left_empty = false;
   bool has_odd_examples = false;
   for (const FillReport& report : reports) {
-    std::ranges::for_each(report.notes, remark);
+    std::ranges::for_each(notes_of(report), remark);
     if (report.answered_all || report.questions.empty()) continue;
     lacks_rule |= report.outcome.status != Status::solved;
     left_empty |= report.doubtful > report.guessed;

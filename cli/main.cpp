@@ -1,7 +1,7 @@
 #include <CLI/CLI.hpp>
 #include <array>
-#include <new>
 
+#include "advice.hpp"
 #include "commands.hpp"
 #include "core/messages.hpp"
 #include "ostend/error.hpp"
@@ -109,7 +109,6 @@ int main(int argc, char** argv) try {
   return static_cast<int>(ostend::cli::dispatch(argc, argv));
 } catch (const std::exception& error) {
   if (ostend::cli::interrupt_flag()) return static_cast<int>(ostend::cli::Exit::interrupted);
-  const bool no_memory = dynamic_cast<const std::bad_alloc*>(&error) != nullptr;
-  std::fprintf(stderr, "ostend: %s\n", no_memory ? "out of memory" : error.what());
+  std::fprintf(stderr, "ostend: %s\n", ostend::cli::for_command(error).c_str());
   return static_cast<int>(ostend::cli::Exit::error);
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <deque>
 
+#include "../advice.hpp"
 #include "ostend/error.hpp"
 
 namespace ostend::page {
@@ -74,7 +75,7 @@ void Learner::serve() {
     } catch (const Interrupted&) {
       continue;  // A newer order is waiting.
     } catch (const std::exception& error) {
-      publish({.revision = last->revision, .whole = true, .error = error.what()});
+      publish({.revision = last->revision, .whole = true, .error = cli::for_page(error)});
     }
   }
 }

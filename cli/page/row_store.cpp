@@ -7,6 +7,7 @@
 #include <chrono>
 #include <cstring>
 
+#include "../advice.hpp"
 #include "core/bytes.hpp"
 #include "core/random.hpp"
 
@@ -91,7 +92,7 @@ void RowStore::copy() {
   try {
     scanner_.scan("reading", [&] { return std::make_unique<Copier>(*this); });
   } catch (const std::exception& failure) {
-    error = failure.what();
+    error = cli::for_page(failure);
   }
   {
     const std::scoped_lock lock(mutex_);

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <nlohmann/json.hpp>
 
+#include "../advice.hpp"
 #include "assets.hpp"
 #include "core/messages.hpp"
 #include "fill/sheets.hpp"
@@ -176,7 +177,7 @@ std::optional<Response> Site::handle(const Request& request) try {
   if (asset == assets().end()) return Response{"There is no such file.\n", "text/plain", 404};
   return Response{std::string(asset->text), type_of(name)};
 } catch (const std::exception& error) {
-  return Response{compact({{"error", error.what()}}), "application/json", 400};
+  return Response{compact({{"error", cli::for_page(error)}}), "application/json", 400};
 }
 
 }  // namespace ostend::page

@@ -159,7 +159,8 @@ struct FillReport {
   Listing<Mismatch> mismatches;
   Listing<RowPlace> ragged;  ///< Rows with too many or too few fields, passed through unfilled.
   Listing<Aside> asides;
-  std::string sheet;               ///< Of a workbook.
+  std::string sheet;    ///< Of a workbook.
+  std::string missing;  ///< A word such as "NA" that was taken for an empty cell, unasked.
   std::vector<std::string> notes;  ///< What else a person should know.
 
   /// There is no rule, and none is needed.

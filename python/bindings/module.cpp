@@ -57,8 +57,41 @@ ExampleSettings to_example_settings(const nb::dict& fields) {
 
 namespace {
 
+std::string_view advice_for(Remedy remedy) {
+  switch (remedy) {
+    case Remedy::none:
+    case Remedy::examples: break;  // Python takes no examples beside a table.
+    case Remedy::delimiter: return "give delimiter=";
+    case Remedy::header_row: return "give another header_row=";
+    case Remedy::layout: return "if it has more than one, give delimiter= or header_row=";
+    case Remedy::encoding: return "name the file's encoding, as in encoding='windows-1252'";
+    case Remedy::sheet: return "name one with sheet=";
+    case Remedy::missing: return "if a word such as NA stands for empty, give it as missing=";
+    case Remedy::column: return "name the column to fill with column=";
+    case Remedy::inputs: return "say which with inputs=";
+    case Remedy::saved_program: return "the method `save` writes one";
+    case Remedy::model: return "name a model for the data files with model=";
+    case Remedy::data: return "give data=";
+    case Remedy::hypers: return "give hypers=, or its value in hyper=";
+    case Remedy::batch: return "choose one with batch=";
+    case Remedy::tasks: return "name some, or a study with study=";
+    case Remedy::folder: return "name one with folder=";
+  }
+  return "";
+}
+
+void raise_with_advice(const std::exception_ptr& thrown, void* python_type) {
+  try {
+    std::rethrow_exception(thrown);
+  } catch (const Error& error) {
+    PyErr_SetString(static_cast<PyObject*>(python_type),
+                    with_advice(error.what(), advice_for(error.remedy())).c_str());
+  }
+}
+
 void bind(nb::module_& module) {
   const nb::exception<Error> error(module, "Error", PyExc_ValueError);
+  nb::register_exception_translator(raise_with_advice, error.ptr());
   error.attr("__module__") = "ostend";
   error.attr("__doc__") = "Bad input, bad usage or a failed write. The message names the cause.";
   module.attr("version") = version();

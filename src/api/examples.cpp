@@ -195,7 +195,7 @@ Examples read_examples(const std::string& path, const ExampleSettings& settings)
 
 std::unique_ptr<Task> as_string_task(const TextTask& table) {
   if (table.columns.size() != 1) {
-    throw Error({table.file}, "the string domain reads one column; say which");
+    throw Error({table.file}, "the string domain reads one column", Remedy::inputs);
   }
   StringExamples pairs;
   std::vector<std::size_t> lines;

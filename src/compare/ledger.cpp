@@ -184,7 +184,7 @@ void Ledger::record(const Row& row, std::string_view line) {
     file_.write(line);
   } catch (const Error& error) {
     std::ignore = ftruncate(file_.descriptor(), read_.bytes);
-    throw Error(fmt::format("{}; the runs so far are kept, and the same command goes on from them",
+    throw Error(fmt::format("{}; the runs so far are kept, and the same sweep goes on from them",
                             error.what()));
   }
   read_.bytes += line.size();

@@ -24,15 +24,18 @@ using Names = std::vector<std::string>;
 }
 
 void check(const Sweep& sweep) {
-  if (sweep.tasks.empty() == sweep.study.empty()) {
-    throw Error(sweep.study.empty() ? "name some tasks, or a study with --study"
-                                    : "a study has its own tasks; name either, not both");
+  if (sweep.tasks.empty() && sweep.study.empty())
+    throw Error({}, "there are no tasks", Remedy::tasks);
+  if (!sweep.tasks.empty() && !sweep.study.empty()) {
+    throw Error("a study has its own tasks; name either, not both");
   }
-  if (sweep.folder.empty()) throw Error("name a folder for the results with -o");
-  if (sweep.seeds == 0) throw Error("--seeds must be at least 1");
+  if (sweep.folder.empty()) throw Error({}, "the results need a folder", Remedy::folder);
+  if (sweep.seeds == 0) throw Error("the number of seeds must be at least 1");
   if (sweep.seeds > limit::runs) fail_over(limit::runs, "run");
-  if (sweep.first_seed > option::largest_integer - limit::runs) throw Error("--seed is too large");
-  if (std::ranges::count(sweep.examples, 0) > 0) throw Error("--examples must be at least 1");
+  if (sweep.first_seed > option::largest_integer - limit::runs)
+    throw Error("the first seed is too large");
+  if (std::ranges::count(sweep.examples, 0) > 0)
+    throw Error("the number of examples must be at least 1");
   if (sweep.threads) Options().set("threads", *sweep.threads);
   if (sweep.shard.index < 1 || sweep.shard.index > sweep.shard.count) {
     throw Error("a shard is K/N, with K from 1 to N");

@@ -261,15 +261,13 @@ void OutputFile::commit() {
   draft_has_name_ = false;
 }
 
-void require_other_file(const std::string& path, std::string_view option,
-                        const std::string& other) {
+void require_other_file(const std::string& path, std::string_view what, const std::string& other) {
   if (path.empty() || path == "-" || other.empty()) return;
   std::error_code missing;
   const fs::path theirs = other == "-" ? "/dev/stdin" : other;
   if (fs::exists(path, missing) && !fs::is_regular_file(path, missing)) return;
   if (resolved(path) == resolved(theirs)) {
-    throw Error({path},
-                fmt::format("{} would overwrite a file that this command also uses", option));
+    throw Error({path}, fmt::format("{} would overwrite a file that is also in use", what));
   }
 }
 

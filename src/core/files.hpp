@@ -86,7 +86,7 @@ class OutputFile {
 
 void write_file(const std::string& path, std::string_view bytes);
 
-/// Throws an Error if writing `path`, which the option `option` names, would replace `other`.
-void require_other_file(const std::string& path, std::string_view option, const std::string& other);
+/// Throws an Error if writing `path`, which the message calls `what`, would replace `other`.
+void require_other_file(const std::string& path, std::string_view what, const std::string& other);
 
 }  // namespace ostend

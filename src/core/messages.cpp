@@ -70,6 +70,12 @@ std::string past_size_limit(std::string_view what, std::size_t bytes) {
   return fmt::format("{} is past the limit of {} MiB", what, bytes >> 20);
 }
 
+std::string with_advice(std::string_view message, std::string_view advice) {
+  if (advice.empty()) return std::string(message);
+  const std::size_t end = std::min(message.find('\n'), message.size());
+  return fmt::format("{}; {}{}", message.substr(0, end), advice, message.substr(end));
+}
+
 std::string Place::text() const {
   std::string where = printable(file);
   if (line > 0) where += fmt::format("{}{}", file.empty() ? "line " : ":", line);
@@ -77,8 +83,9 @@ std::string Place::text() const {
   return where;
 }
 
-Error::Error(const Place& place, std::string_view cause)
+Error::Error(const Place& place, std::string_view cause, Remedy remedy)
     : std::runtime_error(place.text().empty() ? std::string(cause)
-                                              : fmt::format("{}: {}", place.text(), cause)) {}
+                                              : fmt::format("{}: {}", place.text(), cause)),
+      remedy_(remedy) {}
 
 }  // namespace ostend

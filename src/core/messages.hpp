@@ -30,4 +30,7 @@ std::string counted(std::size_t count, std::string_view noun);
 std::string past_limit(std::string_view what, std::size_t limit, std::string_view noun);
 std::string past_size_limit(std::string_view what, std::size_t bytes);
 
+/// An error's message with a front end's advice, if there is any, at the end of its first line.
+std::string with_advice(std::string_view message, std::string_view advice);
+
 }  // namespace ostend

@@ -40,7 +40,7 @@ Fields open_saved(std::string_view text, const std::string& file) {
   Fields saved = parse(text, file);
   if (!saved.is_object() || saved["format"] != format_name || !saved["kind"].is_string() ||
       !saved["version"].is_number_unsigned() || saved["version"] == 0) {
-    throw Error({file}, "this is not a saved ostend program; --save writes one");
+    throw Error({file}, "this is not a saved ostend program", Remedy::saved_program);
   }
   if (saved["version"] > format_version) {
     throw Error({file}, fmt::format("format version {} needs a newer ostend; this one reads {}",

@@ -1,4 +1,4 @@
-// The file that `--save` writes, for a program of any kind.
+// The file of a saved program, of any kind.
 #pragma once
 
 #include <functional>

@@ -175,8 +175,8 @@ size_t find_target(const Header& header, const std::vector<Usage>& usage, const 
   if (candidates.empty()) {
     throw Error({header.file},
                 "no column has both filled and empty cells; type two or three examples into the "
-                "column to fill, or name that column. If a word such as NA stands for empty, give "
-                "it as --missing");
+                "column to fill, or name that column",
+                Remedy::missing);
   }
   std::string list;
   for (const size_t column : std::span(candidates).first(std::min<size_t>(candidates.size(), 20))) {

@@ -21,10 +21,8 @@ std::string trimmed(std::string name) {
 
 [[noreturn]] void fail_on_one_column(const Header& header) {
   const bool from_file = header.line > 0;
-  throw Error(
-      {header.file, header.line},
-      fmt::format("the table needs a column to read beside the one to fill{}",
-                  from_file ? "; if it has more than one, give --delimiter or --header-row" : ""));
+  throw Error({header.file, header.line}, "the table needs a column to read beside the one to fill",
+              from_file ? Remedy::layout : Remedy::none);
 }
 
 /// Columns that the table lacks are appended in their order.
@@ -119,7 +117,7 @@ std::vector<Columns> columns_to_learn(Scanner& scanner, const FillPlan& plan,
   const Header& header = scanner.header();
   const bool given = !plan.given.empty();
   if (plan.columns.size() > 1 && (given || scanner.reads_lines())) {
-    throw Error("examples with one output, as -e gives them, fill one column");
+    throw Error("examples of one input and one output fill one column");
   }
   if (scanner.reads_lines()) return {{1, 1, "output", {0}, {"input"}}};
 
@@ -143,7 +141,9 @@ std::vector<Columns> columns_to_learn(Scanner& scanner, const FillPlan& plan,
       return !usage.empty() && usage[column].holds_given_input;
     };
     if (std::ranges::count_if(columns.inputs, holds) != 1) {
-      throw Error({header.file}, "-e gives one input; say which column that is with --from");
+      throw Error({header.file},
+                  "the given examples have one input, which could be any of several columns",
+                  Remedy::inputs);
     }
     keep_only(columns, std::ranges::find_if(columns.inputs, holds) - columns.inputs.begin());
   }
@@ -164,8 +164,8 @@ std::vector<Columns> columns_to_run(Scanner& scanner, const FillPlan& plan) {
   const std::vector<std::string> needed = columns_in_notation(plan.rules);
   const std::vector<std::string>& from = lines ? header.names : plan.from;
   if (!from.empty() && from.size() < needed.size()) {
-    throw Error(fmt::format("the rule reads {}, but {} gives {}", counted(needed.size(), "column"),
-                            lines ? "--lines" : "--from", from.size()));
+    throw Error(fmt::format("the rule reads {}, but is given {}", counted(needed.size(), "column"),
+                            lines ? "lines" : grouped(from.size())));
   }
   std::vector<Columns> all =
       lines ? std::vector<Columns>{{1, 1, names[0]}} : with_targets(header, names);
@@ -181,7 +181,7 @@ std::vector<Columns> columns_to_run(Scanner& scanner, const FillPlan& plan) {
       if (is_needed && !column) header.require(here);
       if (is_target(all, column)) {
         if (is_needed) {
-          throw Error(fmt::format("{} cannot be both read and filled; give --column", quote(here)));
+          throw Error({}, quote(here) + " cannot be both read and filled", Remedy::column);
         }
         column.reset();
       }
@@ -291,8 +291,7 @@ void keep_one_input(Columns& columns, const Header& header) {
   if (columns.inputs.size() == 1) return;
   const auto named = std::ranges::find(columns.inputs, header.find("input"));
   if (named == columns.inputs.end()) {
-    throw Error({header.file, header.line},
-                "the string domain reads one column; say which with --from");
+    throw Error({header.file, header.line}, "the string domain reads one column", Remedy::inputs);
   }
   keep_only(columns, named - columns.inputs.begin());
 }

@@ -21,14 +21,15 @@ void check_files(const FillSettings& settings) {
   if (settings.frame != nullptr) {
     if (settings.output) throw Error("a frame cannot be written to a file");
   } else {
-    require_other_file(settings.review, "--review", settings.table);
+    require_other_file(settings.review, "the review", settings.table);
   }
-  require_other_file(settings.review, "--review", settings.output.value_or(""));
+  require_other_file(settings.review, "the review", settings.output.value_or(""));
   if (names_standard_output(settings.review)) {
-    throw Error("--review needs a file that can be read again");
+    throw Error("the review needs a file that can be read again");
   }
-  // With --lines the inputs are not part of the output, and would be lost.
-  if (settings.lines) require_other_file(settings.output.value_or(""), "-o", settings.table);
+  // Lines that are read are not part of the output, and would be lost.
+  if (settings.lines)
+    require_other_file(settings.output.value_or(""), "the output", settings.table);
 }
 
 TableInput input_of(const FillSettings& settings) {
@@ -125,7 +126,7 @@ std::vector<FillReport> perform(FillPlan plan, const FillSettings& settings,
 std::vector<FillReport> fill(std::span<const std::string> columns, const FillSettings& settings,
                              const Options& options) {
   if (settings.lines && settings.given.empty() && settings.review.empty()) {
-    throw Error("--lines needs examples: give them as -e INPUT OUTPUT");
+    throw Error({}, "lines hold no examples", Remedy::examples);
   }
   return perform(plan_of(settings, columns), settings, options);
 }

@@ -28,14 +28,11 @@ struct FillSession::State {
       Job& job = *jobs.emplace_back(std::make_unique<Job>(Job{std::move(columns)}));
       job.report.column = job.columns.target_name;
       job.writes_answers = plan.writes_answers;
-      if (job.columns.missing != table.format.missing && !job.columns.missing.empty()) {
-        job.report.notes.push_back(
-            fmt::format("In {}, {} was taken for an empty cell; --missing ' ' keeps it.",
-                        quote(job.columns.target_name), quote(job.columns.missing)));
-      }
+      if (job.columns.missing != table.format.missing) job.report.missing = job.columns.missing;
       job.report.sheet = scanner->header().sheet;
       for (const auto& [input, output] : plan.given) {
-        job.answers.add({{input}, output, "-e " + quote(input), 0, /*kept_in_review=*/false});
+        job.answers.add(
+            {{input}, output, "the example " + quote(input), 0, /*kept_in_review=*/false});
       }
     }
     if (plan.program) {
@@ -113,7 +110,10 @@ struct FillSession::State {
     }
     const std::string advice = "fill in two or three cells of " + quote(job->columns.target_name);
     if (!plan.waits) throw Error({scanner->header().file}, "there are no examples: " + advice);
-    job->report = {.obstacle = advice, .column = job->report.column, .sheet = job->report.sheet};
+    job->report = {.obstacle = advice,
+                   .column = job->report.column,
+                   .sheet = job->report.sheet,
+                   .missing = job->report.missing};
     job->odd_examples.clear();
     job->stale = false;
     use(*job, no_method());

@@ -44,8 +44,7 @@ std::unique_ptr<Scanner> open_table(const TableInput& input, const FillPlan& pla
   if (sheets.size() < 2 || !input.format.sheet.empty()) {
     auto scanner = std::make_unique<Scanner>(input, hints, options, on_pass);
     if (scanner->header().sheets.size() < 2 || !input.format.sheet.empty()) return scanner;
-    throw Error({scanner->header().file},
-                "this workbook has several sheets; name one with --sheet");
+    throw Error({scanner->header().file}, "this workbook has several sheets", Remedy::sheet);
   }
 
   std::unique_ptr<Scanner> chosen;
@@ -72,9 +71,9 @@ std::unique_ptr<Scanner> open_table(const TableInput& input, const FillPlan& pla
   if (best.size() == 1) return chosen;
   const std::vector<std::string_view> names(best.begin(), best.end());
   throw Error({input.path},
-              (most == 0 ? "no sheet has a column to fill; to see why, name one of "
-                         : "more than one sheet has something to fill; name one of ") +
-                  alternatives(names) + " with --sheet");
+              (most == 0 ? "no column to fill was found in " : "the column to fill could be in ") +
+                  alternatives(names),
+              Remedy::sheet);
 }
 
 }  // namespace ostend::filling

@@ -53,7 +53,7 @@ Problem::Problem(const Sketch& sketch, Guard& guard) {
   } else if (data) {
     throw Error({sketch.data->name}, "the batch to solve has no instances");
   } else {
-    throw Error({sketch.model.name}, "the model has Outputs, so it needs examples: give --data");
+    throw Error({sketch.model.name}, "the model has Outputs, so it needs examples", Remedy::data);
   }
   hoisted = hoist(graph(), guard);
 }

@@ -72,3 +72,18 @@ def test_a_rule_on_earlier_rows_needs_the_whole_table():
     for call in (lambda: rule(12), lambda: rule.fill(dd.from_pandas(frame, npartitions=2))):
         with pytest.raises(ostend.Error, match="whole table"):
             call()
+
+
+@pytest.mark.parametrize(
+    ("table", "advice"),
+    [
+        ("a;b,c\n1;2,3\n4;5,6\n", "both fit; give delimiter=$"),
+        ("a,b\n1,2\n3,4\n", "give it as missing=$"),
+    ],
+)
+def test_advice_names_keywords(tmp_path, table, advice):
+    (tmp_path / "table.csv").write_text(table)
+    with pytest.raises(ostend.Error, match=advice):
+        ostend.fill(tmp_path / "table.csv")
+    with pytest.raises(ostend.Error, match="is missing; give hypers="):
+        ostend.solve("n = Hyper()\nx = Param(n)\n")

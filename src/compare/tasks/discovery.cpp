@@ -84,8 +84,9 @@ fs::path find_model(const fs::path& data, std::string name, const fs::path& give
     if (fs::path model = folder / (name + ".py"); is_file(model)) return model;
     const std::size_t dash = name.rfind('-');
     if (dash == std::string::npos) {
-      throw Error({data}, fmt::format("there is no model {}; name one with --model",
-                                      quote((folder / (name + ".py")).native())));
+      throw Error({data},
+                  fmt::format("there is no model {}", quote((folder / (name + ".py")).native())),
+                  Remedy::model);
     }
     name.resize(dash);
   }
@@ -173,9 +174,11 @@ class Finder {
       if (named && is_sketch_data(name)) files.push_back(model.parent_path() / name);
     }
     if (files.empty()) {
-      throw Error({model}, fmt::format("there is no {}{} beside this model; give the data files as "
-                                       "the tasks, and the model with --model",
-                                       printable(stem), data_suffix));
+      throw Error(
+          {model},
+          fmt::format("there is no {}{} beside this model; give the data files as the tasks",
+                      printable(stem), data_suffix),
+          Remedy::model);
     }
     std::ranges::sort(files);
     for (const fs::path& file : files) add_file(file);

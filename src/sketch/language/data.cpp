@@ -167,8 +167,10 @@ const Batch& choose_batch(const Document& data, const std::vector<Batch>& batche
     constexpr std::size_t most_listed = 10;
     std::vector<std::string_view> names(std::min(batches.size(), most_listed));
     for (std::size_t i = 0; i < names.size(); ++i) names[i] = batches[i].name;
-    throw Error({data.file().name}, fmt::format("there is no batch {}; --batch chooses {}",
-                                                quote(sought), printable(alternatives(names))));
+    throw Error(
+        {data.file().name},
+        fmt::format("there is no batch {}, only {}", quote(sought), printable(alternatives(names))),
+        Remedy::batch);
   }
   if (std::ranges::count(batches, sought, &Batch::name) > 1) {
     warnings.push_back(fmt::format("{}: warning: several batches are called {}; solving the last",

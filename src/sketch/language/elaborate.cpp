@@ -138,8 +138,7 @@ class Elaborator {
                  hypers_.origin);
     }
     if (hypers_.origin.empty()) {
-      site_.fail(target.at, "the hyper {} is missing: give a hypers file with --hypers",
-                 quote(name));
+      site_.fail(Remedy::hypers, target.at, fmt::format("the hyper {} is missing", quote(name)));
     }
     std::vector<std::string_view> known;
     known.reserve(hypers_.values.size());

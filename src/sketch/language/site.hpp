@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/messages.hpp"
+#include "ostend/error.hpp"
 #include "sketch/language/syntax.hpp"
 #include "sketch/limits.hpp"
 
@@ -33,6 +34,10 @@ class Site {
   [[noreturn]] void fail(Offset at, fmt::format_string<Arguments...> cause,
                          Arguments&&... arguments) const {
     fail_at(syntax_.file, at, fmt::format(cause, std::forward<Arguments>(arguments)...));
+  }
+
+  [[noreturn]] void fail(Remedy remedy, Offset at, std::string_view cause) const {
+    throw Error({}, point_at(syntax_.file, at, cause), remedy);
   }
 
   /// Once for each place, however often it is unrolled. `cause` makes the text.

@@ -295,8 +295,9 @@ const Reading* choose(const std::deque<Reading>& readings, const std::string& fi
   if (rivals[0]->header().width == 1)
     return *std::ranges::max_element(rivals, {}, &Reading::agreeing);
   throw Error({file, rivals[0]->header().line},
-              fmt::format("the separator is unclear: {} and {} both fit; give --delimiter",
-                          name_of(rivals[0]->delimiter()), name_of(rivals[1]->delimiter())));
+              fmt::format("the separator is unclear: {} and {} both fit",
+                          name_of(rivals[0]->delimiter()), name_of(rivals[1]->delimiter())),
+              Remedy::delimiter);
 }
 
 }  // namespace
@@ -343,7 +344,7 @@ Layout find_layout(std::string_view sample, bool whole, const std::string& file,
   if (const auto line = readings[0].bad_quote()) fail_on_quote(file, *line);
   if (format.header_row && readings[0].has_rows()) {
     throw Error({file, *format.header_row},
-                "--header-row names this line, but no row starts on it");
+                "this line is to be the header, but no row starts on it", Remedy::header_row);
   }
   throw Error({file}, whole ? "the table is empty"
                             : past_size_limit("what comes before the first row", longest_header));

@@ -105,9 +105,9 @@ void Reader::check_text(std::string_view text, std::size_t first_line) const {
                 "there is a zero byte here, which no text has");
   }
   throw Error({file_.name(), first_line + count_line_ends(text.substr(0, at))},
-              fmt::format("this is not {} text; name the file's encoding with --encoding, such as "
-                          "windows-1252 or shift_jis",
-                          file_.encoding().empty() ? "UTF-8" : printable(file_.encoding())));
+              fmt::format("this is not {} text",
+                          file_.encoding().empty() ? "UTF-8" : printable(file_.encoding())),
+              Remedy::encoding);
 }
 
 }  // namespace ostend::table

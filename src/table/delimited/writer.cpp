@@ -163,7 +163,7 @@ class LineSink final : public TextSink {
       const Record& record = batch.records[index];
       const std::string_view value = results[0][index];
       if (std::ranges::any_of(value, [](char byte) { return byte == '\n' || byte == '\r'; })) {
-        throw Error({"", record.line}, "the result has a line break, which --lines cannot write");
+        throw Error({"", record.line}, "the result has a line break, and so is more than one line");
       }
       Bytes& text = splicer.replace(record.begin, record.end);
       text.append(value);
