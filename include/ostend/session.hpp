@@ -11,6 +11,7 @@
 #include <utility>
 #include <vector>
 
+#include "ostend/examples.hpp"
 #include "ostend/fill.hpp"
 
 namespace ostend {
@@ -89,12 +90,14 @@ class FillSession {
   /// Learns the rule of each column that has new answers, or has not been learned yet.
   void learn();
 
-  /// Learns, and gives what `write` would for these rows, but for a spot check. It takes no pass,
-  /// and so gives nothing for a rule that reads earlier rows.
+  /// Learns, and gives what `write` would for these rows, but for a spot check and for doubts
+  /// about the decimals that a workbook hides. It takes no pass, and so gives nothing for a rule
+  /// that reads earlier rows.
   std::vector<FilledRow> preview(std::span<const KnownRow> rows);
 
-  /// Why the row is in doubt, if it is, and its candidates.
-  Explanation explain(const std::string& column, const KnownRow& row);
+  /// Why the row is in doubt, if it is, and its candidates. The `cause` that `write` gave the row
+  /// tells of a doubt that its cells alone do not show.
+  Explanation explain(const std::string& column, const KnownRow& row, std::uint32_t cause = 0);
 
   /// Whether a rule does, or did. Such a session keeps to that when answers are forgotten.
   bool reads_earlier_rows() const;
@@ -112,5 +115,10 @@ class FillSession {
   struct State;
   std::unique_ptr<State> state_;
 };
+
+/// Learns the rule of a frame's column, which is found if the settings name none. Blank outputs
+/// count as they do for `learn_from_file`. It may throw `Interrupted`.
+FillReport learn_from_frame(const Frame& frame, const ExampleSettings& settings = {},
+                            const Options& options = {}, const OnPass& on_pass = {});
 
 }  // namespace ostend

@@ -60,13 +60,26 @@ struct TableInput {
 /// arithmetic, and whole numbers in full. Empty for NaN.
 std::string spell(double number);
 
-/// A time on the clock, counted from the start of 1970.
-struct Timestamp {
+/// A length of time, or a time of day. The nanoseconds are added, also to negative seconds.
+struct Duration {
   std::int64_t seconds = 0;
   std::uint32_t nanoseconds = 0;
 };
 
-/// "2024-03-14 09:30:00", with as many decimals as it needs; at midnight, the date alone.
-std::string spell(Timestamp moment);
+/// "09:30:00" or "-130:00:00.25", with as many decimals as it needs.
+std::string spell(Duration length);
+
+/// A time on the clock, counted from the start of 1970.
+struct Timestamp {
+  std::int64_t seconds = 0;
+  std::uint32_t nanoseconds = 0;
+  std::optional<std::int32_t> zone;  ///< How many seconds that clock is ahead of UTC.
+};
+
+/// Frames keep dates as timestamps at midnight. Among other times of day, midnight is one of them.
+enum class Midnight { as_date, as_time };
+
+/// "2024-03-14 09:30:00.25", then "Z" or "+0100" if it has a zone. One that has is never a date.
+std::string spell(Timestamp moment, Midnight midnight = Midnight::as_date);
 
 }  // namespace ostend

@@ -126,9 +126,9 @@ void check_choices(const Experiment& experiment, const std::set<std::string>& do
   std::set<std::string> searches;
   std::set<std::string> costs;
   for (const std::string& domain : domains) {
-    const Offer offer = offer_of(domain);
-    searches.insert(offer.searches.begin(), offer.searches.end());
-    costs.insert(offer.costs.begin(), offer.costs.end());
+    const Capabilities capabilities = capabilities_of(domain);
+    searches.insert(capabilities.searches.begin(), capabilities.searches.end());
+    costs.insert(capabilities.costs.begin(), capabilities.costs.end());
   }
   require_known(experiment.searches, searches, "search");
   require_known(experiment.costs, costs, "cost");
@@ -146,9 +146,9 @@ void check_choices(const Experiment& experiment, const std::set<std::string>& do
       throw Error(fmt::format("no {} that is named suits the {} tasks; add {}", noun, domain,
                               alternatives(offered)));
     };
-    const Offer offer = offer_of(domain);
-    require_any(offer.searches, experiment.searches, "search");
-    require_any(offer.costs, experiment.costs, "cost");
+    const Capabilities capabilities = capabilities_of(domain);
+    require_any(capabilities.searches, experiment.searches, "search");
+    require_any(capabilities.costs, experiment.costs, "cost");
   }
 }
 
@@ -158,13 +158,13 @@ std::vector<Variant> variants_of(const Experiment& experiment, const std::string
   Names costs{""};
   Axes axes = experiment.settings;
   if (!domain.empty()) {
-    const Offer offer = offer_of(domain);
-    searches = common(offer.searches, experiment.searches);
-    if (!offer.costs.empty()) {
-      costs = experiment.costs.empty() ? Names{std::string(offer.costs[0])}
-                                       : common(offer.costs, experiment.costs);
+    const Capabilities capabilities = capabilities_of(domain);
+    searches = common(capabilities.searches, experiment.searches);
+    if (!capabilities.costs.empty()) {
+      costs = experiment.costs.empty() ? Names{std::string(capabilities.costs[0])}
+                                       : common(capabilities.costs, experiment.costs);
     }
-    axes.insert({"time", {fmt::format("{}", offer.default_seconds)}});
+    axes.insert({"time", {fmt::format("{}", capabilities.default_seconds)}});
     axes.insert({"memory", {canonical("memory", std::string(Options().word("memory")))}});
   } else if (!experiment.searches.empty()) {
     const std::set named(experiment.searches.begin(), experiment.searches.end());
@@ -203,9 +203,9 @@ void require_room(const std::vector<Source>& sources, const Experiment& experime
 
 Loaded load(const Source& source) {
   try {
-    std::unique_ptr<Problem> problem = source.load();
-    Traits traits = problem->traits;
-    return {std::move(problem), std::move(traits)};
+    std::unique_ptr<Benchmark> benchmark = source.load();
+    Traits traits = benchmark->traits;
+    return {std::move(benchmark), std::move(traits)};
   } catch (const Error& error) {
     return {nullptr, {.digest = Digest().add(error.what()).text()}, error.what()};
   }
@@ -285,11 +285,11 @@ Row Plan::row(Run run) const {
           .seed = sweep_.first_seed + run.repeat};
 }
 
-Roster Plan::roster() const {
-  Roster roster;
-  roster.expect(row(runs_.front()), "this sweep");
-  for (const Entry& entry : tasks_) roster.expect_task(entry.source.name, entry.traits.digest);
-  return roster;
+RunIndex Plan::run_index() const {
+  RunIndex run_index;
+  run_index.expect(row(runs_.front()), "this sweep");
+  for (const Entry& entry : tasks_) run_index.expect_task(entry.source.name, entry.traits.digest);
+  return run_index;
 }
 
 }  // namespace ostend::comparing

@@ -6,17 +6,17 @@
 #include <string>
 #include <vector>
 
-#include "compare/roster.hpp"
+#include "compare/run_index.hpp"
 #include "compare/studies.hpp"
-#include "compare/tasks/problem.hpp"
+#include "compare/tasks/benchmark.hpp"
 #include "ostend/compare.hpp"
 
 namespace ostend::comparing {
 
 /// What came of reading a task.
 struct Loaded {
-  std::unique_ptr<Problem> problem;  ///< Null for a bad task.
-  Traits traits;                     ///< A bad task has no domain, and the digest of its error.
+  std::unique_ptr<Benchmark> benchmark;  ///< Null for a bad task.
+  Traits traits;                         ///< A bad task has no domain, and the digest of its error.
   std::string error;
 };
 
@@ -41,8 +41,8 @@ class Plan {
   /// The run's row, as far as it is known beforehand.
   Row row(Run run) const;
 
-  /// A roster that admits only rows that belong with these.
-  Roster roster() const;
+  /// An index that admits only rows that belong with these.
+  RunIndex run_index() const;
 
  private:
   struct Entry {

@@ -5,9 +5,9 @@
 #include <tuple>
 
 #include "compare/json_values.hpp"
-#include "compare/ledger.hpp"
 #include "compare/limits.hpp"
 #include "compare/report/report.hpp"
+#include "compare/results_file.hpp"
 #include "core/messages.hpp"
 #include "ostend/compare.hpp"
 
@@ -32,12 +32,12 @@ Results Results::read(const std::vector<std::string>& folders) {
   };
   std::deque<Entry> entries;
   std::vector<std::string> files;
-  comparing::Roster roster;
+  comparing::RunIndex run_index;
   for (const std::filesystem::path path : folders) {
     std::error_code missing;
     files.push_back(is_directory(path, missing) ? path / comparing::results_name : path);
     comparing::read_rows(files.back(), [&](Row&& row, std::string_view line, const Place& place) {
-      if (!roster.admit(row, place)) return;
+      if (!run_index.admit(row, place)) return;
       if (entries.size() == comparing::limit::runs) {
         throw Error(place, past_limit("the report", entries.size(), "run"));
       }
@@ -47,7 +47,7 @@ Results Results::read(const std::vector<std::string>& folders) {
 
   std::vector<Entry*> order;
   for (Entry& entry : entries) {
-    if (!roster.outdated(entry.row)) order.push_back(&entry);
+    if (!run_index.outdated(entry.row)) order.push_back(&entry);
   }
   std::ranges::sort(order, {}, [](const Entry* entry) {
     const Row& row = entry->row;

@@ -6,8 +6,8 @@
 #include <future>
 #include <mutex>
 
-#include "compare/ledger.hpp"
 #include "compare/plan.hpp"
+#include "compare/results_file.hpp"
 #include "core/budget.hpp"
 #include "core/messages.hpp"
 #include "ostend/compare.hpp"
@@ -34,10 +34,10 @@ Options options_for(const Row& row, const std::atomic<bool>& stop) {
 
 Row attempt(const Loaded& task, Row planned, const std::atomic<bool>& stop) {
   planned.error = task.error;
-  if (task.problem) {
+  if (task.benchmark) {
     try {
       Row row = planned;
-      task.problem->attempt(options_for(row, stop), row);
+      task.benchmark->attempt(options_for(row, stop), row);
       return row;
     } catch (const Error& error) {
       planned.error = error.what();
@@ -50,8 +50,11 @@ Row attempt(const Loaded& task, Row planned, const std::atomic<bool>& stop) {
 class Runner {
  public:
   Runner(const Plan& plan, const Sweep& sweep)
-      : plan_(plan), ledger_(sweep.folder, plan.roster()), runs_(plan.runs_of(sweep.shard)) {
-    resumed_ = std::erase_if(runs_, [&](Plan::Run run) { return ledger_.has(plan.row(run)); });
+      : plan_(plan),
+        results_file_(sweep.folder, plan.run_index()),
+        runs_(plan.runs_of(sweep.shard)) {
+    resumed_ =
+        std::erase_if(runs_, [&](Plan::Run run) { return results_file_.has(plan.row(run)); });
   }
 
   SweepProgress run(std::size_t threads,
@@ -65,7 +68,7 @@ class Runner {
       for (auto& worker : workers) {
         while (worker.wait_for(watch_interval) != std::future_status::ready) {
           if (interrupt != nullptr && *interrupt) stop_ = true;
-          if (due(next_sync_, sync_interval)) ledger_.sync();
+          if (due(next_sync_, sync_interval)) results_file_.sync();
           if (on_progress && due(next_progress_, progress_interval)) on_progress(progress());
         }
         worker.get();
@@ -74,7 +77,7 @@ class Runner {
       stop_ = true;
       throw;
     }
-    ledger_.sync();
+    results_file_.sync();
     return progress();
   }
 
@@ -118,17 +121,17 @@ class Runner {
   /// Another process may have the same shard.
   bool recorded(const Row& row) {
     const std::scoped_lock lock(mutex_);
-    return ledger_.has(row);
+    return results_file_.has(row);
   }
 
   void record(const Row& row) {
     const std::string line = to_line(row);
     const std::scoped_lock lock(mutex_);
-    ledger_.record(row, line);
+    results_file_.record(row, line);
   }
 
   const Plan& plan_;
-  Ledger ledger_;
+  ResultsFile results_file_;
   std::mutex mutex_;
   std::vector<Plan::Run> runs_;  ///< Those that were not recorded at the start.
   std::size_t resumed_ = 0;

@@ -18,11 +18,12 @@ struct Halt {
 /// Keeps a phase that builds something to the run's time and memory, by throwing a Halt.
 class Guard {
  public:
-  using Poll = std::function<std::optional<Stop>()>;
+  using StopCheck = std::function<std::optional<Stop>()>;
 
   /// One that never halts.
   Guard() = default;
-  Guard(Poll poll, std::size_t memory) : poll_(std::move(poll)), memory_(memory) {}
+  Guard(StopCheck should_stop, std::size_t memory)
+      : should_stop_(std::move(should_stop)), memory_(memory) {}
   explicit Guard(const Budget& budget)
       : Guard([&budget] { return budget.outer_limit(); }, budget.memory()) {}
 
@@ -37,13 +38,13 @@ class Guard {
 
   /// Books work, in units of some nanoseconds.
   void tick(std::size_t units = 1) {
-    unpolled_ += units;
-    if (unpolled_ >= units_between_polls) check();
+    unchecked_ += units;
+    if (unchecked_ >= units_between_checks) check();
   }
 
   void check() {
-    unpolled_ = 0;
-    if (const auto stop = poll_ ? poll_() : std::nullopt) throw Halt{*stop};
+    unchecked_ = 0;
+    if (const auto stop = should_stop_ ? should_stop_() : std::nullopt) throw Halt{*stop};
   }
 
   /// Books memory, before it is taken, and the work of filling it.
@@ -64,8 +65,8 @@ class Guard {
   void resize(std::vector<Item>& items, std::size_t size) {
     if (size > items.size()) claim((size - items.size()) * sizeof(Item));
     items.reserve(size);
-    while (items.size() + units_between_polls < size) {
-      items.resize(items.size() + units_between_polls);
+    while (items.size() + units_between_checks < size) {
+      items.resize(items.size() + units_between_checks);
       check();
     }
     items.resize(size);
@@ -78,12 +79,12 @@ class Guard {
   double seconds_to_wind_down() const { return 0.3e-9 * (memory_ - memory_left_); }
 
  private:
-  static constexpr std::size_t units_between_polls = 1 << 15;
+  static constexpr std::size_t units_between_checks = 1 << 15;
 
-  Poll poll_;
+  StopCheck should_stop_;
   std::size_t memory_ = std::size_t{1} << 62;
   std::size_t memory_left_ = memory_;
-  std::size_t unpolled_ = 0;
+  std::size_t unchecked_ = 0;
 };
 
 }  // namespace ostend

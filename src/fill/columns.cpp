@@ -7,7 +7,7 @@
 #include <algorithm>
 
 #include "core/messages.hpp"
-#include "fill/census.hpp"
+#include "fill/column_usage.hpp"
 #include "fill/marks.hpp"
 #include "ostend/error.hpp"
 
@@ -123,7 +123,7 @@ std::vector<Columns> columns_to_learn(Scanner& scanner, const FillPlan& plan,
 
   std::vector<Usage> usage;
   if (plan.columns.empty() || (given && plan.from.empty()))
-    usage = take_census(scanner, plan, marks);
+    usage = count_usage(scanner, plan, marks);
   std::vector<std::string> names = plan.columns;
   if (names.empty()) {
     const std::size_t target = find_target(header, usage, plan);

@@ -49,7 +49,7 @@ std::size_t Guesser::spot_check(const table::Batch& first) {
   absl::flat_hash_set<std::uint32_t> confirmed;
   for (const table::Record& record : first.records) {
     const table::Cells cells = first.with_derived(record);
-    if (job_.answers.all().empty() || job_.lesson) break;
+    if (job_.answers.all().empty() || job_.training) break;
     if (const Answer* given = answer(cells)) {
       const Guess made = make(rule_inputs_(cells));
       if (made.value == given->output) confirmed.insert(made.signature);

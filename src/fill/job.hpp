@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "fill/answers.hpp"
-#include "fill/lesson.hpp"
 #include "fill/method.hpp"
+#include "fill/training_set.hpp"
 
 namespace ostend::filling {
 
@@ -19,7 +19,7 @@ struct Question {
 /// All that a session knows of one column to fill.
 struct Job {
   Columns columns;
-  std::unique_ptr<Lesson> lesson;  ///< Null if the method was given.
+  std::unique_ptr<TrainingSet> training;  ///< Null if the method was given.
   Method method;
   Answers answers;
 
@@ -45,7 +45,7 @@ struct Job {
   }
 };
 
-/// Lessons and visitors refer to their job, so it stays where it is.
+/// Training sets and visitors refer to their job, so it stays where it is.
 using Jobs = std::vector<std::unique_ptr<Job>>;
 
 }  // namespace ostend::filling

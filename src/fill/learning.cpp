@@ -22,17 +22,18 @@ bool is_solved(const Job& job) { return job.report.outcome.status == Status::sol
 
 void learn_as_it_is(Job& job, const Scanner& scanner, const Options& options) {
   FillReport next = job.report;
-  const std::vector<Lesson::Odd> odd = job.lesson->learn(job.answers, options, next);
+  const std::vector<TrainingSet::Odd> odd = job.training->learn(job.answers, options, next);
   const bool interrupted = next.outcome.stop == Stop::interrupted;
   // The last whole rule is better than the best so far of the next.
   if (!interrupted || !job.method.make) job.report = std::move(next);
   if (interrupted) throw Interrupted();
 
-  const Rule rule = job.report.rule ? *job.report.rule : job.lesson->no_rule(job.answers);
+  const Rule rule = job.report.rule ? *job.report.rule : job.training->no_rule(job.answers);
   use(job, method_of(rule, rule_inputs(rule, job.columns)), scanner);
   job.stale = false;
   job.odd_examples.clear();
-  for (const Lesson::Odd& example : odd) job.odd_examples.push_back(question_example(example, job));
+  for (const TrainingSet::Odd& example : odd)
+    job.odd_examples.push_back(question_example(example, job));
 }
 
 /// Gives answers the inputs of their rows.
@@ -88,14 +89,14 @@ std::unique_ptr<Job> with_derived(const Job& plain, const std::vector<DerivedCol
   }
   if (by_row.contains(0)) return nullptr;
   const size_t last_row =
-      std::max(plain.lesson->last_held_row(), by_row.empty() ? 0 : by_row.rbegin()->first);
-  job->lesson = std::make_unique<Lesson>(scanner, columns, references);
+      std::max(plain.training->last_held_row(), by_row.empty() ? 0 : by_row.rbegin()->first);
+  job->training = std::make_unique<TrainingSet>(scanner, columns, references);
   scanner.scan("reading",
-               together({job->lesson->collector(),
+               together({job->training->collector(),
                          [&] { return std::make_unique<AnswerFetcher>(by_row, *job); }}),
                as_trial ? last_row + rows_for_trial : SIZE_MAX);
   if (job->answers.all().size() < plain.answers.all().size()) return nullptr;
-  job->typed = job->lesson->typed();
+  job->typed = job->training->typed();
   learn_as_it_is(*job, scanner, options);
   return job;
 }
@@ -144,13 +145,13 @@ void learn(std::unique_ptr<Job>& job, Scanner& scanner, const References& refere
   }
 
   const size_t before = scanner.derived();
-  std::vector<DerivedColumn> derived = job->lesson->worth_deriving(job->answers);
+  std::vector<DerivedColumn> derived = job->training->worth_deriving(job->answers);
   for (const bool as_trial : {true, false}) {
     auto next = derived.empty()
                     ? nullptr
                     : with_derived(*job, derived, as_trial, scanner, references, options);
     const bool helps = next && is_solved(*next) && reads_derived(*next) &&
-                       (needs_more || next->lesson->cost() < job->lesson->cost());
+                       (needs_more || next->training->cost() < job->training->cost());
     if (helps && (!as_trial || scanner.read_to_end())) {
       job = std::move(next);
       return;

@@ -81,7 +81,7 @@ class Accepter final : public Visitor {
 std::vector<Question> questions_of(const Tally& tally, const Job& job) {
   if (tally.doubtful == 0) return {};
   Guesser guesser(job);
-  const auto explain = [&](const Specimen& one) {
+  const auto explain = [&](const RowGroup& one) {
     const Views cells(one.cells.begin(), one.cells.end());
     Explanation explanation = guesser.explain(cells, one.guess.cause);
     if (one.guess.doubt == Doubt::spot_check) {
@@ -95,14 +95,14 @@ std::vector<Question> questions_of(const Tally& tally, const Job& job) {
   Picker read(job.method.reads);
   std::string buffer;
   std::vector<text::Cluster> clusters;
-  for (const Specimen& one : tally.clusters.all()) {
+  for (const RowGroup& one : tally.clusters.all()) {
     const Views cells(one.cells.begin(), one.cells.end());
     clusters.push_back(
         {one.count, guesser.appraise(cells).grounds, known.contains(joined(read(cells), buffer))});
   }
 
   std::vector<Question> questions;
-  const auto ask = [&](const Specimen& one) {
+  const auto ask = [&](const RowGroup& one) {
     const DoubtGroup group{
         one.guess.doubt, std::max(tally.groups.count(one.guess.cause), one.count),
         one.place,       named_cells(one.cells, job),
@@ -114,7 +114,7 @@ std::vector<Question> questions_of(const Tally& tally, const Job& job) {
     ask(tally.clusters.all()[index]);
   }
   const size_t chosen = questions.size();
-  for (const Specimen& one : tally.groups.all()) {
+  for (const RowGroup& one : tally.groups.all()) {
     const std::span<const Question> first(questions.data(), chosen);
     const auto is_alike = [&](const Question& asked) {
       return asked.group.cause == one.guess.cause;
@@ -129,7 +129,7 @@ std::vector<Question> questions_of(const Tally& tally, const Job& job) {
 std::vector<UnusualRow> unusual_rows(const Tally& tally, const Job& job) {
   Guesser guesser(job);
   std::vector<UnusualRow> rows;
-  for (const Specimen& one : tally.unusual) {
+  for (const RowGroup& one : tally.unusual) {
     const Views cells(one.cells.begin(), one.cells.end());
     std::string oddity = guesser.appraise(cells).oddity;
     if (oddity.empty()) continue;
@@ -140,7 +140,7 @@ std::vector<UnusualRow> unusual_rows(const Tally& tally, const Job& job) {
   return rows;
 }
 
-Question question_example(const Lesson::Odd& example, const Job& job) {
+Question question_example(const TrainingSet::Odd& example, const Job& job) {
   const auto& [place, row, implied] = example;
   const Explanation explanation{
       "the rule does not give this example; is it a case of its own (#1) or a mistake?",

@@ -16,7 +16,7 @@ std::vector<Question> questions_of(const Tally& tally, const Job& job);
 std::vector<UnusualRow> unusual_rows(const Tally& tally, const Job& job);
 
 /// Asks whether an example that the rule does not meet is meant as it was typed.
-Question question_example(const Lesson::Odd& example, const Job& job);
+Question question_example(const TrainingSet::Odd& example, const Job& job);
 
 /// The guesses for all doubtful rows of that cause that have one, as answers. Takes a pass.
 std::vector<Answer> accept_group(std::uint32_t cause, Scanner& scanner, const Job& job);

@@ -18,9 +18,9 @@ namespace {
 /// A thread holds a batch, its cells and its output.
 constexpr std::size_t memory_per_thread = 8 << 20;
 
-class Several final : public Visitor {
+class VisitorGroup final : public Visitor {
  public:
-  explicit Several(const std::vector<MakeVisitor>& makers) {
+  explicit VisitorGroup(const std::vector<MakeVisitor>& makers) {
     for (const MakeVisitor& make : makers) parts_.push_back(make());
   }
 
@@ -58,7 +58,7 @@ class RowFetcher final : public Visitor {
 }  // namespace
 
 MakeVisitor together(std::vector<MakeVisitor> parts) {
-  return [parts = std::move(parts)] { return std::make_unique<Several>(parts); };
+  return [parts = std::move(parts)] { return std::make_unique<VisitorGroup>(parts); };
 }
 
 /// Threads take turns to read a batch, visit theirs side by side, and commit in the order read.

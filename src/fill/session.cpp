@@ -46,12 +46,12 @@ struct FillSession::State {
   void gather_examples() {
     std::vector<MakeVisitor> collectors;
     for (const auto& job : jobs) {
-      job->lesson = std::make_unique<Lesson>(*scanner, job->columns, plan.references);
-      collectors.push_back(job->lesson->collector());
+      job->training = std::make_unique<TrainingSet>(*scanner, job->columns, plan.references);
+      collectors.push_back(job->training->collector());
     }
     scanner->scan("reading", together(std::move(collectors)));
     for (const auto& job : jobs) {
-      job->typed = job->lesson->typed();
+      job->typed = job->training->typed();
       job->stale = true;
     }
   }
@@ -105,7 +105,7 @@ struct FillSession::State {
   }
 
   void learn(std::unique_ptr<Job>& job) {
-    if (job->lesson->has_examples() || !job->answers.all().empty()) {
+    if (job->training->has_examples() || !job->answers.all().empty()) {
       return filling::learn(job, *scanner, plan.references, options);
     }
     const std::string advice = "fill in two or three cells of " + quote(job->columns.target_name);
@@ -122,7 +122,7 @@ struct FillSession::State {
   Answer answer_for(Job& job, RowPlace place, table::Cells cells, std::string value) const {
     Picker pick(job.columns.inputs);
     const table::Cells inputs = pick(cells);
-    job.stale = job.lesson != nullptr;
+    job.stale = job.training != nullptr;
     return {{inputs.begin(), inputs.end()},
             std::move(value),
             "the answer for " + scanner->name_of(place),
@@ -172,7 +172,7 @@ const Header& FillSession::header() const { return state_->scanner->header(); }
 
 void FillSession::read_review(const std::string& path) {
   state_->review.read(path, *state_->scanner, state_->jobs);
-  for (const auto& job : state_->jobs) job->stale = job->lesson != nullptr;
+  for (const auto& job : state_->jobs) job->stale = job->training != nullptr;
 }
 
 void FillSession::answer(const std::string& column, std::size_t row, std::string value) {
@@ -194,7 +194,7 @@ void FillSession::add_answer(const std::string& column, const KnownRow& row, std
 
 void FillSession::forget_answers() {
   for (const auto& job : state_->jobs) {
-    job->stale |= job->lesson != nullptr && !job->answers.all().empty();
+    job->stale |= job->training != nullptr && !job->answers.all().empty();
     job->answers = {};
   }
 }
@@ -207,7 +207,7 @@ void FillSession::accept(const DoubtGroup& question) {
   for (Answer& guess : accept_group(question.cause, *state_->scanner, job)) {
     job.answers.correct(std::move(guess));
   }
-  job.stale = job.lesson != nullptr;
+  job.stale = job.training != nullptr;
 }
 
 void FillSession::learn() {
@@ -235,10 +235,11 @@ std::vector<FilledRow> FillSession::preview(std::span<const KnownRow> rows) {
   return filled;
 }
 
-Explanation FillSession::explain(const std::string& column, const KnownRow& row) {
+Explanation FillSession::explain(const std::string& column, const KnownRow& row,
+                                 std::uint32_t cause) {
   learn();
   const std::vector<std::string> cells = state_->whole(row);
-  return Guesser(state_->job_for(column)).explain(Views(cells.begin(), cells.end()), 0);
+  return Guesser(state_->job_for(column)).explain(Views(cells.begin(), cells.end()), cause);
 }
 
 bool FillSession::reads_earlier_rows() const { return state_->scanner->derived() > 0; }

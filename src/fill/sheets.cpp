@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/messages.hpp"
-#include "fill/census.hpp"
+#include "fill/column_usage.hpp"
 #include "fill/columns.hpp"
 #include "ostend/error.hpp"
 

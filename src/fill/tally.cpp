@@ -18,7 +18,7 @@ void move_into(Listing<Item>& total, Listing<Item>& part) {
 
 }  // namespace
 
-void Specimens::add(std::uint64_t key, RowPlace place, table::Cells cells, const Guess& guess) {
+void RowGroups::add(std::uint64_t key, RowPlace place, table::Cells cells, const Guess& guess) {
   const auto [entry, fresh] = by_key_.try_emplace(key, all_.size());
   if (fresh) {
     all_.push_back({place, {cells.begin(), cells.end()}, guess});
@@ -28,7 +28,7 @@ void Specimens::add(std::uint64_t key, RowPlace place, table::Cells cells, const
   ++all_[entry->second].count;
 }
 
-void Specimens::take(Specimens& later, std::size_t most) {
+void RowGroups::take(RowGroups& later, std::size_t most) {
   for (std::size_t index = 0; index < later.all_.size(); ++index) {
     const std::uint64_t key = later.keys_[index];
     if (const auto known = by_key_.find(key); known != by_key_.end()) {
@@ -41,7 +41,7 @@ void Specimens::take(Specimens& later, std::size_t most) {
   }
 }
 
-std::size_t Specimens::count(std::uint64_t key) const {
+std::size_t RowGroups::count(std::uint64_t key) const {
   const auto known = by_key_.find(key);
   return known == by_key_.end() ? 0 : all_[known->second].count;
 }
@@ -53,19 +53,19 @@ void Tally::add_doubtful(RowPlace place, table::Cells cells, const Guess& guess)
 }
 
 bool Tally::is_news(const Guess& guess) const {
-  return std::ranges::none_of(unusual, [&](const Specimen& known) {
+  return std::ranges::none_of(unusual, [&](const RowGroup& known) {
     return known.guess.signature == guess.signature && known.guess.confidence <= guess.confidence;
   });
 }
 
-void Tally::note_unusual(Specimen specimen) {
-  specimen.guess.value.reset();
-  std::erase_if(unusual, [&](const Specimen& known) {
-    return known.guess.signature == specimen.guess.signature;
+void Tally::note_unusual(RowGroup row_group) {
+  row_group.guess.value.reset();
+  std::erase_if(unusual, [&](const RowGroup& known) {
+    return known.guess.signature == row_group.guess.signature;
   });
-  const auto confidence = [](const Specimen& one) { return one.guess.confidence; };
-  const auto place = std::ranges::upper_bound(unusual, confidence(specimen), {}, confidence);
-  unusual.insert(place, std::move(specimen));
+  const auto confidence = [](const RowGroup& one) { return one.guess.confidence; };
+  const auto place = std::ranges::upper_bound(unusual, confidence(row_group), {}, confidence);
+  unusual.insert(place, std::move(row_group));
   if (unusual.size() > most_unusual) unusual.pop_back();
   if (unusual.size() == most_unusual) usual_ = confidence(unusual.back());
 }
@@ -80,8 +80,8 @@ void Tally::take(Tally& later) {
   move_into(asides, later.asides);
   groups.take(later.groups, most_groups);
   clusters.take(later.clusters, most_clusters);
-  for (Specimen& specimen : later.unusual) {
-    if (is_news(specimen.guess)) note_unusual(std::move(specimen));
+  for (RowGroup& row_group : later.unusual) {
+    if (is_news(row_group.guess)) note_unusual(std::move(row_group));
   }
   later = {};
 }

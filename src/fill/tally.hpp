@@ -19,26 +19,26 @@ void add(Listing<Item>& listing, Item item) {
 }
 
 /// The first of some rows that are alike, and how many they are.
-struct Specimen {
+struct RowGroup {
   RowPlace place;
   std::vector<std::string> cells;
   Guess guess;  ///< Without its value.
   std::size_t count = 0;
 };
 
-/// Specimens by a key, in the order of the table. Rows with yet other keys are passed over.
-class Specimens {
+/// Groups by a key, in the order of the table. Rows with yet other keys are passed over.
+class RowGroups {
  public:
   void add(std::uint64_t key, RowPlace place, table::Cells cells, const Guess& guess);
 
   /// Moves in those of later rows, up to `most` in all.
-  void take(Specimens& later, std::size_t most);
+  void take(RowGroups& later, std::size_t most);
 
-  const std::vector<Specimen>& all() const { return all_; }
+  const std::vector<RowGroup>& all() const { return all_; }
   std::size_t count(std::uint64_t key) const;
 
  private:
-  std::vector<Specimen> all_;
+  std::vector<RowGroup> all_;
   std::vector<std::uint64_t> keys_;
   absl::flat_hash_map<std::uint64_t, std::size_t> by_key_;
 };
@@ -51,11 +51,11 @@ struct Tally {
   Listing<Mismatch> mismatches;
   Listing<RowPlace> ragged;
   Listing<Aside> asides;
-  Specimens groups;    ///< Of doubtful rows, by cause.
-  Specimens clusters;  ///< Of the same, by cause and signature.
+  RowGroups groups;    ///< Of doubtful rows, by cause.
+  RowGroups clusters;  ///< Of the same, by cause and signature.
 
   /// The sure rows of least confidence, one for each signature, the least first.
-  std::vector<Specimen> unusual;
+  std::vector<RowGroup> unusual;
 
   void add_doubtful(RowPlace place, table::Cells cells, const Guess& guess);
 
@@ -71,7 +71,7 @@ struct Tally {
 
  private:
   bool is_news(const Guess& guess) const;
-  void note_unusual(Specimen specimen);
+  void note_unusual(RowGroup row_group);
 
   float usual_ = 1;  ///< No row with this confidence or more is among the unusual.
 };

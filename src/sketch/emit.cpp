@@ -32,8 +32,8 @@ std::string dimacs(const Problem& problem, Guard& guard) {
 
   std::string text =
       "c Each line 'c param NAME VALUE LITERAL' tells which literal means NAME = VALUE.\n";
-  for (std::size_t hole = 0; hole < problem.machine->params.size(); ++hole) {
-    const Port& param = problem.machine->params[hole];
+  for (std::size_t hole = 0; hole < problem.unrolled->params.size(); ++hole) {
+    const Port& param = problem.unrolled->params[hole];
     for (std::size_t value = 0; value < problem.hoisted.hole_sizes[hole]; ++value) {
       append(text,
              fmt::format("c param {} {} {}\n", param.name, param.base + value,
@@ -60,15 +60,15 @@ class SmtWriter {
   SmtWriter(const Problem& problem, Guard& guard) : problem_(problem), guard_(guard) {
     std::uint32_t largest = 1;
     for (const Node& node : graph_.nodes) largest = std::max(largest, node.size);
-    for (const Port& param : problem.machine->params) largest = std::max(largest, param.size);
-    for (const Port& output : problem.machine->outputs) largest = std::max(largest, output.size);
+    for (const Port& param : problem.unrolled->params) largest = std::max(largest, param.size);
+    for (const Port& output : problem.unrolled->outputs) largest = std::max(largest, output.size);
     width_ = std::bit_width(largest - 1);
   }
 
   std::string write() {
     line("(set-logic QF_BV)\n(define-sort Cell () (_ BitVec {}))", width_);
     for (std::uint32_t number = 0; number < graph_.hole_sizes.size(); ++number) {
-      const Value base = problem_.machine->params[number].base;
+      const Value base = problem_.unrolled->params[number].base;
       line("(declare-const {} Cell)", hole(number));
       line("(assert ({} {} {}))", graph_.hole_sizes[number] == 1 ? "=" : "bvule", hole(number),
            constant(base + graph_.hole_sizes[number] - 1));
@@ -82,7 +82,7 @@ class SmtWriter {
   std::string constant(Value value) const { return fmt::format("#b{:0{}b}", value, width_); }
   std::string input(std::uint32_t number) const { return constant(example_->inputs[number]); }
   std::string hole(std::uint32_t number) const {
-    return "param." + problem_.machine->params[number].name;
+    return "param." + problem_.unrolled->params[number].name;
   }
 
   std::string lookup(std::uint32_t table, std::span<const NodeId> arguments) const {

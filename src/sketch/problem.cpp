@@ -35,21 +35,21 @@ Problem::Problem(const Sketch& sketch, Guard& guard) {
   }
   parsed->change_hypers(batch->hypers, sketch.hyper_values);
   model = parsed;
-  machine = model->unroll(batch->hypers, guard);
+  unrolled = model->unroll(batch->hypers, guard);
   for (const auto& [name, value] : sketch.hyper_values) hyper(name);
-  warnings.insert(warnings.begin(), machine->warnings.begin(), machine->warnings.end());
+  warnings.insert(warnings.begin(), unrolled->warnings.begin(), unrolled->warnings.end());
 
   if (!batch->instances.empty()) {
-    examples = read_examples(*data, *batch, *machine, guard, &warnings);
+    examples = read_examples(*data, *batch, *unrolled, guard, &warnings);
     const auto is_free = [](const Example& example) {
       return std::ranges::count(example.outputs, no_value) == std::ssize(example.outputs);
     };
-    if (!machine->outputs.empty() && std::ranges::all_of(examples, is_free)) {
+    if (!unrolled->outputs.empty() && std::ranges::all_of(examples, is_free)) {
       warnings.push_back(sketch.data->name + ": warning: no instance gives an Output to fit");
     }
-  } else if (machine->outputs.empty()) {
+  } else if (unrolled->outputs.empty()) {
     // Such a model says what it wants by `observe_value`, and is run once.
-    examples.push_back(blank_example(*machine));
+    examples.push_back(blank_example(*unrolled));
   } else if (data) {
     throw Error({sketch.data->name}, "the batch to solve has no instances");
   } else {
@@ -59,11 +59,11 @@ Problem::Problem(const Sketch& sketch, Guard& guard) {
 }
 
 std::int64_t Problem::hyper(const std::string& name) const {
-  const auto found = machine->hypers.find(name);
-  if (found != machine->hypers.end()) return found->second;
+  const auto found = unrolled->hypers.find(name);
+  if (found != unrolled->hypers.end()) return found->second;
   std::vector<std::string_view> known;
-  known.reserve(machine->hypers.size());
-  for (const auto& [other, value] : machine->hypers) known.push_back(other);
+  known.reserve(unrolled->hypers.size());
+  for (const auto& [other, value] : unrolled->hypers) known.push_back(other);
   throw Error({model->source().name},
               "the model has no hyper " + quote(name) + did_you_mean(name, known));
 }

@@ -18,7 +18,7 @@ struct Problem {
   /// Throws an Error if the model does not ask for the hyper.
   std::int64_t hyper(const std::string& name) const;
 
-  const Graph& graph() const { return machine->graph; }
+  const Graph& graph() const { return unrolled->graph; }
 
   /// Up to `count` examples, spread evenly over the batch.
   std::vector<Example> sample(std::size_t count) const;
@@ -27,7 +27,7 @@ struct Problem {
   std::optional<Document> data;
   std::vector<Batch> batches;
   const Batch* batch = nullptr;  ///< The one to solve.
-  std::shared_ptr<const Machine> machine;
+  std::shared_ptr<const UnrolledModel> unrolled;
   std::vector<Example> examples;
   Graph hoisted;  ///< The same function as `graph()`, in the form that is quicker to search.
   std::vector<std::string> warnings;

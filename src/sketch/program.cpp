@@ -13,8 +13,8 @@
 namespace ostend {
 namespace {
 
-using sketch::Machine;
 using sketch::Port;
+using sketch::UnrolledModel;
 
 constexpr std::string_view saved_as = "sketch";
 
@@ -32,32 +32,32 @@ SketchCell cell_of(const Port& port, std::optional<std::size_t> value) {
 
 SketchRun run_example(const SketchProgram::State& program, const sketch::Example& example,
                       sketch::Evaluator& evaluator) {
-  const Machine& machine = *program.machine;
+  const UnrolledModel& unrolled = *program.unrolled;
   const std::size_t unmet = evaluator.run(program.holes, example);
   SketchRun run;
-  run.failed = std::ranges::any_of(machine.graph.checks,
+  run.failed = std::ranges::any_of(unrolled.graph.checks,
                                    [&](sketch::NodeId check) { return evaluator[check] == 0; });
-  for (std::size_t i = 0; i < machine.outputs.size(); ++i) {
-    const sketch::Content output = machine.graph.outputs[i];
+  for (std::size_t i = 0; i < unrolled.outputs.size(); ++i) {
+    const sketch::Content output = unrolled.graph.outputs[i];
     std::optional<std::size_t> value;
     if (!run.failed && evaluator[output.is_set] == 1) value = evaluator[output.value];
-    run.outputs.push_back(cell_of(machine.outputs[i], value));
+    run.outputs.push_back(cell_of(unrolled.outputs[i], value));
     if (example.outputs[i] != sketch::no_value) run.correct = unmet == 0;
   }
   return run;
 }
 
-search::Candidate read_holes(const Fields& values, const Machine& machine,
+search::Candidate read_holes(const Fields& values, const UnrolledModel& unrolled,
                              const std::string& name) {
-  if (!values.is_array() || values.size() != machine.params.size()) {
+  if (!values.is_array() || values.size() != unrolled.params.size()) {
     throw Error({name}, "the saved program is damaged: its model has " +
-                            counted(machine.params.size(), "Param"));
+                            counted(unrolled.params.size(), "Param"));
   }
   search::Candidate holes;
   for (const Fields& value : values) {
-    const Port& param = machine.params[holes.size()];
+    const Port& param = unrolled.params[holes.size()];
     if (!value.is_number_unsigned() ||
-        value.get<std::size_t>() - param.base >= machine.graph.hole_sizes[holes.size()]) {
+        value.get<std::size_t>() - param.base >= unrolled.graph.hole_sizes[holes.size()]) {
       throw Error({name}, fmt::format("the saved program is damaged: {} cannot be {}", param.name,
                                       quote(value.dump())));
     }
@@ -75,8 +75,8 @@ std::optional<SketchProgram::State> SketchProgram::State::with_hypers(const std:
   const auto alike = [](const Port& a, const Port& b) {
     return a.name == b.name && a.size == b.size && a.base == b.base;
   };
-  if (!std::ranges::equal(machine->params, resized.machine->params, alike) ||
-      machine->graph.hole_sizes != resized.machine->graph.hole_sizes) {
+  if (!std::ranges::equal(unrolled->params, resized.unrolled->params, alike) ||
+      unrolled->graph.hole_sizes != resized.unrolled->graph.hole_sizes) {
     return {};
   }
   return resized;
@@ -85,7 +85,7 @@ std::optional<SketchProgram::State> SketchProgram::State::with_hypers(const std:
 std::vector<SketchCell> SketchProgram::params() const {
   std::vector<SketchCell> cells;
   cells.reserve(state_->holes.size());
-  for (const Port& param : state_->machine->params) {
+  for (const Port& param : state_->unrolled->params) {
     const std::size_t hole = cells.size();
     cells.push_back(cell_of(param, param.base + state_->holes[hole]));
     cells.back().unread = !state_->unread.empty() && state_->unread[hole];
@@ -96,14 +96,14 @@ std::vector<SketchCell> SketchProgram::params() const {
 std::vector<std::string> SketchProgram::unread() const {
   std::vector<std::string> names;
   for (std::size_t hole = 0; hole < state_->unread.size(); ++hole) {
-    if (state_->unread[hole]) names.push_back(state_->machine->params[hole].name);
+    if (state_->unread[hole]) names.push_back(state_->unrolled->params[hole].name);
   }
   return names;
 }
 
 std::string SketchProgram::text(std::vector<std::string>* warnings) const {
   try {
-    if (state_->machine->print) return state_->machine->print(params());
+    if (state_->unrolled->print) return state_->unrolled->print(params());
   } catch (const Error& error) {
     if (warnings != nullptr) {
       warnings->push_back(
@@ -137,8 +137,8 @@ SketchProgram SketchProgram::load(std::string_view saved, const std::string& nam
     state->model = std::make_shared<sketch::Model>(
         SketchFile{fields.at("model"), name + " (its model)"}, std::move(hypers), guard);
     state->hypers = fields.at("set");
-    state->machine = state->model->unroll(state->hypers, guard);
-    state->holes = read_holes(fields.at("params"), *state->machine, name);
+    state->unrolled = state->model->unroll(state->hypers, guard);
+    state->holes = read_holes(fields.at("params"), *state->unrolled, name);
     state->unread.resize(state->holes.size());
     for (const std::size_t hole : fields.value("unread", std::vector<std::size_t>())) {
       if (hole >= state->holes.size()) {
@@ -166,8 +166,8 @@ std::vector<SketchRun> SketchProgram::run(const SketchFile& instances,
           "the batch {} is left out: its hypers give the model other Params", quote(batch.name)));
     }
     if (!program) continue;
-    sketch::Evaluator evaluator(program->machine->graph);
-    for (const auto& example : read_examples(data, batch, *program->machine, scratch, warnings)) {
+    sketch::Evaluator evaluator(program->unrolled->graph);
+    for (const auto& example : read_examples(data, batch, *program->unrolled, scratch, warnings)) {
       guard.claim_items<SketchCell>(1 + example.outputs.size());
       runs.push_back(run_example(*program, example, evaluator));
       runs.back().batch = batch.name;

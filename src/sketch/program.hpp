@@ -12,8 +12,8 @@ namespace ostend {
 
 struct SketchProgram::State {
   std::shared_ptr<const sketch::Model> model;
-  std::string hypers;  ///< The name of the set that the machine was unrolled with.
-  std::shared_ptr<const sketch::Machine> machine;
+  std::string hypers;  ///< The name of the set that the model was unrolled with.
+  std::shared_ptr<const sketch::UnrolledModel> unrolled;
   search::Candidate holes;
   std::vector<bool> unread;  ///< For each hole, unless that is not known.
 

@@ -48,7 +48,7 @@ void check_other_batches(const Problem& problem, const Guard& guard) {
   for (const Batch& batch : problem.batches) {
     if (&batch == problem.batch || batch.hypers != problem.batch->hypers) continue;
     Guard scratch = guard;
-    read_examples(*problem.data, batch, *problem.machine, scratch);
+    read_examples(*problem.data, batch, *problem.unrolled, scratch);
   }
 }
 
@@ -64,8 +64,9 @@ void score_other_batches(const Problem& problem, const SketchProgram::State& sol
     scratch.check();
     try {
       if (const auto program = solved.with_hypers(batch.hypers, scratch)) {
-        const auto examples = read_examples(*problem.data, batch, *program->machine, scratch);
-        const auto wrong = wrong_examples(program->machine->graph, solved.holes, examples, scratch);
+        const auto examples = read_examples(*problem.data, batch, *program->unrolled, scratch);
+        const auto wrong =
+            wrong_examples(program->unrolled->graph, solved.holes, examples, scratch);
         result.scores.push_back({batch.name, {examples.size() - wrong.size(), examples.size()}});
       } else {
         pass_over("its hypers give the model other Params");
@@ -83,7 +84,7 @@ void present(const Job& job, std::vector<Candidate> answers) {
   std::vector<std::shared_ptr<SketchProgram::State>> states;
   for (Candidate& answer : answers) {
     states.push_back(std::make_shared<SketchProgram::State>(SketchProgram::State{
-        problem.model, problem.batch->hypers, problem.machine, std::move(answer)}));
+        problem.model, problem.batch->hypers, problem.unrolled, std::move(answer)}));
     result.programs.emplace_back(states.back());
   }
   Guard guard = Guard::with_grace(job.budget, job.memory);

@@ -29,20 +29,38 @@ std::string spell(double number) {
   return {text.data(), end};
 }
 
-std::string spell(Timestamp moment) {
+std::string spell(Duration length) {
+  constexpr std::uint32_t second = 1'000'000'000;
+  const bool negative = length.seconds < 0;
+  auto seconds = static_cast<std::uint64_t>(length.seconds);
+  std::uint32_t part = length.nanoseconds;
+  if (negative) {
+    seconds = -seconds - (part > 0 ? 1 : 0);
+    part = (second - part) % second;
+  }
+  std::string text = fmt::format("{}{:02}:{:02}:{:02}", negative ? "-" : "", seconds / 3600,
+                                 seconds / 60 % 60, seconds % 60);
+  if (part == 0) return text;
+  text += fmt::format(".{:09}", part);
+  return text.erase(text.find_last_not_of('0') + 1);
+}
+
+std::string spell(Timestamp moment, Midnight midnight) {
   using namespace std::chrono;
   const sys_seconds time{seconds{moment.seconds}};
   const sys_days day = floor<days>(time);
   const year_month_day date{day};
   std::string text = fmt::format("{:04}-{:02}-{:02}", int{date.year()}, unsigned{date.month()},
                                  unsigned{date.day()});
-  if (time == day && moment.nanoseconds == 0) return text;
-  const hh_mm_ss clock{time - day};
-  text += fmt::format(" {:02}:{:02}:{:02}", clock.hours().count(), clock.minutes().count(),
-                      clock.seconds().count());
-  if (moment.nanoseconds == 0) return text;
-  text += fmt::format(".{:09}", moment.nanoseconds);
-  return text.erase(text.find_last_not_of('0') + 1);
+  if (midnight == Midnight::as_date && time == day && moment.nanoseconds == 0 && !moment.zone) {
+    return text;
+  }
+  text.append(" ").append(spell(Duration{(time - day).count(), moment.nanoseconds}));
+  if (!moment.zone) return text;
+  if (*moment.zone == 0) return text + 'Z';
+  const std::int64_t ahead = std::abs(std::int64_t{*moment.zone});
+  text += fmt::format("{}{:02}{:02}", *moment.zone < 0 ? '-' : '+', ahead / 3600, ahead / 60 % 60);
+  return ahead % 60 == 0 ? text : text + fmt::format("{:02}", ahead % 60);
 }
 
 }  // namespace ostend

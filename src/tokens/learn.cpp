@@ -9,8 +9,8 @@
 #include "ostend/task.hpp"
 #include "search/presets.hpp"
 #include "tokens/limits.hpp"
-#include "tokens/problem.hpp"
 #include "tokens/simplify.hpp"
+#include "tokens/solver.hpp"
 
 namespace ostend {
 namespace tokens {
@@ -126,7 +126,7 @@ class Learner {
     }
     const auto is_used = [&](std::size_t example) { return std::ranges::count(used, example) > 0; };
     for (std::vector<std::size_t> suspects;;) {
-      Problem::Found found = Problem(task_, used, budget_).solve(suspects);
+      Solver::Found found = Solver(task_, used, budget_).solve(suspects);
       stop_ = found.stop;
       const Program program(task_.vocabulary, std::move(found.code));
       const std::vector<std::size_t> missed = judge(program);

@@ -128,9 +128,7 @@ def test_a_bad_task_is_recorded_and_can_be_mended(ostend):
     ostend.write("tasks/bad.pl", ROBOT)
     answer = ostend.json(*sweep)
     assert (answer["runs"], answer["summary"][0]["tasks"]) == (3, 2)
-    assert answer["errors"] == [
-        "tasks/orphan.data.json: there is no model 'tasks/orphan.py'; name one with --model"
-    ]
+    assert answer["errors"] == ["tasks/orphan.data.json: there is no model 'tasks/orphan.py'"]
 
 
 def test_a_sweep_killed_at_random_points_ends_with_the_rows_of_an_unbroken_one(ostend):
@@ -241,7 +239,7 @@ def test_every_experiment_of_a_study_runs(ostend, study, experiments):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ("", "name some tasks"),
+        ("", "no tasks; name some"),
         ("nowhere", "nowhere: there is no such file, folder or generator"),
         (".", "there are no tasks here"),
         ("-", "must be a regular file"),

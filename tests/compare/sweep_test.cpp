@@ -5,9 +5,9 @@
 #include <future>
 #include <set>
 
-#include "compare/ledger.hpp"
 #include "compare/limits.hpp"
 #include "compare/plan.hpp"
+#include "compare/results_file.hpp"
 #include "compare/tasks/string_suite.hpp"
 #include "ostend/compare.hpp"
 
@@ -67,9 +67,9 @@ TEST_F(Sweeps, ACutAtAnyByteLosesOnlyTheLineThatItFallsIn) {
   write_file(path(), whole);
   for (std::size_t cut = 0; cut < whole.size(); ++cut) {
     std::filesystem::resize_file(path(), cut);
-    Ledger ledger(sweep.folder, plan.roster());
-    ASSERT_EQ(ledger.has(rows[0]), cut >= whole.find('\n'));
-    for (const Row& row : rows) ledger.record(row, to_line(row));
+    ResultsFile results_file(sweep.folder, plan.run_index());
+    ASSERT_EQ(results_file.has(rows[0]), cut >= whole.find('\n'));
+    for (const Row& row : rows) results_file.record(row, to_line(row));
     ASSERT_EQ(read_text(path(), 1 << 20), whole);
   }
 }

@@ -50,7 +50,7 @@ TEST(Errors, InModels) {
       {"for i in [1]: pass", "runs over range"},
       {"# nothing", "no statements"},
       {"x = Param(60000)[200]", "sizes add up past the limit"},
-      {"y = Output(2)", "give --data"}};
+      {"y = Output(2)", "so it needs examples"}};
   for (const auto& [model, cause] : cases)
     EXPECT_THAT(error_of(sketch_of(model)), HasSubstr(cause));
 }
@@ -99,7 +99,7 @@ TEST(Errors, InDataAndHypers) {
   EXPECT_THAT(error("[]"), HasSubstr("no instances"));
   EXPECT_THAT(
       error(R"([{"batch_name": "a", "instances": []}, {"batch_name": "b", "instances": []}])"),
-      HasSubstr("no batch 'train'; --batch chooses a or b"));
+      HasSubstr("no batch 'train', only a or b"));
   EXPECT_THAT(
       error(
           R"([{"batch_name": "train", "instances": [{}]}, {"batch_name": "b", "instances": [{"z": 0}]}])"),

@@ -129,10 +129,10 @@ Verdict beam_alone(const Problem& problem) {
   Budget budget(by("auto"), 60);
   SketchResult result;
   Verdict verdict = Verdict::open;
-  sketch::race({problem, budget, budget.memory(), result}, 1, [&](sketch::Referee& referee) {
+  sketch::race({problem, budget, budget.memory(), result}, 1, [&](sketch::Verifier& verifier) {
     sketch::Steps steps(problem.graph(), problem.examples, {});
-    sketch::Beam beam(referee, steps, budget.memory());
-    while (verdict == Verdict::open && referee.worker().running()) verdict = beam.advance();
+    sketch::Beam beam(verifier, steps, budget.memory());
+    while (verdict == Verdict::open && verifier.worker().running()) verdict = beam.advance();
   });
   return verdict;
 }
@@ -143,11 +143,11 @@ class Family {
   Family(const std::string& model, const std::string& hypers)
       : sketch_(sketch_of(model, "[{}]", hypers)), problem_(sketch_, guard_) {
     std::vector<std::uint32_t> sizes;
-    for (const sketch::Port& input : problem_.machine->inputs) sizes.push_back(input.size);
+    for (const sketch::Port& input : problem_.unrolled->inputs) sizes.push_back(input.size);
     problem_.examples.clear();
     search::Candidate inputs(sizes.size());
     do {
-      problem_.examples.push_back(blank_example(*problem_.machine));
+      problem_.examples.push_back(blank_example(*problem_.unrolled));
       std::ranges::copy(inputs, problem_.examples.back().inputs.begin());
     } while (next_tuple(inputs, sizes));
 

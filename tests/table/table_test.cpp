@@ -138,6 +138,17 @@ TEST(Spell, NumbersLoseTheNoiseOfBinaryArithmetic) {
   EXPECT_EQ(spell(1e300), "1e+300");
 }
 
+TEST(Spell, TimesHaveTheDecimalsAndTheZoneThatTheyNeed) {
+  EXPECT_EQ(spell(Duration{130 * 3600 + 61, 250'000'000}), "130:01:01.25");
+  EXPECT_EQ(spell(Duration{-1, 750'000'000}), "-00:00:00.25");
+  EXPECT_EQ(spell(Duration{-3600}), "-01:00:00");
+  EXPECT_EQ(spell(Timestamp{-1, 5}), "1969-12-31 23:59:59.000000005");
+  EXPECT_EQ(spell(Timestamp{86'400}), "1970-01-02");
+  EXPECT_EQ(spell(Timestamp{86'400}, Midnight::as_time), "1970-01-02 00:00:00");
+  EXPECT_EQ(spell(Timestamp{0, 0, 0}), "1970-01-01 00:00:00Z");
+  EXPECT_EQ(spell(Timestamp{0, 0, -12'600}), "1970-01-01 00:00:00-0330");
+}
+
 TEST(Layout, FilesAsPeopleSaveThemGiveTheCleanTable) {
   for (const char* text : {
            "name,sum\nAda,\"1,5\"\nBo,\"2,5\"\n",
@@ -197,8 +208,7 @@ TEST(Reader, WhatIsUnclearIsRefusedWithItsLine) {
   refused("a,b\n1,2\n\"3,4\n5,6\n", ":3: a quote opens");
   refused("a,b\n\"1\n1\",2\n\"3,4\n\"5\",6\n", ":4: a quote opens");
   refused("a,b;c\n1,2;3\n", ":1: the separator is unclear");
-  refused("a,b\n1,2\nZo\xEB,3\n",
-          ":3: this is not UTF-8 text; name the file's encoding with --encoding");
+  refused("a,b\n1,2\nZo\xEB,3\n", ":3: this is not UTF-8 text");
   refused("PAR1\x15\x04", "Parquet");
   refused("\n", "empty");
 }

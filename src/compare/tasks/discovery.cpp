@@ -92,24 +92,24 @@ fs::path find_model(const fs::path& data, std::string name, const fs::path& give
   }
 }
 
-std::unique_ptr<Problem> load_sketch(const fs::path& data, const fs::path& given_model) {
+std::unique_ptr<Benchmark> load_sketch(const fs::path& data, const fs::path& given_model) {
   std::string name = data.filename();
   name.resize(name.size() - data_suffix.size());
   const fs::path model = find_model(data, name, given_model);
   fs::path hypers = data.parent_path() / (name + ".hypers.json");
   if (!is_file(hypers)) hypers = fs::path(model).replace_extension(".hypers.json");
-  return sketch_problem(Sketch::read(model, data, is_file(hypers) ? hypers : ""));
+  return sketch_benchmark(Sketch::read(model, data, is_file(hypers) ? hypers : ""));
 }
 
-std::unique_ptr<Problem> load_facts(const fs::path& path, const std::string& domain) {
+std::unique_ptr<Benchmark> load_facts(const fs::path& path, const std::string& domain) {
   const auto test = twin(path, "train", "test");
-  auto problem = facts_problem(
+  auto benchmark = facts_benchmark(
       read_named(path), test ? std::optional(read_named(*test)) : std::nullopt, size_in_name(path));
-  if (!domain.empty() && domain != problem->traits.domain) {
+  if (!domain.empty() && domain != benchmark->traits.domain) {
     throw Error({path}, fmt::format("these facts are of the {} domain, not {}",
-                                    problem->traits.domain, domain));
+                                    benchmark->traits.domain, domain));
   }
-  return problem;
+  return benchmark;
 }
 
 TextTask read_table_examples(const fs::path& path, ExampleSettings settings) {
@@ -118,8 +118,8 @@ TextTask read_table_examples(const fs::path& path, ExampleSettings settings) {
 }
 
 /// Learns from the first rows, or from all of them if there is a test file and no count is given.
-std::unique_ptr<Problem> load_table(const fs::path& path, const ExampleSettings& settings,
-                                    std::optional<std::size_t> count) {
+std::unique_ptr<Benchmark> load_table(const fs::path& path, const ExampleSettings& settings,
+                                      std::optional<std::size_t> count) {
   TextTask train = read_table_examples(path, settings);
   TextTask test = train;
   const auto test_file = twin(path, "train", "test");
@@ -131,7 +131,7 @@ std::unique_ptr<Problem> load_table(const fs::path& path, const ExampleSettings&
   } else {
     test.examples.erase(test.examples.begin(), test.examples.begin() + kept);
   }
-  return table_problem(std::move(train), std::move(test), settings.domain == "string");
+  return table_benchmark(std::move(train), std::move(test), settings.domain == "string");
 }
 
 class Finder {
@@ -194,7 +194,7 @@ class Finder {
     if (kind == &sketch_kind) {
       add({path, [path, &model = sweep_.model] { return load_sketch(path, model); }});
     } else if (kind == &grammar_kind) {
-      add({path, [path] { return grammar_problem(read_named(path)); }});
+      add({path, [path] { return grammar_benchmark(read_named(path)); }});
     } else if (kind == &token_kind) {
       add({path, [path, &reading] { return load_facts(path, reading.domain); }});
     } else if (sweep_.examples.empty()) {

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "compare/tasks/problem.hpp"
+#include "compare/tasks/benchmark.hpp"
 #include "ostend/compare.hpp"
 
 namespace ostend::comparing {

@@ -24,7 +24,7 @@ struct Order {
 };
 
 /// The robot, the ball and their goals are on random cells. The ball always has to be moved.
-std::unique_ptr<Problem> robot_task(const Order& order) {
+std::unique_ptr<Benchmark> robot_task(const Order& order) {
   Random random(order.number, order.size);
   const auto cell = [&] {
     const std::size_t x = random.between(1, order.size);
@@ -34,11 +34,11 @@ std::unique_ptr<Problem> robot_task(const Order& order) {
   while (cells[1] == cells[3]) std::ranges::generate(cells, cell);
   const std::string fact = fmt::format("pos(w({1},{2},0,{0}),w({3},{4},0,{0})).", order.size,
                                        cells[0], cells[1], cells[2], cells[3]);
-  return facts_problem({fact, order.name}, {}, order.size);
+  return facts_benchmark({fact, order.name}, {}, order.size);
 }
 
 /// A square with each cell drawn by the toss of a coin, and at least one.
-std::unique_ptr<Problem> pixel_task(const Order& order) {
+std::unique_ptr<Benchmark> pixel_task(const Order& order) {
   Random random(order.number, order.size);
   const std::vector<int> blank(order.size * order.size);
   std::vector<int> drawn = blank;
@@ -46,11 +46,11 @@ std::unique_ptr<Problem> pixel_task(const Order& order) {
   const std::string fact =
       fmt::format("pos(w(1,1,{0},{0},[{1}]),w(_,_,{0},{0},[{2}])).", order.size,
                   absl::StrJoin(blank, ","), absl::StrJoin(drawn, ","));
-  return facts_problem({fact, order.name}, {}, order.size);
+  return facts_benchmark({fact, order.name}, {}, order.size);
 }
 
 /// The test rows come first, so that every size of a task has the same ones.
-std::unique_ptr<Problem> strings_task(const Order& order) {
+std::unique_ptr<Benchmark> strings_task(const Order& order) {
   constexpr std::size_t test_rows = 10;
   TextTask train{.columns = {"input"}, .file = order.name};
   TextTask test = train;
@@ -58,12 +58,12 @@ std::unique_ptr<Problem> strings_task(const Order& order) {
     TextTask& part = test.examples.size() < test_rows ? test : train;
     part.examples.push_back({{std::move(input)}, std::move(output)});
   }
-  return table_problem(std::move(train), std::move(test), /*as_strings=*/true);
+  return table_benchmark(std::move(train), std::move(test), /*as_strings=*/true);
 }
 
 /// The TerpreT problem. The post's answer is all zeros, which a tie or an empty start would find by
 /// luck. This one is random, which to gradient descent is the same problem with other labels.
-std::unique_ptr<Problem> parity_task(const Order& order) {
+std::unique_ptr<Benchmark> parity_task(const Order& order) {
   Random random(order.number, order.size);
   std::vector<std::size_t> ring(order.size);
   std::generate(ring.begin() + 1, ring.end(), [&] { return random.below(2); });
@@ -74,10 +74,10 @@ std::unique_ptr<Problem> parity_task(const Order& order) {
       R"([{{"batch_name": "train", "hypers": "ring", "instances": [{{"first": 0, "y": [{}]}}]}}])",
       absl::StrJoin(observed, ","));
   const std::string hypers = fmt::format(R"({{"ring": {{"k": {}}}}})", order.size);
-  return sketch_problem({{std::string(embedded::parity_model), order.name},
-                         NamedText{data, order.name},
-                         NamedText{hypers, order.name}},
-                        order.size, {ring.begin() + 1, ring.end()});
+  return sketch_benchmark({{std::string(embedded::parity_model), order.name},
+                           NamedText{data, order.name},
+                           NamedText{hypers, order.name}},
+                          order.size, {ring.begin() + 1, ring.end()});
 }
 
 struct Generator {
@@ -87,7 +87,7 @@ struct Generator {
   std::size_t largest;
   std::size_t usual_count;
 
-  std::unique_ptr<Problem> (*make)(const Order&);
+  std::unique_ptr<Benchmark> (*make)(const Order&);
 };
 
 constexpr auto generators = std::to_array<Generator>({

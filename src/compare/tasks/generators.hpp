@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "compare/tasks/problem.hpp"
+#include "compare/tasks/benchmark.hpp"
 
 namespace ostend::comparing {
 

@@ -91,14 +91,14 @@ struct Update {
   }
 };
 
-Update update_at(const Recipe& recipe, double time) {
-  switch (recipe.optimiser) {
-    case Recipe::Optimiser::sgd: return {.rate = recipe.rate, .adapts = false};
-    case Recipe::Optimiser::rmsprop: return {recipe.rate / std::sqrt(0.1F), {}, 0.9F};
-    case Recipe::Optimiser::adam: break;
+Update update_at(const DescentSettings& settings, double time) {
+  switch (settings.optimiser) {
+    case DescentSettings::Optimiser::sgd: return {.rate = settings.rate, .adapts = false};
+    case DescentSettings::Optimiser::rmsprop: return {settings.rate / std::sqrt(0.1F), {}, 0.9F};
+    case DescentSettings::Optimiser::adam: break;
   }
   const auto weight = [&](double decay) { return (1 - std::pow(decay, time + 1)) / (1 - decay); };
-  return {static_cast<float>(recipe.rate * std::sqrt(weight(0.999)) / weight(0.9)), 0.9F, 0.999F};
+  return {static_cast<float>(settings.rate * std::sqrt(weight(0.999)) / weight(0.9)), 0.9F, 0.999F};
 }
 
 /// From the adjoints of each hole's chances to its next chances, while it is in the cache. Without
@@ -171,7 +171,7 @@ OSTEND_WIDE void most_probable(const Tape& tape, const Lanes* chances, std::uint
 
 }  // namespace
 
-Recipe::Recipe(Options options, std::size_t holes) {
+DescentSettings::DescentSettings(Options options, std::size_t holes) {
   const std::string preset(options.word("gradient.preset"));
   if (preset == "terpret") {
     options.suggest("gradient.optimiser", "rmsprop");
@@ -207,12 +207,12 @@ Recipe::Recipe(Options options, std::size_t holes) {
   heats = options.integer("gradient.heats");
 }
 
-Descent::Descent(const Tape& tape, const Recipe& recipe, Guard& guard)
-    : tape_(tape), recipe_(recipe), guard_(guard), marginals_(tape, guard) {
+Descent::Descent(const Tape& tape, const DescentSettings& settings, Guard& guard)
+    : tape_(tape), settings_(settings), guard_(guard), marginals_(tape, guard) {
   guard.claim_items<Tape::Slot>(tape.first_step());
   std::size_t logits = 0;
   for (std::uint32_t hole = 0; hole < tape.holes(); ++hole) {
-    if (tape.size_of(hole) == 2 && !recipe.alters_gradient()) {
+    if (tape.size_of(hole) == 2 && !settings.alters_gradient()) {
       pair_slots_.push_back(tape.hole_starts[hole]);
     } else if (tape.size_of(hole) > 1) {
       other_holes_.push_back(hole);
@@ -222,7 +222,7 @@ Descent::Descent(const Tape& tape, const Recipe& recipe, Guard& guard)
   guard.resize(rounded_, tape.slots());
   guard.resize(pairs_, pair_slots_.size());
   guard.resize(moments_, logits);
-  guard.resize(normals_, recipe.noise > 0 ? stock_of_normals + Lanes::count : 0);
+  guard.resize(normals_, settings.noise > 0 ? stock_of_normals + Lanes::count : 0);
 }
 
 void Descent::restart(std::uint64_t seed, std::uint64_t first) {
@@ -231,9 +231,9 @@ void Descent::restart(std::uint64_t seed, std::uint64_t first) {
   for (std::size_t slot = 0; slot < tape_.first_step(); ++slot) {
     guard_.tick(8 * Lanes::count);
     for (std::size_t lane = 0; lane < Lanes::count; ++lane) {
-      marginals_.logits[slot].of[lane] = first + lane < recipe_.uniform_starts
+      marginals_.logits[slot].of[lane] = first + lane < settings_.uniform_starts
                                              ? 0
-                                             : log_gamma_draw(recipe_.concentration, random_);
+                                             : log_gamma_draw(settings_.concentration, random_);
     }
   }
   for (float& normal : normals_) normal = random_.normal();
@@ -266,15 +266,15 @@ void Descent::reheat() {
 
 void Descent::step() {
   [[maybe_unused]] const FlushDenormals flush;
-  const std::uint64_t length = (recipe_.steps + recipe_.heats - 1) / recipe_.heats;
+  const std::uint64_t length = (settings_.steps + settings_.heats - 1) / settings_.heats;
   const std::uint64_t heat = steps_ / length;
   const double time = steps_++ % length;
   if (heat > 0 && time == 0) reheat();
-  const double peak = recipe_.entropy / std::pow(heat_ratio, recipe_.heats - 1 - heat);
-  const auto entropy_weight = static_cast<float>(peak * std::exp(-recipe_.fade * time));
-  const Update update = update_at(recipe_, time);
+  const double peak = settings_.entropy / std::pow(heat_ratio, settings_.heats - 1 - heat);
+  const auto entropy_weight = static_cast<float>(peak * std::exp(-settings_.fade * time));
+  const Update update = update_at(settings_, time);
 
-  if (!recipe_.alters_gradient()) {
+  if (!settings_.alters_gradient()) {
     marginals_.pull();
     move_pairs(update, pair_slots_, entropy_weight, marginals_.chances(), marginals_.adjoints(),
                pairs_.data());
@@ -282,9 +282,9 @@ void Descent::step() {
     return;
   }
   const std::span<Lanes> gradient = marginals_.backward(entropy_weight);
-  if (recipe_.clip > 0) clip(gradient, recipe_.clip);
-  if (recipe_.noise > 0) {
-    perturb(gradient, std::sqrt(recipe_.noise / std::pow(1 + time, 0.55)), normals_.data(),
+  if (settings_.clip > 0) clip(gradient, settings_.clip);
+  if (settings_.noise > 0) {
+    perturb(gradient, std::sqrt(settings_.noise / std::pow(1 + time, 0.55)), normals_.data(),
             random_);
   }
   move_holes(update, tape_, other_holes_, {}, marginals_, moments_.data());

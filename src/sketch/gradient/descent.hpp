@@ -14,10 +14,10 @@
 namespace ostend::sketch {
 
 /// The `gradient` options, with what their preset says for those that are not set.
-struct Recipe {
+struct DescentSettings {
   enum class Optimiser { adam, rmsprop, sgd };
 
-  Recipe(Options options, std::size_t holes);
+  DescentSettings(Options options, std::size_t holes);
 
   /// Whether the whole gradient is needed before any logit can move.
   bool alters_gradient() const { return clip > 0 || noise > 0; }
@@ -50,7 +50,7 @@ class Descent {
     Moments moments;
   };
 
-  Descent(const Tape& tape, const Recipe& recipe, Guard& guard);
+  Descent(const Tape& tape, const DescentSettings& settings, Guard& guard);
 
   /// Starts the restarts from number `first` on.
   void restart(std::uint64_t seed, std::uint64_t first);
@@ -70,7 +70,7 @@ class Descent {
   void start_heat();
 
   const Tape& tape_;
-  const Recipe& recipe_;
+  const DescentSettings& settings_;
   Guard& guard_;
   Marginals marginals_;
   std::vector<Tape::Slot> pair_slots_;

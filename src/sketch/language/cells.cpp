@@ -83,7 +83,7 @@ void Cells::reserve(Symbol name, Role role, Integer size, Integer count, Offset 
   if (cells_.size() + count > limit::cells) {
     site_.fail(at, "the model is past the limit of {}", counted(limit::cells, "cell"));
   }
-  if (role != Role::var && machine_.ports.size() + count > limit::named_cells) {
+  if (role != Role::var && unrolled_.ports.size() + count > limit::named_cells) {
     site_.fail(at, "the model is past the limit of {}",
                counted(limit::named_cells, "Param, Input and Output cell"));
   }
@@ -96,8 +96,8 @@ void Cells::reserve(Symbol name, Role role, Integer size, Integer count, Offset 
   newest_ = cells_.size();
   if (role == Role::var) return;
   site_.guard().claim(count * bytes_of_a_port);
-  machine_.ports.reserve(machine_.ports.size() + count);
-  if (role != Role::param) machine_.data_names.emplace(site_.name(name));
+  unrolled_.ports.reserve(unrolled_.ports.size() + count);
+  if (role != Role::param) unrolled_.data_names.emplace(site_.name(name));
 }
 
 void Cells::add(ArrayId array, Role role, Value size, const Indices& indices, Offset at) {
@@ -111,11 +111,11 @@ void Cells::add(ArrayId array, Role role, Value size, const Indices& indices, Of
   for (const std::uint32_t index : indices) absl::StrAppend(&name, "_", index);
   site_.step(at, 16 + name.size());
   site_.guard().claim(2 * name.size());
-  std::vector<Port>& ports = role == Role::param   ? machine_.params
-                             : role == Role::input ? machine_.inputs
-                                                   : machine_.outputs;
+  std::vector<Port>& ports = role == Role::param   ? unrolled_.params
+                             : role == Role::input ? unrolled_.inputs
+                                                   : unrolled_.outputs;
   cell.port = ports.size();
-  if (!machine_.ports.try_emplace(name, PortId{role, cell.port}).second) {
+  if (!unrolled_.ports.try_emplace(name, PortId{role, cell.port}).second) {
     site_.fail(at, "a second cell has the name {}; each Param, Input and Output needs its own",
                quote(name));
   }
@@ -183,23 +183,23 @@ std::string Cells::describe(CellId id) const {
 
 void Cells::name_values(const std::shared_ptr<const ValueNames>& names) {
   for (const Cell& cell : std::span(cells_).subspan(newest_)) {
-    if (cell.role == Role::param) machine_.params[cell.port].value_names = names;
-    if (cell.role == Role::output) machine_.outputs[cell.port].value_names = names;
+    if (cell.role == Role::param) unrolled_.params[cell.port].value_names = names;
+    if (cell.role == Role::output) unrolled_.outputs[cell.port].value_names = names;
   }
 }
 
 void Cells::pin(CellId id, Value value) {
   hole_sizes_[cells_[id].port] = 1;
-  machine_.params[cells_[id].port].base = value;
+  unrolled_.params[cells_[id].port].base = value;
 }
 
-Machine Cells::finish(std::vector<NodeId> checks) {
+UnrolledModel Cells::finish(std::vector<NodeId> checks) {
   std::vector<Content> outputs;
   outputs.reserve(outputs_.size());
   for (const CellId id : outputs_) outputs.push_back(cells_[id].content);
-  machine_.graph = builder_.finish(std::move(hole_sizes_), std::move(checks), std::move(outputs));
-  machine_.warnings = site_.take_warnings();
-  return std::move(machine_);
+  unrolled_.graph = builder_.finish(std::move(hole_sizes_), std::move(checks), std::move(outputs));
+  unrolled_.warnings = site_.take_warnings();
+  return std::move(unrolled_);
 }
 
 }  // namespace ostend::sketch

@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "sketch/graph/builder.hpp"
-#include "sketch/language/machine.hpp"
 #include "sketch/language/site.hpp"
+#include "sketch/language/unrolled.hpp"
 
 namespace ostend::sketch {
 
@@ -54,7 +54,7 @@ class Cells {
   /// Takes a Param out of the search.
   void pin(CellId id, Value value);
 
-  Machine finish(std::vector<NodeId> checks);
+  UnrolledModel finish(std::vector<NodeId> checks);
 
  private:
   struct Array {
@@ -77,7 +77,7 @@ class Cells {
   std::vector<std::uint32_t> hole_sizes_;
   std::size_t param_values_ = 0;
   CellId newest_ = 0;  ///< The first cell of the last declaration.
-  Machine machine_;
+  UnrolledModel unrolled_;
 };
 
 }  // namespace ostend::sketch

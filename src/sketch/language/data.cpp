@@ -42,9 +42,9 @@ Batch read_batch(const Document& data, const Item& item, bool alone) {
 
 class ExampleReader {
  public:
-  ExampleReader(const Document& data, const Machine& machine, Guard& guard)
-      : data_(data), machine_(machine), guard_(guard) {
-    for (const Node& node : machine.graph.nodes) {
+  ExampleReader(const Document& data, const UnrolledModel& unrolled, Guard& guard)
+      : data_(data), unrolled_(unrolled), guard_(guard) {
+    for (const Node& node : unrolled.graph.nodes) {
       if (node.op == Op::input) inputs_read_.push_back(node.detail);
     }
   }
@@ -53,9 +53,9 @@ class ExampleReader {
   std::string warning;
 
   Example read(const Item& instance) {
-    guard_.claim((machine_.inputs.size() + machine_.outputs.size()) * sizeof(Value) +
+    guard_.claim((unrolled_.inputs.size() + unrolled_.outputs.size()) * sizeof(Value) +
                  2 * sizeof(Example));
-    example_ = blank_example(machine_);
+    example_ = blank_example(unrolled_);
     std::ranges::fill(example_.inputs, no_value);
     data_.for_each_in(instance, [&](const Item& member) {
       name_ = data_.key(member);
@@ -65,7 +65,7 @@ class ExampleReader {
       if (example_.inputs[input] != no_value || !warning.empty()) continue;
       warning = point_at(data_.file(), instance.at,
                          fmt::format("warning: this instance gives no {}, which is taken as 0",
-                                     quote(machine_.inputs[input].name)));
+                                     quote(unrolled_.inputs[input].name)));
     }
     std::ranges::replace(example_.inputs, no_value, Value{0});
     return std::move(example_);
@@ -84,8 +84,8 @@ class ExampleReader {
       });
       return;
     }
-    const auto port = machine_.ports.find(name_);
-    if (port == machine_.ports.end() || port->second.role == Role::param) {
+    const auto port = unrolled_.ports.find(name_);
+    if (port == unrolled_.ports.end() || port->second.role == Role::param) {
       // A null says nothing, so it may stand for a whole array, or pad a list past its end.
       if (item.kind == Kind::null && names_an_array(data_.key(member))) return;
       refuse_name(item, member);
@@ -93,7 +93,7 @@ class ExampleReader {
     if (item.kind == Kind::null) return;
     const auto [role, number] = port->second;
     const std::uint32_t size =
-        (role == Role::input ? machine_.inputs : machine_.outputs)[number].size;
+        (role == Role::input ? unrolled_.inputs : unrolled_.outputs)[number].size;
     if (item.kind != Kind::integer) {
       fail_at(data_.file(), item.at, "expected a whole number or null for " + quote(name_));
     }
@@ -110,12 +110,12 @@ class ExampleReader {
   }
 
   bool names_an_array(std::string_view key) const {
-    return machine_.data_names.contains(key) || machine_.ports.contains(std::string(key) + "_0");
+    return unrolled_.data_names.contains(key) || unrolled_.ports.contains(std::string(key) + "_0");
   }
 
   [[noreturn]] void refuse_name(const Item& item, const Item& member) const {
     const std::string_view key = data_.key(member);
-    if (machine_.ports.contains(name_)) {
+    if (unrolled_.ports.contains(name_)) {
       fail_at(data_.file(), member.key_at,
               quote(name_) + " is a Param; the data gives only Inputs and Outputs");
     }
@@ -124,15 +124,15 @@ class ExampleReader {
               fmt::format("this does not fit the shape of {}: the model has no cell {}", quote(key),
                           quote(name_)));
     }
-    const std::vector<std::string_view> known(machine_.data_names.begin(),
-                                              machine_.data_names.end());
+    const std::vector<std::string_view> known(unrolled_.data_names.begin(),
+                                              unrolled_.data_names.end());
     fail_at(data_.file(), member.key_at,
             fmt::format("unknown name {}: the model has no such Input or Output{}", quote(key),
                         did_you_mean(key, known)));
   }
 
   const Document& data_;
-  const Machine& machine_;
+  const UnrolledModel& unrolled_;
   Guard& guard_;
   std::vector<std::uint32_t> inputs_read_;
   Example example_;
@@ -179,13 +179,15 @@ const Batch& choose_batch(const Document& data, const std::vector<Batch>& batche
   return *last;
 }
 
-Example blank_example(const Machine& machine) {
-  return {std::vector<Value>(machine.inputs.size()), std::vector(machine.outputs.size(), no_value)};
+Example blank_example(const UnrolledModel& unrolled) {
+  return {std::vector<Value>(unrolled.inputs.size()),
+          std::vector(unrolled.outputs.size(), no_value)};
 }
 
-std::vector<Example> read_examples(const Document& data, const Batch& batch, const Machine& machine,
-                                   Guard& guard, std::vector<std::string>* warnings) {
-  ExampleReader reader(data, machine, guard);
+std::vector<Example> read_examples(const Document& data, const Batch& batch,
+                                   const UnrolledModel& unrolled, Guard& guard,
+                                   std::vector<std::string>* warnings) {
+  ExampleReader reader(data, unrolled, guard);
   std::vector<Example> examples;
   examples.reserve(batch.instances.size());
   for (const Item* instance : batch.instances) examples.push_back(reader.read(*instance));

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "sketch/language/document.hpp"
-#include "sketch/language/machine.hpp"
+#include "sketch/language/unrolled.hpp"
 
 namespace ostend::sketch {
 
@@ -23,9 +23,10 @@ const Batch& choose_batch(const Document& data, const std::vector<Batch>& batche
                           const std::string& name, std::vector<std::string>& warnings);
 
 /// An example of inputs that are all 0, and outputs that are all free.
-Example blank_example(const Machine& machine);
+Example blank_example(const UnrolledModel& unrolled);
 
-std::vector<Example> read_examples(const Document& data, const Batch& batch, const Machine& machine,
-                                   Guard& guard, std::vector<std::string>* warnings = nullptr);
+std::vector<Example> read_examples(const Document& data, const Batch& batch,
+                                   const UnrolledModel& unrolled, Guard& guard,
+                                   std::vector<std::string>* warnings = nullptr);
 
 }  // namespace ostend::sketch

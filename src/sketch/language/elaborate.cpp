@@ -8,7 +8,7 @@
 
 #include "core/messages.hpp"
 #include "sketch/language/assignments.hpp"
-#include "sketch/language/machine.hpp"
+#include "sketch/language/unrolled.hpp"
 
 namespace ostend::sketch {
 namespace {
@@ -24,11 +24,11 @@ class Elaborator {
   Elaborator(const Syntax& syntax, const Hypers& hypers, Guard& guard)
       : hypers_(hypers), site_(syntax, guard), builder_(guard) {}
 
-  Machine elaborate(const Block& model) {
+  UnrolledModel elaborate(const Block& model) {
     run(model);
-    Machine machine = cells_.finish(flow_.take_checks());
-    machine.hypers = std::move(asked_);
-    return machine;
+    UnrolledModel unrolled = cells_.finish(flow_.take_checks());
+    unrolled.hypers = std::move(asked_);
+    return unrolled;
   }
 
   bool can_print() const { return names_.can_print(); }
@@ -295,7 +295,7 @@ class Elaborator {
   }
 
   const Hypers& hypers_;
-  decltype(Machine::hypers) asked_;
+  decltype(UnrolledModel::hypers) asked_;
   std::mutex printing_;
   Site site_;
   Builder builder_;
@@ -307,11 +307,11 @@ class Elaborator {
 
 }  // namespace
 
-Machine elaborate(const Syntax& syntax, const Hypers& hypers, Guard& guard) {
+UnrolledModel elaborate(const Syntax& syntax, const Hypers& hypers, Guard& guard) {
   const auto elaborator = std::make_shared<Elaborator>(syntax, hypers, guard);
-  Machine machine = elaborator->elaborate(syntax.body);
-  if (elaborator->can_print()) machine.print = std::bind_front(&Elaborator::print, elaborator);
-  return machine;
+  UnrolledModel unrolled = elaborator->elaborate(syntax.body);
+  if (elaborator->can_print()) unrolled.print = std::bind_front(&Elaborator::print, elaborator);
+  return unrolled;
 }
 
 }  // namespace ostend::sketch

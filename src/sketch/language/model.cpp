@@ -46,8 +46,8 @@ Model::Model(SketchFile source, std::optional<SketchFile> hypers, Guard& guard)
   if (hypers_) sets_ = read_sets(*hypers_, guard);
 }
 
-std::shared_ptr<const Machine> Model::unroll(const std::string& set, Guard& guard) const {
-  return std::make_shared<Machine>(elaborate(syntax_, find_set(set), guard));
+std::shared_ptr<const UnrolledModel> Model::unroll(const std::string& set, Guard& guard) const {
+  return std::make_shared<UnrolledModel>(elaborate(syntax_, find_set(set), guard));
 }
 
 void Model::change_hypers(const std::string& set,

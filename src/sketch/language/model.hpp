@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-#include "sketch/language/machine.hpp"
+#include "sketch/language/unrolled.hpp"
 
 namespace ostend::sketch {
 
@@ -26,7 +26,7 @@ class Model {
   void change_hypers(const std::string& set, const std::map<std::string, std::int64_t>& changes);
 
   /// An empty name stands for the only set.
-  std::shared_ptr<const Machine> unroll(const std::string& set, Guard& guard) const;
+  std::shared_ptr<const UnrolledModel> unroll(const std::string& set, Guard& guard) const;
 
  private:
   std::string key_of(const std::string& set) const;

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "core/budget.hpp"
-#include "sketch/search/referee.hpp"
+#include "sketch/search/verifier.hpp"
 
 namespace ostend::sketch {
 
@@ -27,12 +27,12 @@ struct Found {
   search::Best best;
   std::uint64_t evaluations = 0;  ///< Up to the finish; what others did after it is left out.
   unsigned winner = 0;
-  std::optional<Ledger::NearAnswer> near_answer;  ///< The best.
+  std::optional<WorkLog::NearAnswer> near_answer;  ///< The best.
   bool refuted = false;  ///< There is no answer, or none that is better than the near one.
 };
 
 /// Runs `work` on some workers. One that returns with an answer ends the race.
-Found race(const Job& job, unsigned workers, const std::function<void(Referee&)>& work);
+Found race(const Job& job, unsigned workers, const std::function<void(Verifier&)>& work);
 
 Found solve_by_portfolio(const Job& job);
 Found solve_by_sat(const Job& job);

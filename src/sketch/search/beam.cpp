@@ -21,8 +21,8 @@ std::uint64_t scramble(std::uint64_t bits) { return mix(bits, 0x9e3779b97f4a7c15
 
 }  // namespace
 
-Beam::Beam(Referee& referee, Steps& steps, std::size_t memory)
-    : referee_(referee), steps_(steps), guard_(referee.guard(memory)) {
+Beam::Beam(Verifier& verifier, Steps& steps, std::size_t memory)
+    : verifier_(verifier), steps_(steps), guard_(verifier.guard(memory)) {
   if (!find_start()) return;
   double programs = 1;
   bool widens = false;
@@ -46,7 +46,7 @@ bool Beam::find_start() {
   }
   std::map<Pattern, Pattern> runs;
   std::map<Pattern, Pattern> goal_numbers;
-  for (const Example& example : referee_.problem().examples) {
+  for (const Example& example : verifier_.problem().examples) {
     guard_.tick(64);
     const std::optional<Pattern> goal = steps_.goal_of(example);
     if (!goal) return false;
@@ -61,7 +61,7 @@ bool Beam::find_start() {
 }
 
 void Beam::start_pass() {
-  salt_ = referee_.worker().random().bits();
+  salt_ = verifier_.worker().random().bits();
   dropped_ = merged_ = false;
   trail_.clear();
   now_ = start_;
@@ -82,7 +82,7 @@ void Beam::start_level() {
     for (std::size_t cell = sizes.size() - 1; ++digits[cell] == sizes[cell]; --cell)
       digits[cell] = 0;
   }
-  referee_.book(seconds_per_unit * 4 * digits_.size());
+  verifier_.book(seconds_per_unit * 4 * digits_.size());
 }
 
 Verdict Beam::advance() {
@@ -109,8 +109,8 @@ Verdict Beam::advance() {
     work += work_of_a_move;
     if (++cursor_.parent == now_.states.size()) cursor_ = {0, cursor_.move + 1};
   }
-  referee_.book(seconds_per_unit * work);
-  if (!referee_.worker().spend(tried)) return Verdict::open;
+  verifier_.book(seconds_per_unit * work);
+  if (!verifier_.worker().spend(tried)) return Verdict::open;
   if (last_move) return answer(link, *last_move);
   return cursor_.move < moves->size() ? Verdict::open : end_level();
 }
@@ -214,7 +214,7 @@ Verdict Beam::end_level() {
 }
 
 Verdict Beam::answer(Link link, std::uint32_t last_move) {
-  Candidate candidate(referee_.problem().graph().hole_sizes.size());
+  Candidate candidate(verifier_.problem().graph().hole_sizes.size());
   const auto choose = [&](std::size_t step, std::uint32_t move) {
     const Candidate& values = steps_.moves(step)->choices[move];
     for (std::size_t i = 0; i < values.size(); ++i) candidate[steps_.holes(step)[i]] = values[i];
@@ -224,7 +224,7 @@ Verdict Beam::answer(Link link, std::uint32_t last_move) {
     choose(step, link.move);
     if (step > 0) link = trail_[step - 1][link.parent];
   }
-  return referee_.judge(candidate) ? Verdict::retired : Verdict::answer;
+  return verifier_.verify(candidate) ? Verdict::retired : Verdict::answer;
 }
 
 }  // namespace ostend::sketch

@@ -8,7 +8,7 @@
 #include <span>
 #include <vector>
 
-#include "sketch/search/referee.hpp"
+#include "sketch/search/verifier.hpp"
 #include "sketch/steps/last_step.hpp"
 #include "sketch/steps/steps.hpp"
 
@@ -20,7 +20,7 @@ namespace ostend::sketch {
 /// last, and one that drops no state is a proof.
 class Beam {
  public:
-  Beam(Referee& referee, Steps& steps, std::size_t memory);
+  Beam(Verifier& verifier, Steps& steps, std::size_t memory);
 
   Verdict advance();
 
@@ -69,7 +69,7 @@ class Beam {
   Verdict end_level();
   Verdict answer(Link link, std::uint32_t last_move);
 
-  Referee& referee_;
+  Verifier& verifier_;
   Steps& steps_;
   Guard guard_;
   Level start_;

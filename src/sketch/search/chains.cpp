@@ -80,18 +80,18 @@ bool bit(const Bits& bits, std::size_t chain) {
 
 }  // namespace
 
-Chains::Chains(Referee& referee, std::size_t memory)
-    : referee_(referee),
-      random_(referee.worker().random()),
-      guard_(referee.guard(memory)),
-      encoder_(referee.problem().hoisted, Encoder::Reading::logic, guard_),
-      more_(referee.worker().options().number("chains.more")) {
-  const double cold = referee.worker().options().number("chains.cold");
-  const double hot = referee.worker().options().number("chains.hot");
+Chains::Chains(Verifier& verifier, std::size_t memory)
+    : verifier_(verifier),
+      random_(verifier.worker().random()),
+      guard_(verifier.guard(memory)),
+      encoder_(verifier.problem().hoisted, Encoder::Reading::logic, guard_),
+      more_(verifier.worker().options().number("chains.more")) {
+  const double cold = verifier.worker().options().number("chains.cold");
+  const double hot = verifier.worker().options().number("chains.hot");
   for (std::size_t word = 0; word < words; ++word) {
     temperatures_[word] = cold * std::pow(hot / cold, word / (words - 1.0));
   }
-  for (const Example& example : referee.problem().sample(examples_at_first)) {
+  for (const Example& example : verifier.problem().sample(examples_at_first)) {
     add_example(example);
     ++sampled_;
     if (encoder_.circuit().last_wire() > wires_at_first) break;
@@ -146,7 +146,7 @@ void Chains::scatter() {
 /// trusted to correct it. So the sample grows.
 void Chains::take_sample(std::size_t size) {
   goals_.clear();
-  for (const Example& example : referee_.problem().sample(size)) add_example(example);
+  for (const Example& example : verifier_.problem().sample(size)) add_example(example);
   sampled_ = size;
   moves_ = 0;
   compile();
@@ -154,14 +154,14 @@ void Chains::take_sample(std::size_t size) {
 }
 
 Verdict Chains::advance() {
-  if ((referee_.allowed() > 0 || referee_.has_near_answer()) && moves_ > moves_on_a_sample &&
-      sampled_ < referee_.problem().examples.size()) {
+  if ((verifier_.allowed() > 0 || verifier_.has_near_answer()) && moves_ > moves_on_a_sample &&
+      sampled_ < verifier_.problem().examples.size()) {
     take_sample(2 * sampled_);
   }
   const double seconds = seconds_per_move + seconds_per_product * tape_.products.size();
-  search::Worker& worker = referee_.worker();
+  search::Worker& worker = verifier_.worker();
   for (double spent = 0; spent < 1e-3 && !worker.solved(); spent += seconds) {
-    referee_.book(seconds);
+    verifier_.book(seconds);
     if (!worker.spend(count)) break;
     ++moves_;
     move();
@@ -202,7 +202,7 @@ void Chains::turn(std::size_t hole) {
   std::rotate(values, values + random_.between(1, size - 1), values + size);
 }
 
-/// Shows the referee a chain that is better than any before.
+/// Shows the verifier a chain that is better than any before.
 void Chains::look_at_best() {
   Bits best{~Vector{}};
   std::size_t cost = 0;
@@ -218,9 +218,9 @@ void Chains::look_at_best() {
   lowest_ = cost;
   std::size_t chain = 0;
   while (!bit(best, chain)) ++chain;
-  const auto failed = referee_.judge(candidate_of(chain));
+  const auto failed = verifier_.verify(candidate_of(chain));
   if (cost > 0 || !failed) return;
-  add_example(referee_.problem().examples[*failed]);
+  add_example(verifier_.problem().examples[*failed]);
   compile();
   score(tape_, slots_.data(), costs_);
 }

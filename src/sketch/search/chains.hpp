@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "sketch/circuit/tape.hpp"
-#include "sketch/search/referee.hpp"
+#include "sketch/search/verifier.hpp"
 
 namespace ostend::sketch {
 
@@ -26,7 +26,7 @@ class Chains {
   /// A number for each chain, from its lowest bit on.
   using Counters = std::vector<Bits>;
 
-  Chains(Referee& referee, std::size_t memory);
+  Chains(Verifier& verifier, std::size_t memory);
 
   /// Some moves of every chain.
   Verdict advance();
@@ -47,7 +47,7 @@ class Chains {
   void look_at_best();
   Candidate candidate_of(std::size_t chain) const;
 
-  Referee& referee_;
+  Verifier& verifier_;
   Random& random_;
   Guard guard_;
   Encoder encoder_;
@@ -65,7 +65,7 @@ class Chains {
   Counters costs_;
   Counters proposed_;
   Counters bounds_;
-  std::size_t lowest_ = 0;  ///< The lowest cost that the referee has seen.
+  std::size_t lowest_ = 0;  ///< The lowest cost that the verifier has seen.
 };
 
 }  // namespace ostend::sketch

@@ -18,26 +18,26 @@ constexpr double seconds_per_product = 3e-9;
 
 struct Ending {
   std::uint64_t number;
-  double time;  ///< On the referee's clock.
+  double time;  ///< On the verifier's clock.
   Restart restart;
 };
 
 class Restarts {
  public:
-  Restarts(const Job& job, const Tape& tape, const Recipe& recipe, Referee& referee,
+  Restarts(const Job& job, const Tape& tape, const DescentSettings& settings, Verifier& verifier,
            std::size_t memory, std::vector<Ending>& endings)
       : job_(job),
         tape_(tape),
-        recipe_(recipe),
-        worker_(referee.worker()),
+        settings_(settings),
+        worker_(verifier.worker()),
         endings_(endings),
-        referee_(referee),
-        guard_(referee_.guard(memory)),
-        descent_(tape, recipe, guard_) {
+        verifier_(verifier),
+        guard_(verifier_.guard(memory)),
+        descent_(tape, settings, guard_) {
     guard_.claim_items<search::Choice>(Lanes::count * tape.holes());
   }
 
-  bool wanted() const { return worker_.running() && (recipe_.restarts || !worker_.solved()); }
+  bool wanted() const { return worker_.running() && (settings_.restarts || !worker_.solved()); }
 
   /// Runs the restarts from `first` on, one to a lane.
   void run_group(std::uint64_t first, std::size_t lanes) {
@@ -46,11 +46,11 @@ class Restarts {
     open_.assign(lanes, true);
     checked_.assign(lanes, {});
     for (std::size_t open = lanes; open > 0 && wanted(); open = std::ranges::count(open_, true)) {
-      referee_.book(seconds_per_product * (tape_.products.size() + 4 * tape_.first_step()));
+      verifier_.book(seconds_per_product * (tape_.products.size() + 4 * tape_.first_step()));
       if (!worker_.spend(open)) break;
       descent_.step();
       const std::uint64_t steps = descent_.steps();
-      if (steps == 1 || steps == recipe_.steps || steps % steps_between_checks == 0) check();
+      if (steps == 1 || steps == settings_.steps || steps % steps_between_checks == 0) check();
     }
   }
 
@@ -61,7 +61,7 @@ class Restarts {
       if (!open_[lane]) continue;
       const bool solved = (unmet[lane] == 0 || unmet[lane] < fewest_unmet_) && is_answer(lane);
       fewest_unmet_ = std::min(fewest_unmet_, unmet[lane]);
-      if (solved || descent_.steps() == recipe_.steps) end(lane, solved);
+      if (solved || descent_.steps() == settings_.steps) end(lane, solved);
     }
   }
 
@@ -69,7 +69,7 @@ class Restarts {
     guard_.tick(job_.problem.graph().weight() / 4);
     Candidate candidate = descent_.rounded(lane);
     if (checked_[lane] == candidate) return false;
-    return !referee_.judge(checked_[lane].emplace(std::move(candidate)));
+    return !verifier_.verify(checked_[lane].emplace(std::move(candidate)));
   }
 
   void end(std::size_t lane, bool solved) {
@@ -77,13 +77,13 @@ class Restarts {
     open_[lane] = false;
     Restart restart{solved, descent_.steps()};
     if (job_.trace) trace(lane, restart);
-    endings_.push_back({first_ + lane, referee_.booked(), std::move(restart)});
+    endings_.push_back({first_ + lane, verifier_.booked(), std::move(restart)});
   }
 
   void trace(std::size_t lane, Restart& restart) {
     restart.loss = descent_.marginals().loss(lane);
     for (std::size_t hole = 0; hole < tape_.holes(); ++hole) {
-      const Port& param = job_.problem.machine->params[hole];
+      const Port& param = job_.problem.unrolled->params[hole];
       // With room for the table or the JSON that is made of it.
       guard_.claim(256 + 48 * param.size);
       std::vector<float>& chances = restart.marginals.emplace_back(param.size);
@@ -96,10 +96,10 @@ class Restarts {
 
   const Job& job_;
   const Tape& tape_;
-  const Recipe& recipe_;
+  const DescentSettings& settings_;
   Worker& worker_;
   std::vector<Ending>& endings_;
-  Referee& referee_;
+  Verifier& verifier_;
   Guard guard_;
   Descent descent_;
 
@@ -134,8 +134,8 @@ Found solve_by_gradient(const Job& job) {
   Guard guard([&] { return job.budget.outer_limit(); }, job.memory);
   const auto examples = job.problem.sample(job.budget.options().integer("gradient.examples"));
   const Tape tape = marginal_tape(job.problem.graph(), examples, guard);
-  const Recipe recipe(job.budget.options(), tape.holes());
-  const std::uint64_t total = recipe.restarts.value_or(std::uint64_t{1} << 62);
+  const DescentSettings settings(job.budget.options(), tape.holes());
+  const std::uint64_t total = settings.restarts.value_or(std::uint64_t{1} << 62);
 
   const std::size_t each =
       (2 * tape.slots() + 6 * tape.first_step()) * sizeof(Lanes) + tape.bytes() + (1 << 20);
@@ -143,20 +143,20 @@ Found solve_by_gradient(const Job& job) {
       std::min(guard.memory_left() / each, (total + Lanes::count - 1) / Lanes::count), 1,
       job.budget.threads());
   std::vector<std::vector<Ending>> endings(workers);
-  Found found = race(job, workers, [&](Referee& referee) {
-    Worker& worker = referee.worker();
-    Restarts restarts(job, tape, recipe, referee, guard.memory_left() / workers,
+  Found found = race(job, workers, [&](Verifier& verifier) {
+    Worker& worker = verifier.worker();
+    Restarts restarts(job, tape, settings, verifier, guard.memory_left() / workers,
                       endings[worker.index()]);
     for (std::uint64_t first = worker.index() * Lanes::count; first < total && restarts.wanted();
          first += workers * Lanes::count) {
       restarts.run_group(first, std::min<std::uint64_t>(Lanes::count, total - first));
     }
     // An answer does not end the race while other workers have restarts to run.
-    if (recipe.restarts) worker.give_up(Stop::exhausted);
+    if (settings.restarts) worker.give_up(Stop::exhausted);
   });
   search::Best& best = found.best;
   if (best.stop == Stop::exhausted && best.grade.cost == 0) best.stop = Stop::finished;
-  report(endings, recipe.restarts.has_value(), job);
+  report(endings, settings.restarts.has_value(), job);
   return found;
 }
 

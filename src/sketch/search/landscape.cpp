@@ -23,10 +23,10 @@ constexpr double seconds_per_score = 1e-6;
 /// The cost of a candidate is the number of demands that it leaves unmet.
 class HoleLandscape final : public search::Landscape {
  public:
-  HoleLandscape(Referee& referee, std::size_t memory)
-      : referee_(referee),
+  HoleLandscape(Verifier& verifier, std::size_t memory)
+      : verifier_(verifier),
         memory_(memory),
-        examples_(referee.problem().sample(tolerant_ ? SIZE_MAX : examples_at_first)) {
+        examples_(verifier.problem().sample(tolerant_ ? SIZE_MAX : examples_at_first)) {
     start_runs();
     for (std::uint32_t hole = 0; hole < sizes_.size(); ++hole) {
       if (runs_->reads(hole)) open_holes_.push_back(hole);
@@ -87,19 +87,19 @@ class HoleLandscape final : public search::Landscape {
   }
 
   Grade score(Bound /*bound*/) override {
-    referee_.book(seconds_per_score);
+    verifier_.book(seconds_per_score);
     if (tolerant_ && runs_->cost() < lowest_) {
       lowest_ = runs_->cost();
-      referee_.judge(current());
+      verifier_.verify(current());
     }
     if (runs_->cost() > 0) return {static_cast<double>(runs_->cost())};
     const Candidate proposal = current();
-    const auto failed = referee_.judge(proposal);
+    const auto failed = verifier_.verify(proposal);
     if (!failed) return {0};
 
     undo();
     const Candidate kept = current();
-    examples_.push_back(referee_.problem().examples[*failed]);
+    examples_.push_back(verifier_.problem().examples[*failed]);
     start_runs();
     propose_jump(kept);
     accept();
@@ -110,18 +110,18 @@ class HoleLandscape final : public search::Landscape {
  private:
   void start_runs() {
     runs_.reset();
-    guard_ = referee_.guard(memory_);
-    runs_.emplace(referee_.problem().hoisted, examples_, guard_);
+    guard_ = verifier_.guard(memory_);
+    runs_.emplace(verifier_.problem().hoisted, examples_, guard_);
   }
 
   void change(std::uint32_t hole, Random& random) {
     runs_->set(hole, (current()[hole] + random.between(1, sizes_[hole] - 1)) % sizes_[hole]);
   }
 
-  Referee& referee_;
-  const std::vector<std::uint32_t>& sizes_ = referee_.problem().hoisted.hole_sizes;
+  Verifier& verifier_;
+  const std::vector<std::uint32_t>& sizes_ = verifier_.problem().hoisted.hole_sizes;
   std::size_t memory_;
-  bool tolerant_ = referee_.allowed() > 0;  ///< An answer need not have the cost 0.
+  bool tolerant_ = verifier_.allowed() > 0;  ///< An answer need not have the cost 0.
   std::size_t lowest_ = SIZE_MAX;
   Guard guard_;
   std::vector<Example> examples_;
@@ -137,12 +137,12 @@ Found solve_on_landscape(const Job& job) {
   options.suggest("metropolis.ladder", 1.5).suggest("vlns.patience", 2000);
   options.suggest("vlns.tries", 4).suggest("genetic.patience", 200);
   const search::SearchInfo& info = *search::find_search(options.word("search"));
-  return race(job, job.workers(), [&](Referee& referee) {
-    search::Worker& worker = referee.worker();
+  return race(job, job.workers(), [&](Verifier& verifier) {
+    search::Worker& worker = verifier.worker();
     const std::size_t memory = job.memory / worker.count();
-    HoleLandscape landscape(referee, memory / 4 * 3);
+    HoleLandscape landscape(verifier, memory / 4 * 3);
     search::run(*info.on_landscape(landscape, {worker, options, memory / 4}), worker);
-    if (worker.solved()) referee.finish();
+    if (worker.solved()) verifier.finish();
   });
 }
 

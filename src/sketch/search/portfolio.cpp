@@ -8,13 +8,13 @@
 #include <latch>
 
 #include "sketch/search/back_end.hpp"
-#include "sketch/search/team.hpp"
+#include "sketch/search/scheduler.hpp"
 
 namespace ostend::sketch {
 namespace {
 
 /// What one worker did.
-struct Account {
+struct WorkerReport {
   std::uint64_t conflicts = 0;
   std::uint64_t evaluations = 0;
   Candidate best;
@@ -42,33 +42,34 @@ std::size_t memory_of(std::size_t memory, Plan plan, unsigned index, unsigned wo
 Found run_teams(const Job& job, Plan plan) {
   const unsigned workers = job.workers();
   std::atomic<bool> impossible = false;
-  std::vector<Account> accounts(workers);
+  std::vector<WorkerReport> reports(workers);
   std::latch start(1);
   double start_time = 0;
-  Found found = race(job, workers, [&](Referee& referee) {
-    const unsigned index = referee.worker().index();
-    Team team(referee, plan_of(plan, index, workers), memory_of(job.memory, plan, index, workers));
+  Found found = race(job, workers, [&](Verifier& verifier) {
+    const unsigned index = verifier.worker().index();
+    Scheduler scheduler(verifier, plan_of(plan, index, workers),
+                        memory_of(job.memory, plan, index, workers));
     const auto play_while = [&](auto more) {
-      while (!team.done() && more()) team.take_turn();
-      accounts[index] = {team.conflicts(), referee.worker().evaluations(),
-                         referee.worker().best_candidate(), team.refuted()};
-      if (team.refuted() && !referee.has_near_answer()) impossible = true;
-      if (team.refuted() || referee.worker().solved()) referee.finish();
+      while (!scheduler.done() && more()) scheduler.take_turn();
+      reports[index] = {scheduler.conflicts(), verifier.worker().evaluations(),
+                        verifier.worker().best_candidate(), scheduler.refuted()};
+      if (scheduler.refuted() && !verifier.has_near_answer()) impossible = true;
+      if (scheduler.refuted() || verifier.worker().solved()) verifier.finish();
     };
     if (index == 0) {
       const absl::Cleanup let_the_others_start = [&] {
-        start_time = referee.booked();
+        start_time = verifier.booked();
         start.count_down();
       };
-      play_while([&] { return team.in_head_start(); });
+      play_while([&] { return scheduler.in_head_start(); });
     } else {
       start.wait();
-      referee.book(start_time + 1e-9);
-      referee.worker().poll();
+      verifier.book(start_time + 1e-9);
+      verifier.worker().poll();
     }
-    play_while([&] { return !impossible || team.can_refute(); });
+    play_while([&] { return !impossible || scheduler.can_refute(); });
   });
-  const Account& winner = accounts[found.winner];
+  const WorkerReport& winner = reports[found.winner];
   found.refuted = impossible || winner.refuted;
   if (!plan.chains) job.result.conflicts = winner.conflicts;
   if (impossible) {
@@ -91,12 +92,12 @@ Found find_other_answers(const Job& job, std::size_t wanted, std::size_t errors,
                          std::vector<Candidate>& answers) {
   Job strict = job;
   strict.errors = 0;
-  return race(strict, 1, [&](Referee& referee) {
-    Guard kept = referee.guard(job.memory / 4);
-    Sat sat(referee, job.memory / 4 * 3, Sat::Mode::stable, errors);
+  return race(strict, 1, [&](Verifier& verifier) {
+    Guard kept = verifier.guard(job.memory / 4);
+    Sat sat(verifier, job.memory / 4 * 3, Sat::Mode::stable, errors);
     sat.exclude(answers.back());
     while (answers.size() < wanted && !job.result.no_other_answers) {
-      if (!referee.worker().running()) return;
+      if (!verifier.worker().running()) return;
       const Verdict verdict = sat.advance();
       job.result.no_other_answers = verdict == Verdict::no_answer;
       if (verdict != Verdict::answer) continue;
@@ -104,7 +105,7 @@ Found find_other_answers(const Job& job, std::size_t wanted, std::size_t errors,
       answers.push_back(sat.candidate());
       sat.exclude(answers.back());
     }
-    referee.finish();
+    verifier.finish();
   });
 }
 

@@ -51,12 +51,12 @@ std::unique_ptr<CaDiCaL::Solver> make_solver(Random& random, Sat::Mode mode) {
 
 }  // namespace
 
-Sat::Sat(Referee& referee, std::size_t memory, Mode mode, std::size_t errors,
+Sat::Sat(Verifier& verifier, std::size_t memory, Mode mode, std::size_t errors,
          std::span<const std::size_t> examples)
-    : referee_(referee),
-      problem_(referee.problem()),
-      guard_(referee.guard(memory)),
-      solver_(make_solver(referee.worker().random(), mode)),
+    : verifier_(verifier),
+      problem_(verifier.problem()),
+      guard_(verifier.guard(memory)),
+      solver_(make_solver(verifier.worker().random(), mode)),
       clauses_(
           problem_.hoisted, guard_, [this](auto clause) { add_clause(clause); }, errors),
       errors_(errors),
@@ -75,30 +75,30 @@ Sat::Sat(Referee& referee, std::size_t memory, Mode mode, std::size_t errors,
 
   // The first candidate is a guess, which is how seeds come to differ.
   for (const std::uint32_t size : sizes)
-    candidate_.push_back(referee.worker().random().below(size));
-  referee.judge(candidate_, errors_);
-  if (!referee.worker().options().flag("sat.lazy")) {
+    candidate_.push_back(verifier.worker().random().below(size));
+  verifier.verify(candidate_, errors_);
+  if (!verifier.worker().options().flag("sat.lazy")) {
     for (const Example& example : problem_.examples) clauses_.add(example);
   } else if (!examples.empty()) {
     for (const std::size_t number : examples) add_example(number);
-  } else if (referee.failures().size() > errors_) {
+  } else if (verifier.failures().size() > errors_) {
     add_failed_example();
   }
 }
 
 void Sat::break_symmetries(Steps& steps, std::size_t memory, double seconds) {
   credit_ = seconds;
-  breaker_guard_ = referee_.booking_guard(memory);
+  breaker_guard_ = verifier_.booking_guard(memory);
   breaker_.emplace(problem_.graph(), problem_.examples, steps, clauses_, breaker_guard_);
 }
 
 void Sat::allow(std::size_t errors) { clauses_.allow(errors_ = errors); }
 
 void Sat::advance_breaker() try {
-  for (double start = referee_.booked();
+  for (double start = verifier_.booked();
        breaker_ && breaker_->advance(credit_ / seconds_per_unit);) {
-    credit_ -= referee_.booked() - start;
-    start = referee_.booked();
+    credit_ -= verifier_.booked() - start;
+    start = verifier_.booked();
   }
 } catch (const Halt& halt) {
   if (halt.stop != Stop::memory) throw;
@@ -120,19 +120,19 @@ Verdict Sat::advance() {
     slice_ = std::min(slice_ * slice_growth, longest_slice);
     return Verdict::open;
   }
-  if (!referee_.worker().spend()) return Verdict::open;
+  if (!verifier_.worker().spend()) return Verdict::open;
   read_candidate();
-  referee_.judge(candidate_, errors_);
-  if (referee_.failures().size() <= errors_) return Verdict::answer;
+  verifier_.verify(candidate_, errors_);
+  if (verifier_.failures().size() <= errors_) return Verdict::answer;
   add_failed_example();
   return Verdict::open;
 }
 
 /// The one that the candidate does worst on, and of those the one that makes the fewest clauses.
 void Sat::add_failed_example() {
-  std::vector<Referee::Failure> failures = referee_.failures();
+  std::vector<Verifier::Failure> failures = verifier_.failures();
   std::erase_if(failures, [&](const auto& failure) { return added_[failure.example]; });
-  const std::size_t most = std::ranges::max(failures, {}, &Referee::Failure::unmet).unmet;
+  const std::size_t most = std::ranges::max(failures, {}, &Verifier::Failure::unmet).unmet;
   std::erase_if(failures, [&](const auto& failure) { return failure.unmet < most; });
   const std::size_t example =
       std::ranges::min(failures, {}, [&](const auto& failure) {
@@ -149,7 +149,7 @@ void Sat::add_example(std::size_t number) {
   examples_.push_back(number);
   const std::size_t before = clause_count_;
   clauses_.add(problem_.examples[number]);
-  referee_.book(seconds_per_clause * (clause_count_ - before));
+  verifier_.book(seconds_per_clause * (clause_count_ - before));
 }
 
 void Sat::read_candidate() {
@@ -197,7 +197,7 @@ void Sat::keep_to_memory() {
 }
 
 bool Sat::terminate() {
-  search::Worker& worker = referee_.worker();
+  search::Worker& worker = verifier_.worker();
   if (worker.poll() &&
       worker.budget().seconds_left() + 0.02 < seconds_to_wind_down_a_clause * clause_count_) {
     worker.give_up(Stop::time);
@@ -211,9 +211,9 @@ bool Sat::learning(int size) {
   ++conflicts_;
   learned_literals_ += size;
   const double seconds = seconds_per_conflict(clause_count_, conflicts_);
-  referee_.book(seconds);
+  verifier_.book(seconds);
   credit_ += seconds;
-  referee_.worker().spend();
+  verifier_.worker().spend();
   return false;
 }
 

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "sketch/circuit/clauses.hpp"
-#include "sketch/search/referee.hpp"
+#include "sketch/search/verifier.hpp"
 #include "sketch/symmetry/breaker.hpp"
 
 namespace ostend::sketch {
@@ -19,14 +19,14 @@ class Sat final : private CaDiCaL::Terminator, private CaDiCaL::Learner {
   enum class Mode { stable, alternating, focused };
 
   /// An answer may get `errors` examples wrong. It starts with the examples that are numbered.
-  Sat(Referee& referee, std::size_t memory, Mode mode, std::size_t errors,
+  Sat(Verifier& verifier, std::size_t memory, Mode mode, std::size_t errors,
       std::span<const std::size_t> examples = {});
 
   /// Goes on until the next candidate, or for a while.
   Verdict advance();
 
   /// From now on it rules out answers that others stand for. That may take so many seconds on the
-  /// referee's clock, and as long again as the solver takes.
+  /// verifier's clock, and as long again as the solver takes.
   void break_symmetries(Steps& steps, std::size_t memory, double seconds);
 
   /// Lowers the number of examples that an answer may get wrong.
@@ -54,7 +54,7 @@ class Sat final : private CaDiCaL::Terminator, private CaDiCaL::Learner {
   void keep_to_memory();
   void read_candidate();
 
-  Referee& referee_;
+  Verifier& verifier_;
   const Problem& problem_;
   Guard guard_;
   std::unique_ptr<CaDiCaL::Solver> solver_;

@@ -10,7 +10,7 @@
 namespace ostend::table::workbook {
 namespace {
 
-using Kind = Look::Kind;
+using Kind = CellFormat::Kind;
 
 /// No UTF-8 has this byte. Between two of them stand a style, a point and a count of decimals.
 constexpr char request = '\xFF';
@@ -57,9 +57,9 @@ void append_text_and_close(Bytes& out, std::string_view prefix, std::string_view
   for (const std::string_view name : {"t>", "is>", "c>"}) append_tag(out, "</", prefix, name);
 }
 
-CellWriter::CellWriter(const Styles& styles, std::uint32_t column, std::vector<Look> examples)
+CellWriter::CellWriter(const Styles& styles, std::uint32_t column, std::vector<CellFormat> examples)
     : styles_(styles), column_(column_name(column)), examples_(std::move(examples)) {
-  for (Look& look : examples_) look.style = styles.known(look.style);
+  for (CellFormat& cell_format : examples_) cell_format.style = styles.known(cell_format.style);
 }
 
 void CellWriter::open(Bytes& out, std::string_view prefix, std::uint32_t row, std::uint32_t style,
@@ -111,9 +111,9 @@ bool CellWriter::append_as(Bytes& out, std::string_view prefix, std::uint32_t ro
 }
 
 /// Where examples differ only in such things as their colour, banded rows keep their bands.
-std::uint32_t CellWriter::style_like(const Look& example, std::uint32_t own_style) const {
+std::uint32_t CellWriter::style_like(const CellFormat& example, std::uint32_t own_style) const {
   const bool is_band = own_style != 0 &&
-                       std::ranges::count(examples_, own_style, &Look::style) > 0 &&
+                       std::ranges::count(examples_, own_style, &CellFormat::style) > 0 &&
                        &styles_.format(own_style) == &styles_.format(example.style);
   return is_band ? own_style : example.style;
 }
@@ -132,16 +132,16 @@ void CellWriter::append(Bytes& out, std::string_view prefix, std::uint32_t row,
       return;
     }
   }
-  for (const Look& look : examples_) {
-    if (look.kind == Kind::text ||
-        (look.kind == Kind::figure && Look::kind_of_text(text) != look.kind))
+  for (const CellFormat& cell_format : examples_) {
+    if (cell_format.kind == Kind::text ||
+        (cell_format.kind == Kind::figure && CellFormat::kind_of_text(text) != cell_format.kind))
       continue;
-    if (try_as(look.kind, style_like(look, own_style))) return;
+    if (try_as(cell_format.kind, style_like(cell_format, own_style))) return;
   }
   for (const bool any_kind : {false, true}) {
-    for (const Look& look : examples_) {
-      if ((any_kind || look.kind <= Kind::figure) &&
-          try_as(Kind::text, style_like(look, own_style)))
+    for (const CellFormat& cell_format : examples_) {
+      if ((any_kind || cell_format.kind <= Kind::figure) &&
+          try_as(Kind::text, style_like(cell_format, own_style)))
         return;
     }
   }

@@ -23,7 +23,7 @@ void append_text_and_close(Bytes& out, std::string_view prefix, std::string_view
 /// Writes the cells of one column like its examples.
 class CellWriter {
  public:
-  CellWriter(const Styles& styles, std::uint32_t column, std::vector<Look> examples);
+  CellWriter(const Styles& styles, std::uint32_t column, std::vector<CellFormat> examples);
 
   /// `own_style` is that of the empty cell.
   void append(Bytes& out, std::string_view prefix, std::uint32_t row, std::string_view text,
@@ -40,12 +40,12 @@ class CellWriter {
   void open(Bytes& out, std::string_view prefix, std::uint32_t row, std::uint32_t style,
             std::size_t decimals = 0) const;
   bool append_as(Bytes& out, std::string_view prefix, std::uint32_t row, std::string_view text,
-                 Look::Kind kind, std::uint32_t style) const;
-  std::uint32_t style_like(const Look& example, std::uint32_t own_style) const;
+                 CellFormat::Kind kind, std::uint32_t style) const;
+  std::uint32_t style_like(const CellFormat& example, std::uint32_t own_style) const;
 
   const Styles& styles_;
   std::string column_;
-  std::vector<Look> examples_;
+  std::vector<CellFormat> examples_;
 };
 
 }  // namespace ostend::table::workbook

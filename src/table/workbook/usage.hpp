@@ -11,7 +11,7 @@
 namespace ostend::table::workbook {
 
 /// A type and a style that some cells of a column have.
-struct Look {
+struct CellFormat {
   /// A figure is text that starts with a digit, which someone has kept from becoming a number.
   enum class Kind : std::uint8_t { text, figure, number, boolean };
 
@@ -30,20 +30,22 @@ class Usage {
  public:
   /// For a cell of the table that shows this text, which is not blank.
   void add(const Cell& cell, std::string_view shown) {
-    constexpr std::size_t most_looks = 16;
+    constexpr std::size_t most_formats = 16;
     using enum Cell::Type;
     if (cell.type == error) return;
-    const Look::Kind kind = cell.type == number || cell.type == date ? Look::Kind::number
-                            : cell.type == boolean                   ? Look::Kind::boolean
-                                                                     : Look::kind_of_text(shown);
-    std::vector<Look>& looks = column(cell.column).looks;
-    for (Look& look : looks) {
-      if (look.style != cell.style || look.kind != kind || look.is_formula != cell.has_formula())
+    const CellFormat::Kind kind = cell.type == number || cell.type == date
+                                      ? CellFormat::Kind::number
+                                  : cell.type == boolean ? CellFormat::Kind::boolean
+                                                         : CellFormat::kind_of_text(shown);
+    std::vector<CellFormat>& formats = column(cell.column).formats;
+    for (CellFormat& cell_format : formats) {
+      if (cell_format.style != cell.style || cell_format.kind != kind ||
+          cell_format.is_formula != cell.has_formula())
         continue;
-      ++look.count;
+      ++cell_format.count;
       return;
     }
-    if (looks.size() < most_looks) looks.push_back({kind, cell.style, cell.has_formula(), 1});
+    if (formats.size() < most_formats) formats.push_back({kind, cell.style, cell.has_formula(), 1});
   }
 
   /// For something beside the table.
@@ -56,18 +58,19 @@ class Usage {
   }
 
   /// The commonest first. Formulas, which may be totals, count only where nothing was typed.
-  std::vector<Look> looks(std::uint32_t at) const {
-    std::vector<Look> found = at < columns_.size() ? columns_[at].looks : std::vector<Look>();
-    if (!std::ranges::all_of(found, &Look::is_formula)) {
-      std::erase_if(found, [](const Look& look) { return look.is_formula; });
+  std::vector<CellFormat> formats(std::uint32_t at) const {
+    std::vector<CellFormat> found =
+        at < columns_.size() ? columns_[at].formats : std::vector<CellFormat>();
+    if (!std::ranges::all_of(found, &CellFormat::is_formula)) {
+      std::erase_if(found, [](const CellFormat& cell_format) { return cell_format.is_formula; });
     }
-    std::ranges::stable_sort(found, std::greater(), &Look::count);
+    std::ranges::stable_sort(found, std::greater(), &CellFormat::count);
     return found;
   }
 
  private:
   struct Column {
-    std::vector<Look> looks;
+    std::vector<CellFormat> formats;
     bool is_occupied = false;
   };
 

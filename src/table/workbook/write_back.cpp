@@ -41,7 +41,7 @@ class Patcher final : public Sink {
                           is_new,
                           number,
                           style_of(number),
-                          {sheet_->values.styles(), number, findings.usage.looks(number)}});
+                          {sheet_->values.styles(), number, findings.usage.formats(number)}});
       changed_.push_back({{number, number}});
     }
   }

@@ -23,13 +23,13 @@ constexpr float least_repetition = 0.5;
 constexpr size_t common_in = 25;
 
 /// The least and the roundest numbers that part the sighted ones in ten, so that none is a cell's.
-std::vector<double> deciles_of(const Sightings& sightings) {
+std::vector<double> deciles_of(const Observations& observations) {
   constexpr size_t least_distinct = 4;
   std::vector<double> numbers;
-  for (const Trace& trace : std::span(sightings.traces).first(sightings.rows_end)) {
+  for (const Trace& trace : std::span(observations.traces).first(observations.rows_end)) {
     if (const std::optional<double> number = number_in(trace.picked)) numbers.push_back(*number);
   }
-  if (2 * numbers.size() <= sightings.rows_end) return {};
+  if (2 * numbers.size() <= observations.rows_end) return {};
   std::ranges::sort(numbers);
   std::vector<double> edges;
   for (size_t tenth = 1; tenth < 10; ++tenth) {
@@ -45,10 +45,11 @@ std::vector<double> deciles_of(const Sightings& sightings) {
 
 /// Nothing if the trait says nothing here: it may take any value, or the examples have shown all.
 std::optional<Draft> draft_watch(Trait trait, std::span<const uint64_t> values,
-                                 const Sightings& sightings) {
+                                 const Observations& observations) {
   const Values kind = info(trait).values;
-  const std::span<const uint64_t> examples = values.first(sightings.examples);
-  const std::span<const uint64_t> rows = values.first(sightings.rows_end).subspan(examples.size());
+  const std::span<const uint64_t> examples = values.first(observations.examples);
+  const std::span<const uint64_t> rows =
+      values.first(observations.rows_end).subspan(examples.size());
   Draft draft{{trait}};
   Watch& watch = draft.watch;
   for (const uint64_t value : examples) watch.seen.add(trait, value);
@@ -60,9 +61,9 @@ std::optional<Draft> draft_watch(Trait trait, std::span<const uint64_t> values,
   if ((kind == Values::count && variety > 1) || watch.seen.labels.size() > most_labels) return {};
 
   absl::flat_hash_map<uint64_t, size_t> times;
-  for (const uint64_t value : values.first(sightings.rows_end)) ++times[value];
+  for (const uint64_t value : values.first(observations.rows_end)) ++times[value];
   const auto lone = std::ranges::count_if(times, [](const auto& one) { return one.second == 1; });
-  const float repetition = 1 - static_cast<float>(lone) / std::max<float>(sightings.rows_end, 1);
+  const float repetition = 1 - static_cast<float>(lone) / std::max<float>(observations.rows_end, 1);
   const bool agree = variety == 1 && examples.size() > 1;
   if (kind == Values::labels && !follows_shape(trait) && repetition < least_repetition && !agree) {
     return {};
@@ -77,9 +78,9 @@ std::optional<Draft> draft_watch(Trait trait, std::span<const uint64_t> values,
       watch.common.add(trait, value);
   }
   std::array<bool, 2> refuted{};
-  for (size_t index = 0; index < sightings.slips.size(); ++index) {
-    const bool differs = watch.seen.novelty(trait, values[sightings.rows_end + index]) != 0;
-    refuted[sightings.slips[index] ? 1 : 0] |= differs;
+  for (size_t index = 0; index < observations.slips.size(); ++index) {
+    const bool differs = watch.seen.novelty(trait, values[observations.rows_end + index]) != 0;
+    refuted[observations.slips[index] ? 1 : 0] |= differs;
   }
 
   Features& features = draft.features;
@@ -98,10 +99,10 @@ std::optional<Draft> draft_watch(Trait trait, std::span<const uint64_t> values,
 
 }  // namespace
 
-std::vector<Draft> draft_watches(Watched& watched, const Sightings& sightings,
+std::vector<Draft> draft_watches(Watched& watched, const Observations& observations,
                                  absl::FunctionRef<bool(Trait)> wanted) {
   std::vector<ShapeTraits> shapes;
-  if (watched.focus != focus::piece) watched.deciles = deciles_of(sightings);
+  if (watched.focus != focus::piece) watched.deciles = deciles_of(observations);
   std::vector<Draft> drafts;
   std::vector<uint64_t> values;
   for (size_t index = 0; index < traits().size(); ++index) {
@@ -112,7 +113,7 @@ std::vector<Draft> draft_watches(Watched& watched, const Sightings& sightings,
       continue;
     }
     values.clear();
-    for (const Trace& trace : sightings.traces) {
+    for (const Trace& trace : observations.traces) {
       if (follows_shape(trait) && shapes.size() == values.size()) {
         shapes.push_back(shape_traits_of(trace));
       }
@@ -122,8 +123,8 @@ std::vector<Draft> draft_watches(Watched& watched, const Sightings& sightings,
       const bool read = trait == Trait::season || trait == Trait::leading_digit;
       if (read && values.size() == 1 && values[0] == 0) break;
     }
-    if (values.size() < sightings.traces.size()) continue;
-    if (std::optional<Draft> draft = draft_watch(trait, values, sightings)) {
+    if (values.size() < observations.traces.size()) continue;
+    if (std::optional<Draft> draft = draft_watch(trait, values, observations)) {
       drafts.push_back(std::move(*draft));
     }
   }

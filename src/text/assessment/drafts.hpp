@@ -10,7 +10,7 @@
 namespace ostend::text {
 
 /// What one piece, cell or result was on the examples, the sampled rows and the exceptions.
-struct Sightings {
+struct Observations {
   std::vector<Trace> traces;
   std::size_t examples = 0;
   std::size_t rows_end = 0;
@@ -28,7 +28,7 @@ struct Draft {
 };
 
 /// Drafts a watch for each trait that applies, and that `wanted(trait)` is true of.
-std::vector<Draft> draft_watches(Watched& watched, const Sightings& sightings,
+std::vector<Draft> draft_watches(Watched& watched, const Observations& observations,
                                  absl::FunctionRef<bool(Trait)> wanted);
 
 }  // namespace ostend::text

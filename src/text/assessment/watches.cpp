@@ -185,31 +185,31 @@ class BranchWatcher {
   }
 
   /// `look(cells)` gives a trace that lasts until the next call.
-  Sightings sight(const auto& look, const auto& shares) {
-    Sightings sightings;
+  Observations sight(const auto& look, const auto& shares) {
+    Observations observations;
     const auto take = [&](const Row& cells) {
       interpreter_.load(cells);
       std::optional<Trace> trace = look(cells);
       if (!trace) return false;
       if (trace->value.data() != trace->cell.data())
         trace->value = kept_.emplace_back(trace->value);
-      sightings.traces.push_back(*trace);
+      observations.traces.push_back(*trace);
       return true;
     };
     for (const size_t example : examples) take(evidence_.examples[example]);
     for (const auto& [example, pieces] : cousins) {
       if (shares(*pieces)) take(evidence_.examples[example]);
     }
-    sightings.examples = sightings.traces.size();
+    observations.examples = observations.traces.size();
     for (const Row* row : rows) take(*row);
-    sightings.rows_end = sightings.traces.size();
+    observations.rows_end = observations.traces.size();
     for (const auto& [cells, slip] : evidence_.exceptions) {
-      if (take(cells)) sightings.slips.push_back(slip);
+      if (take(cells)) observations.slips.push_back(slip);
     }
-    return sightings;
+    return observations;
   }
 
-  Sightings sight_cell(size_t column, const auto& shares) {
+  Observations sight_cell(size_t column, const auto& shares) {
     return sight([&](const Row& cells) { return std::optional(whole(cells[column])); }, shares);
   }
 
@@ -265,13 +265,14 @@ class BranchWatcher {
     std::vector<std::pair<Watched, std::vector<Draft>>> found;
     std::map<Trait, size_t> alike;
     for (const size_t column : columns) {
-      const Sightings sightings = sight_cell(column, [&](const Concatenation&) { return !labels; });
+      const Observations observations =
+          sight_cell(column, [&](const Concatenation&) { return !labels; });
       const auto is_long = [](const Trace& trace) {
         return trace.cell.size() > longest_watched_cell;
       };
-      const bool long_cells = std::ranges::any_of(sightings.traces, is_long);
+      const bool long_cells = std::ranges::any_of(observations.traces, is_long);
       Watched watched{focus::other, column};
-      std::vector<Draft> drafts = draft_watches(watched, sightings, [&](Trait trait) {
+      std::vector<Draft> drafts = draft_watches(watched, observations, [&](Trait trait) {
         return trait == Trait::blank || (!long_cells && (labels || trait == Trait::value));
       });
       std::erase_if(drafts, [&](const Draft& draft) { return draft.values > most_values; });
@@ -299,10 +300,11 @@ class BranchWatcher {
     const Piece& piece = pieces[index];
     if (piece.is_constant() || examples.empty()) return;
     if (piece.steps.size() <= 2 && looks_up_whole_cell(piece) && !fetches(piece)) return;
-    const Sightings sightings =
+    const Observations observations =
         sight([&](const Row&) { return interpreter_.trace(piece); },
               [&](const Concatenation& others) { return std::ranges::count(others, piece) > 0; });
-    const std::span<const Trace> shown = std::span(sightings.traces).first(sightings.examples);
+    const std::span<const Trace> shown =
+        std::span(observations.traces).first(observations.examples);
     const bool torn = std::ranges::any_of(shown, [](const Trace& trace) {
       const Span span = trace.span();
       return span && has_kind(trace.picked, kind::digit) &&
@@ -324,7 +326,7 @@ class BranchWatcher {
     const bool glued = runs_on(pieces, index, evidence_.examples[examples[0]]);
 
     Watched watched{focus::piece, index};
-    std::vector<Draft> drafts = draft_watches(watched, sightings, [&](Trait trait) {
+    std::vector<Draft> drafts = draft_watches(watched, observations, [&](Trait trait) {
       if (fetches(piece)) {
         const bool as_it_is = piece.steps.back()->find<Join>() != nullptr;
         if (is_of_place(trait)) return piece.steps[0]->op->role == Role::pick;
@@ -350,7 +352,7 @@ class BranchWatcher {
   void watch_result(const Concatenation& pieces) {
     const bool computes = std::ranges::any_of(
         pieces, [](const Piece& piece) { return has_role(piece.steps, Role::compute); });
-    const Sightings sightings = sight(
+    const Observations observations = sight(
         [&](const Row&) -> std::optional<Trace> {
           const std::optional<string_view> result = interpreter_.run(model_.program);
           if (!result) return {};
@@ -358,7 +360,7 @@ class BranchWatcher {
         },
         [](const Concatenation&) { return false; });
     Watched watched;
-    std::vector<Draft> drafts = draft_watches(watched, sightings, [&](Trait trait) {
+    std::vector<Draft> drafts = draft_watches(watched, observations, [&](Trait trait) {
       // A lone piece is the result, and has its own watches.
       if (follows_shape(trait)) return pieces.size() > 1 && std::ranges::none_of(pieces, fetches);
       return computes || trait == Trait::blank || trait == Trait::reading ||
@@ -491,13 +493,13 @@ void watch_every_column(Model& model, const Evidence& evidence) {
   constexpr Odds any_novelty = 0.02;
   BranchDoubt& doubt = model.branches.emplace_back();
   for (size_t column = 0; column < evidence.columns; ++column) {
-    Sightings sightings{.examples = evidence.examples.size()};
+    Observations observations{.examples = evidence.examples.size()};
     for (const std::vector<Row>* rows : {&evidence.examples, &evidence.rows}) {
-      for (const Row& row : *rows) sightings.traces.push_back(whole(row[column]));
+      for (const Row& row : *rows) observations.traces.push_back(whole(row[column]));
     }
-    sightings.rows_end = sightings.traces.size();
+    observations.rows_end = observations.traces.size();
     Watched watched{evidence.columns == 1 ? focus::cell : focus::other, column};
-    for (Draft& draft : draft_watches(watched, sightings, [](Trait) { return true; })) {
+    for (Draft& draft : draft_watches(watched, observations, [](Trait) { return true; })) {
       draft.watch.odds = draft.watch.rare_odds = any_novelty;
       if (draft.varies) watched.watches.push_back(std::move(draft.watch));
     }

@@ -66,26 +66,26 @@ std::uint32_t Finding::cause() const {
   return index << 8 | static_cast<unsigned>(kind) << 4 | static_cast<unsigned>(doubt);
 }
 
-Judge::Judge(Rule rule) : rule_(std::move(rule)), posts_(model_->branches.size()) {
-  for (size_t branch = 0; branch < posts_.size(); ++branch) {
-    Posts& posts = posts_[branch];
+Judge::Judge(Rule rule) : rule_(std::move(rule)), watches_(model_->branches.size()) {
+  for (size_t branch = 0; branch < watches_.size(); ++branch) {
+    BranchWatches& watches = watches_[branch];
     for (const Watched& watched : model_->branches[branch].watched) {
       for (const Watch& watch : watched.watches) {
-        const Post post{&watched, &watch, static_cast<std::uint32_t>(all_posts_.size())};
-        (follows_shape(watch.trait) ? posts.by_shape : posts.by_text).push_back(post);
-        all_posts_.emplace_back(branch, post);
+        const BoundWatch bound{&watched, &watch, static_cast<std::uint32_t>(all_watches_.size())};
+        (follows_shape(watch.trait) ? watches.by_shape : watches.by_text).push_back(bound);
+        all_watches_.emplace_back(branch, bound);
         counts_ |= watch.trait == Trait::width && watched.is_cell();
         if (watch.trait == Trait::blank && watched.focus == focus::other) {
           blanks_.push_back(watched.index);
         }
       }
       if (std::ranges::any_of(watched.watches, is_of_number, &Watch::trait)) {
-        posts.numbers.push_back(&watched);
+        watches.numbers.push_back(&watched);
       }
       if (watched.focus == focus::cell) shaped_ = std::max(shaped_, watched.index + 1);
       if (watched.focus == focus::piece &&
           picks_by_words(model_->program[branch].pieces[watched.index])) {
-        posts.wordy_pieces.push_back(watched.index);
+        watches.wordy_pieces.push_back(watched.index);
       }
     }
   }
@@ -94,7 +94,7 @@ Judge::Judge(Rule rule) : rule_(std::move(rule)), posts_(model_->branches.size()
   for (const std::string& shape : model_->agreed_shapes)
     agreed_shapes_.insert(hash_of_shape(shape));
   for (std::uint32_t index = 0; index < model_->rivals.size(); ++index) {
-    if (model_->rivals[index].always) wakeful_rivals_.push_back(index);
+    if (model_->rivals[index].always) always_run_rivals_.push_back(index);
   }
   for (std::uint32_t index = 0; index < model_->assumptions.size(); ++index) {
     const Assumption& assumption = model_->assumptions[index];
@@ -109,7 +109,7 @@ Judge::Judge(Rule rule) : rule_(std::move(rule)), posts_(model_->branches.size()
 Guess Judge::apply(Cells cells) {
   if (cells.size() != model_->columns.size()) require_all(cells);
   if (by_shape_) return apply_stencil(cells, key_of(cells));
-  if (!posts_.empty()) return weigh(run(cells), key_of(cells));
+  if (!watches_.empty()) return weigh(run(cells), key_of(cells));
   Tally tally;
   return weigh(run(cells), {}, tally);
 }
@@ -140,50 +140,53 @@ std::uint64_t Judge::key_of(Cells cells) const {
 
 Guess Judge::apply_stencil(Cells cells, std::uint64_t key) {
   if ((key & rough) != 0) return weigh(run(cells), key);
-  const auto known = cuts_.find(key);
-  if (known != cuts_.end() && known->second.stencil) [[likely]] {
-    Cut& cut = known->second;
-    const auto value = plate_.load(cells.first(read_)) ? cut.stencil->apply(plate_) : std::nullopt;
+  const auto known = exact_shapes_.find(key);
+  if (known != exact_shapes_.end() && known->second.stencil) [[likely]] {
+    ExactShape& exact = known->second;
+    const auto value =
+        padded_.load(cells.first(read_)) ? exact.stencil->apply(padded_) : std::nullopt;
     if (value) {
       const std::optional<Guess>& guess =
-          cut.by_lead.empty() ? cut.guess : cut.by_lead[cut.stencil->lead(plate_)];
+          exact.by_lead.empty() ? exact.guess : exact.by_lead[exact.stencil->lead(padded_)];
       if (guess) return with_value(*guess, value);
-      return weigh_cut(cut, {cells, value, cut.row.branch, cut.row.notes, cut.row.joints}, key);
+      return weigh_exact_shape(
+          exact, {cells, value, exact.row.branch, exact.row.notes, exact.row.joints}, key);
     }
     return weigh(run(cells), key);
   }
   const Row row = run(cells);
   const Guess guess = weigh(row, key);
-  if (known == cuts_.end() && cuts_.size() == most_cuts) return guess;
-  Cut& cut = cuts_[key];
-  if (++cut.rows < rows_before_stencil || cut.rows > 2 * rows_before_stencil) return guess;
+  if (known == exact_shapes_.end() && exact_shapes_.size() == most_cuts) return guess;
+  ExactShape& exact = exact_shapes_[key];
+  if (++exact.rows < rows_before_stencil || exact.rows > 2 * rows_before_stencil) return guess;
   // What is noted of this row has to hold for all that the stencil serves.
-  cut.stencil = Stencil::cut(model_->program, cells.first(read_));
-  if (!cut.stencil || !plate_.load(cells.first(read_)) || !cut.stencil->apply(plate_)) {
-    cut.stencil.reset();
+  exact.stencil = Stencil::cut(model_->program, cells.first(read_));
+  if (!exact.stencil || !padded_.load(cells.first(read_)) || !exact.stencil->apply(padded_)) {
+    exact.stencil.reset();
     return guess;
   }
-  cut.row = row;
-  if (posts_.empty() || posts_[row.branch].numbers.empty()) {
-    cut.guess = shape_of(row, key).guess;
-  } else if (cut.stencil->lead(plate_) > 0 &&
-             std::ranges::none_of(posts_[row.branch].numbers, &Watched::is_cell)) {
-    cut.by_lead.resize(100);
+  exact.row = row;
+  if (watches_.empty() || watches_[row.branch].numbers.empty()) {
+    exact.guess = shape_of(row, key).guess;
+  } else if (exact.stencil->lead(padded_) > 0 &&
+             std::ranges::none_of(watches_[row.branch].numbers, &Watched::is_cell)) {
+    exact.by_lead.resize(100);
   }
   return guess;
 }
 
-Guess Judge::weigh_cut(Cut& cut, const Row& row, std::uint64_t key) {
+Guess Judge::weigh_exact_shape(ExactShape& exact, const Row& row, std::uint64_t key) {
   interpreter_.load(row.cells);
   const Guess guess = weigh(row, key);
-  const unsigned lead = cut.stencil->lead(plate_);
-  if (cut.by_lead.empty() || cut.tried[lead]) return guess;
-  cut.tried[lead] = true;
-  Plate spare = plate_;
+  const unsigned lead = exact.stencil->lead(padded_);
+  if (exact.by_lead.empty() || exact.tried[lead]) return guess;
+  exact.tried[lead] = true;
+  PaddedCells spare = padded_;
   const auto zone = [&](char digit) {
-    return zone_of(cut.stencil->with_rest(spare, digit), posts_[row.branch].numbers[0]->deciles);
+    return zone_of(exact.stencil->with_rest(spare, digit),
+                   watches_[row.branch].numbers[0]->deciles);
   };
-  if (zone('0') == zone('9')) cut.by_lead[lead] = shape_of(row, key).guess;
+  if (zone('0') == zone('9')) exact.by_lead[lead] = shape_of(row, key).guess;
   return guess;
 }
 
@@ -204,7 +207,7 @@ Guess Judge::weigh(const Row& row, std::uint64_t key) {
   Tally tally;
   const Guess guess = weigh(row, shape, tally);
   const bool agreed = shape.rivals_agreed && (row.notes & note::unusual) == 0;
-  const bool rivals_rest = model_->rivals.empty() || (agreed && wakeful_rivals_.empty());
+  const bool rivals_rest = model_->rivals.empty() || (agreed && always_run_rivals_.empty());
   if (shape.open.empty() && (row.notes & note::keys) == 0 &&
       (!row.value || (rivals_rest && (row.notes & doubted_) == 0))) {
     shape.guess = with_value(guess, std::nullopt);
@@ -213,11 +216,11 @@ Guess Judge::weigh(const Row& row, std::uint64_t key) {
 }
 
 Guess Judge::weigh(const Row& row, const Shape& shape, Tally& tally) {
-  if (!posts_.empty()) {
+  if (!watches_.empty()) {
     tally = shape.tally;
     if (!shape.open.empty()) examine_text(shape.open, row, tally);
     const bool agreed = shape.rivals_agreed && (row.notes & note::unusual) == 0;
-    if (row.value && !(agreed && wakeful_rivals_.empty())) compare_rivals(row, agreed, tally);
+    if (row.value && !(agreed && always_run_rivals_.empty())) compare_rivals(row, agreed, tally);
   }
   if (row.value && (row.notes & doubted_) != 0) question_conventions(row, tally);
 
@@ -266,15 +269,15 @@ void Judge::note(Tally& tally, const Finding& finding) {
 /// Most of the work on a row depends on nothing but shapes, and a column has few of them.
 Judge::Shape& Judge::shape_of(const Row& row, std::uint64_t key) {
   key += row.joints + (row.branch << 17) + 2 * row.notes + (row.value ? 1 : 0);
-  if (!posts_.empty()) {
-    const Posts& posts = posts_[row.branch];
-    for (const Watched* watched : posts.numbers) {
+  if (!watches_.empty()) {
+    const BranchWatches& watches = watches_[row.branch];
+    for (const Watched* watched : watches.numbers) {
       const std::string_view text =
           watched->is_cell() ? row.cells[watched->index] : row.value.value_or("");
       key =
           0x9e3779b97f4a7c15 * key + zone_of(text, watched->deciles) + (is_absent(text) ? 4096 : 0);
     }
-    for (const size_t piece : posts.wordy_pieces) {
+    for (const size_t piece : watches.wordy_pieces) {
       const Trace trace = interpreter_.locate(model_->program[row.branch].pieces[piece]);
       const std::string_view before = trace.cell.substr(0, trace.span().begin);
       key = exact_shape_hash(trace.picked, key + trace.landmarks);
@@ -288,43 +291,43 @@ Judge::Shape& Judge::shape_of(const Row& row, std::uint64_t key) {
 }
 
 Judge::Shape Judge::examine_shape(const Row& row) {
-  if (posts_.empty()) return {};
+  if (watches_.empty()) return {};
   Shape shape{.rivals_agreed = agreed_shapes_.contains(shape_hash(row.cells.first(read_)))};
   note(shape.tally, {Source::branch, Doubt::unfamiliar, static_cast<std::uint32_t>(row.branch),
                      model_->branches[row.branch].odds});
   const Watched* current = nullptr;
   std::optional<ShapeTraits> values;
-  for (const Post& post : posts_[row.branch].by_shape) {
-    if (std::exchange(current, post.watched) != post.watched) {
+  for (const BoundWatch& bound : watches_[row.branch].by_shape) {
+    if (std::exchange(current, bound.watched) != bound.watched) {
       const std::optional<Trace> trace = look_at(*current, row, /*picks_only=*/false);
       values = trace ? std::optional(shape_traits_of(*trace)) : std::nullopt;
     }
-    if (values) check(post, (*values)[static_cast<size_t>(post.watch->trait)], shape.tally);
+    if (values) check(bound, (*values)[static_cast<size_t>(bound.watch->trait)], shape.tally);
   }
-  for (const Post& post : posts_[row.branch].by_text) {
-    const Watched& watched = *post.watched;
-    const Trait trait = post.watch->trait;
+  for (const BoundWatch& bound : watches_[row.branch].by_text) {
+    const Watched& watched = *bound.watched;
+    const Trait trait = bound.watch->trait;
     const bool in_key = watched.focus == focus::cell || watched.focus == focus::result;
     const std::optional<Trace> trace = in_key ? look_at(watched, row, true) : std::nullopt;
     const bool decided = is_of_number(trait) || trait == Trait::blank ||
                          (trace && shape_decides(trait, trace->picked));
     if (listed_ == nullptr && decided) {
-      examine_text({&post, 1}, row, shape.tally);
+      examine_text({&bound, 1}, row, shape.tally);
     } else {
-      shape.open.push_back(post);
+      shape.open.push_back(bound);
     }
   }
   return shape;
 }
 
-void Judge::examine_text(std::span<const Post> posts, const Row& row, Tally& tally) {
+void Judge::examine_text(std::span<const BoundWatch> watches, const Row& row, Tally& tally) {
   const Watched* current = nullptr;
   std::optional<Trace> trace;
-  for (const Post& post : posts) {
-    if (std::exchange(current, post.watched) != post.watched) {
+  for (const BoundWatch& bound : watches) {
+    if (std::exchange(current, bound.watched) != bound.watched) {
       trace = look_at(*current, row, /*picks_only=*/true);
     }
-    if (trace) check(post, text_trait_of(post.watch->trait, *trace, current->deciles), tally);
+    if (trace) check(bound, text_trait_of(bound.watch->trait, *trace, current->deciles), tally);
   }
 }
 
@@ -339,15 +342,15 @@ std::optional<Trace> Judge::look_at(const Watched& watched, const Row& row, bool
   return picks_only ? interpreter_.locate(piece) : interpreter_.trace(piece);
 }
 
-void Judge::check(const Post& post, std::uint64_t value, Tally& tally) {
-  const Watch& watch = *post.watch;
+void Judge::check(const BoundWatch& bound, std::uint64_t value, Tally& tally) {
+  const Watch& watch = *bound.watch;
   const std::uint64_t novelty = watch.seen.novelty(watch.trait, value);
   if (novelty == 0) return;
   const bool rare = watch.common.novelty(watch.trait, value) != 0;
-  const bool blank_cell = post.watched->focus == focus::cell && value == 1;
+  const bool blank_cell = bound.watched->focus == focus::cell && value == 1;
   const Doubt doubt = info(watch.trait).doubt;
   note(tally, {rare ? Source::rare_watch : Source::watch,
-               doubt == Doubt::blank && !blank_cell ? Doubt::unfamiliar : doubt, post.index,
+               doubt == Doubt::blank && !blank_cell ? Doubt::unfamiliar : doubt, bound.index,
                rare ? watch.rare_odds : watch.odds, novelty});
 }
 
@@ -369,7 +372,7 @@ void Judge::compare_rivals(const Row& row, bool agreed, Tally& tally) {
     }
   };
   if (agreed) {
-    std::ranges::for_each(wakeful_rivals_, compare);
+    std::ranges::for_each(always_run_rivals_, compare);
   } else {
     for (std::uint32_t index = 0; index < model_->rivals.size(); ++index) compare(index);
   }

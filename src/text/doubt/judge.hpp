@@ -60,7 +60,7 @@ class Judge {
   };
 
   /// A watch with all that it takes to run it.
-  struct Post {
+  struct BoundWatch {
     const Watched* watched;
     const Watch* watch;
     std::uint32_t index;
@@ -70,15 +70,15 @@ class Judge {
   struct Shape {
     Tally tally;
     bool rivals_agreed = false;
-    std::vector<Post> open;  ///< The watches that still take the text itself.
+    std::vector<BoundWatch> open;  ///< The watches that still take the text itself.
 
     /// But for its value. Set if nothing is left to weigh row by row.
     std::optional<Guess> guess;
   };
 
-  struct Posts {
-    std::vector<Post> by_shape;
-    std::vector<Post> by_text;
+  struct BranchWatches {
+    std::vector<BoundWatch> by_shape;
+    std::vector<BoundWatch> by_text;
     std::vector<const Watched*> numbers;    ///< Whose zones are part of a shape.
     std::vector<std::size_t> wordy_pieces;  ///< Whose picks depend on more than the shape.
   };
@@ -93,7 +93,7 @@ class Judge {
   };
 
   /// What is known of all rows whose cells have the same exact shapes, if the rule goes by those.
-  struct Cut {
+  struct ExactShape {
     unsigned rows = 0;
     std::optional<Stencil> stencil;
     std::optional<Guess> guess;  ///< As that of a shape.
@@ -112,7 +112,7 @@ class Judge {
   void require_all(Cells cells) const;
   std::uint64_t key_of(Cells cells) const;
   Guess apply_stencil(Cells cells, std::uint64_t key);
-  Guess weigh_cut(Cut& cut, const Row& row, std::uint64_t key);
+  Guess weigh_exact_shape(ExactShape& exact, const Row& row, std::uint64_t key);
   Row run(Cells cells);
   Guess weigh(const Row& row, std::uint64_t key);
   Guess weigh(const Row& row, const Shape& shape, Tally& tally);
@@ -120,12 +120,12 @@ class Judge {
   void question_conventions(const Row& row, Tally& tally);
   Shape& shape_of(const Row& row, std::uint64_t key);
   Shape examine_shape(const Row& row);
-  void examine_text(std::span<const Post> posts, const Row& row, Tally& tally);
+  void examine_text(std::span<const BoundWatch> watches, const Row& row, Tally& tally);
   void compare_rivals(const Row& row, bool agreed, Tally& tally);
   std::optional<Trace> look_at(const Watched& watched, const Row& row, bool picks_only);
-  void check(const Post& post, std::uint64_t value, Tally& tally);
+  void check(const BoundWatch& bound, std::uint64_t value, Tally& tally);
   std::string reason(const Finding& finding) const;
-  std::string subject_of(const Post& post) const;
+  std::string subject_of(const BoundWatch& bound) const;
 
   Rule rule_;
   const Model* model_ = &rule_.model();
@@ -133,18 +133,18 @@ class Judge {
   std::size_t shaped_ = read_;  ///< The same for those whose shapes are watched.
   Odds most_odds_ = model_->most_odds();
   Interpreter interpreter_;
-  std::vector<Posts> posts_;  ///< By branch.
-  std::vector<std::pair<std::size_t, Post>> all_posts_;
+  std::vector<BranchWatches> watches_;  ///< By branch.
+  std::vector<std::pair<std::size_t, BoundWatch>> all_watches_;
   absl::flat_hash_set<std::uint64_t> agreed_shapes_;
   absl::flat_hash_map<std::uint64_t, Shape, AsItIs> shapes_;
   std::vector<std::size_t> blanks_;  ///< Other columns, whose being blank is part of a shape.
   bool counts_ = false;              ///< Whether the lengths of all words matter.
 
   bool by_shape_ = goes_by_shape(model_->program);
-  absl::flat_hash_map<std::uint64_t, Cut, AsItIs> cuts_;
-  Plate plate_;
+  absl::flat_hash_map<std::uint64_t, ExactShape, AsItIs> exact_shapes_;
+  PaddedCells padded_;
 
-  std::vector<std::uint32_t> wakeful_rivals_;
+  std::vector<std::uint32_t> always_run_rivals_;
   Notes doubted_ = 0;  ///< Those that may make a row's reading doubtful.
 
   /// The assumptions that do not hold, each with the program that assumes the opposite.

@@ -45,7 +45,7 @@ Appraisal Judge::appraise(Cells cells) {
     if (of_the_row && appraisal.oddity.empty()) appraisal.oddity = reason(finding);
     const bool flags =
         finding.novelty != 0 && finding.source != Source::certain &&
-        info(all_posts_[finding.index].second.watch->trait).values != TraitInfo::Values::labels;
+        info(all_watches_[finding.index].second.watch->trait).values != TraitInfo::Values::labels;
     const auto add = [&](std::uint64_t part, Odds odds) {
       appraisal.grounds.push_back({mix(finding.cause() + 1, 2 * part + 0x9e3779b97f4a7c15), odds});
     };
@@ -80,11 +80,11 @@ Explanation Judge::explain(Cells cells) {
   return explanation;
 }
 
-std::string Judge::subject_of(const Post& post) const {
-  const Watched& watched = *post.watched;
+std::string Judge::subject_of(const BoundWatch& bound) const {
+  const Watched& watched = *bound.watched;
   if (watched.focus == focus::result) return "the result";
   if (watched.focus == focus::piece) {
-    const Piece& piece = model_->program[all_posts_[post.index].first].pieces[watched.index];
+    const Piece& piece = model_->program[all_watches_[bound.index].first].pieces[watched.index];
     return fmt::format("what the rule takes from {}",
                        quote(column_label(model_->columns[piece.columns[0]])));
   }
@@ -102,10 +102,10 @@ std::string Judge::reason(const Finding& finding) const {
                                finding.index + 1);
     case Source::watch:
     case Source::rare_watch: {
-      const Post& post = all_posts_[finding.index].second;
-      const Trait trait = post.watch->trait;
+      const BoundWatch& bound = all_watches_[finding.index].second;
+      const Trait trait = bound.watch->trait;
       const bool filled = trait == Trait::blank && finding.novelty != 1;
-      return fmt::format("{} {}", subject_of(post),
+      return fmt::format("{} {}", subject_of(bound),
                          filled ? "is filled, as it is in no example" : info(trait).novelty);
     }
     case Source::rival:
@@ -120,7 +120,8 @@ std::string Judge::reason(const Finding& finding) const {
                                finding.source == Source::broken_convention);
   }
   switch (finding.doubt) {
-    case Doubt::cut_short: return "learning was cut short, and a better rule may have been missed";
+    case Doubt::cut_short:
+      return "learning was exact short, and a better rule may have been missed";
     case Doubt::unfit:
       return model_->program.empty() ? "no rule has been found yet"
                                      : "the rule does not fit all the examples";

@@ -11,7 +11,7 @@ using std::size_t;
 /// Positions are spelled in these, as no number then begins with a zero or is rounded up.
 constexpr size_t base = 4;
 constexpr size_t places = 4;
-static_assert(Plate::longest <= base * base * base * base);
+static_assert(PaddedCells::longest <= base * base * base * base);
 
 /// The program's result where each letter and digit is the first to fourth of its kind.
 std::optional<std::string> probe(const Program& program, Cells cells, const auto& digit_of) {
@@ -65,13 +65,13 @@ bool goes_by_shape(const Program& program) {
 }
 
 std::optional<Stencil> Stencil::cut(const Program& program, Cells cells) {
-  Plate plate;
+  PaddedCells padded;
   const auto is_plain = [](std::string_view cell) { return is_ascii(cell); };
-  if (!plate.load(cells) || !std::ranges::all_of(cells, is_plain)) return {};
+  if (!padded.load(cells) || !std::ranges::all_of(cells, is_plain)) return {};
   std::string joined;
   for (const std::string_view cell : cells) joined += cell;
   const auto ones = probe(program, cells, [](size_t at) { return at % base; });
-  if (!ones || ones->size() > 2 * Plate::longest) return {};
+  if (!ones || ones->size() > 2 * PaddedCells::longest) return {};
   // A byte that stays as it is when all marks change is a constant.
   const auto others = probe(program, cells, [](size_t at) { return base - 1 - at % base; });
   if (!others || others->size() != ones->size()) return {};
@@ -84,14 +84,16 @@ std::optional<Stencil> Stencil::cut(const Program& program, Cells cells) {
 
   const Piece* number = rounding_piece(program);
   Stencil stencil;
-  stencil.cells_size_ = plate.size_;
+  stencil.cells_size_ = padded.size_;
   stencil.size_ = ones->size();
   bool reads = false;  // Whether the last stroke takes anything from the cells yet.
   for (std::uint32_t at = 0; at < stencil.size_; ++at) {
     const char mark = (*ones)[at];
     const bool is_constant = mark == (*others)[at];
     const size_t source = sources[at];
-    const auto from = [&] { return Plate::margin + source - (at - stencil.strokes_.back().to); };
+    const auto from = [&] {
+      return PaddedCells::margin + source - (at - stencil.strokes_.back().to);
+    };
     if (at == 0 || at == stencil.strokes_.back().to + sizeof(Vector) ||
         (reads && !is_constant && from() != stencil.strokes_.back().from)) {
       stencil.strokes_.push_back({.to = at});
@@ -101,7 +103,7 @@ std::optional<Stencil> Stencil::cut(const Program& program, Cells cells) {
     stroke.flip[at - stroke.to] = mark;
     if (is_constant) continue;
     reads = true;
-    if (number != nullptr) stencil.digits_.push_back(Plate::margin + source);
+    if (number != nullptr) stencil.digits_.push_back(PaddedCells::margin + source);
     stroke.from = from();
     stroke.keep[at - stroke.to] = -1;
     stroke.flip[at - stroke.to] = static_cast<char>((mark ^ joined.at(source)) & 0x20);
@@ -120,16 +122,16 @@ bool Stencil::find_rounding(const Piece& number, Cells cells) {
       (first > 0 && (trace.picked[first - 1] == '.' || trace.picked[first - 1] == ','))) {
     return false;
   }
-  const size_t begin = Plate::margin + trace.span().begin;
+  const size_t begin = PaddedCells::margin + trace.span().begin;
   const size_t next = trace.picked.find_first_of("0123456789", digits_.back() + 1 - begin);
   if (next != npos) deciding_ = begin + next;
   return true;
 }
 
-std::string_view Stencil::with_rest(Plate& plate, char digit) const {
-  for (const size_t at : std::span(digits_).subspan(2)) plate.bytes_[at] = digit;
-  plate.bytes_[deciding_] = '\0';
-  return apply(plate).value();
+std::string_view Stencil::with_rest(PaddedCells& padded, char digit) const {
+  for (const size_t at : std::span(digits_).subspan(2)) padded.bytes_[at] = digit;
+  padded.bytes_[deciding_] = '\0';
+  return apply(padded).value();
 }
 
 }  // namespace ostend::text

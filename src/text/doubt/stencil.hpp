@@ -18,7 +18,7 @@ namespace ostend::text {
 bool goes_by_shape(const Program& program);
 
 /// The cells that a rule reads, end to end, with room on both sides for reading whole vectors.
-class Plate {
+class PaddedCells {
  public:
   static constexpr std::size_t longest = 100;
 
@@ -49,27 +49,27 @@ class Stencil {
   /// shape whose letters and digits spell their own positions. Nothing unless all is ASCII.
   static std::optional<Stencil> cut(const Program& program, Cells cells);
 
-  /// The result lasts as long as the plate's cells. Nothing for a number that begins with a zero,
+  /// The result lasts as long as the padded cells. Nothing for a number that begins with a zero,
   /// or that rounding makes longer.
-  std::optional<std::string_view> apply(Plate& plate) const {
-    if (plate.size_ != cells_size_ || (!digits_.empty() && !round(plate))) return {};
+  std::optional<std::string_view> apply(PaddedCells& padded) const {
+    if (padded.size_ != cells_size_ || (!digits_.empty() && !round(padded))) return {};
     for (const Stroke& stroke : strokes_) {
       Vector bytes;
-      std::memcpy(&bytes, &plate.bytes_[stroke.from], sizeof bytes);
+      std::memcpy(&bytes, &padded.bytes_[stroke.from], sizeof bytes);
       bytes = (bytes & stroke.keep) ^ stroke.flip;
-      std::memcpy(&plate.result_[stroke.to], &bytes, sizeof bytes);
+      std::memcpy(&padded.result_[stroke.to], &bytes, sizeof bytes);
     }
-    return std::string_view(plate.result_.data(), size_);
+    return std::string_view(padded.result_.data(), size_);
   }
 
   /// For a number: its first two digits, after `apply`. They are 0 for other results.
-  unsigned lead(const Plate& plate) const {
+  unsigned lead(const PaddedCells& padded) const {
     if (digits_.size() < 2) return 0;
-    return 10 * (plate.bytes_[digits_[0]] - '0') + (plate.bytes_[digits_[1]] - '0');
+    return 10 * (padded.bytes_[digits_[0]] - '0') + (padded.bytes_[digits_[1]] - '0');
   }
 
-  /// Changes the number's other digits on the plate to this one, and gives that result.
-  std::string_view with_rest(Plate& plate, char digit) const;
+  /// Changes the number's other digits in the padded cells to this one, and gives that result.
+  std::string_view with_rest(PaddedCells& padded, char digit) const;
 
  private:
   using Vector = char __attribute__((vector_size(16)));
@@ -81,8 +81,8 @@ class Stencil {
     std::uint32_t to = 0;
   };
 
-  bool round(Plate& plate) const {
-    char* const bytes = plate.bytes_.data();
+  bool round(PaddedCells& padded) const {
+    char* const bytes = padded.bytes_.data();
     if (bytes[digits_[0]] == '0') return false;
     bytes[digits_.back()] += static_cast<char>(bytes[deciding_] >= '5' ? 1 : 0);
     for (std::size_t at = digits_.size() - 1; bytes[digits_[at]] > '9'; ++bytes[digits_[--at]]) {
@@ -95,8 +95,9 @@ class Stencil {
   bool find_rounding(const Piece& number, Cells cells);
 
   std::vector<Stroke> strokes_;
-  std::vector<std::uint8_t> digits_;  ///< Where on the plate a number has those that are kept.
-  std::uint8_t deciding_ = 0;         ///< And the first that is not; else a place that holds zero.
+  std::vector<std::uint8_t>
+      digits_;                 ///< Where in the padded cells a number has those that are kept.
+  std::uint8_t deciding_ = 0;  ///< And the first that is not; else a place that holds zero.
   std::uint32_t cells_size_ = 0;
   std::uint32_t size_ = 0;
 };

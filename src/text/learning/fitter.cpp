@@ -26,10 +26,10 @@ constexpr Bits most_discount = 5;
 
 /// Ends a search after so many candidates, as one that walks at random never ends by itself. The
 /// first fit of such a search is seldom short, so it also has to try at least a few.
-class Patient final : public search::Search {
+class LimitedSearch final : public search::Search {
  public:
-  Patient(search::Search& search, const search::Worker& worker, std::uint64_t patience,
-          std::uint64_t least)
+  LimitedSearch(search::Search& search, const search::Worker& worker, std::uint64_t patience,
+                std::uint64_t least)
       : search_(search), worker_(worker), patience_(patience), least_(least) {}
 
   bool step() override {
@@ -138,7 +138,7 @@ std::vector<Fitter::Path> Fitter::search(ConcatenationTree& tree, unsigned count
   const search::Best best = search::race(effort_.budget(), 1, [&](search::Worker& worker) {
     const search::Context context{worker, worker.options(), worker.memory() / 4};
     const auto run = [&](search::Search& inner, std::uint64_t least) {
-      Patient patient(inner, worker, patience_, least);
+      LimitedSearch patient(inner, worker, patience_, least);
       search::run(patient, worker);
     };
     if (chosen_ != nullptr && count == 1) {

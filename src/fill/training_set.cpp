@@ -1,4 +1,4 @@
-#include "fill/lesson.hpp"
+#include "fill/training_set.hpp"
 
 #include <algorithm>
 #include <atomic>
@@ -69,56 +69,57 @@ std::size_t bytes_of(const TextExample& example) {
 
 }  // namespace
 
-class Lesson::Collector final : public Surveyor {
+class TrainingSet::Collector final : public Surveyor {
  public:
-  explicit Collector(Lesson& lesson)
-      : Surveyor(lesson.survey_, Survey(lesson.columns_.inputs.size()), lesson.columns_),
-        lesson_(lesson) {}
+  explicit Collector(TrainingSet& training)
+      : Surveyor(training.survey_, Survey(training.columns_.inputs.size()), training.columns_),
+        training_(training) {}
 
   void commit() override {
     for (Held& held : found_) {
       if (full_) break;
-      lesson_.held_bytes_ += bytes_of(held.example);
-      lesson_.last_held_row_ = held.row;
-      lesson_.held_.push_back(std::move(held));
-      full_ = lesson_.held_bytes_ > most_held_bytes;
+      training_.held_bytes_ += bytes_of(held.example);
+      training_.last_held_row_ = held.row;
+      training_.held_.push_back(std::move(held));
+      full_ = training_.held_bytes_ > most_held_bytes;
     }
     found_.clear();
-    lesson_.examples_ += std::exchange(examples_, 0);
+    training_.examples_ += std::exchange(examples_, 0);
   }
 
  private:
   void add(const table::Record& record, table::Cells cells) override {
-    if (lesson_.columns_.is_example(record.row, cells)) {
+    if (training_.columns_.is_example(record.row, cells)) {
       ++examples_;
-      if (!full_) found_.push_back(lesson_.hold(record, cells));
+      if (!full_) found_.push_back(training_.hold(record, cells));
     } else {
       Surveyor::add(record, cells);
     }
   }
 
-  Lesson& lesson_;
-  std::atomic<bool>& full_ = lesson_.full_;
+  TrainingSet& training_;
+  std::atomic<bool>& full_ = training_.full_;
   std::vector<Held> found_;
   std::size_t examples_ = 0;
 };
 
 /// Finds the first examples past those held that a rule does not meet, or is not sure of.
-class Lesson::Checker final : public Visitor {
+class TrainingSet::Checker final : public Visitor {
  public:
-  Checker(const Lesson& lesson, const Rule& rule, const std::vector<std::size_t>& inputs,
+  Checker(const TrainingSet& training, const Rule& rule, const std::vector<std::size_t>& inputs,
           std::vector<Held>& missed)
-      : lesson_(lesson), runner_(rule), inputs_(inputs), missed_(missed) {}
+      : training_(training), runner_(rule), inputs_(inputs), missed_(missed) {}
 
   void visit(const table::Batch& batch) override {
     for (const table::Record& record : batch.records) {
       const table::Cells cells = batch.with_derived(record);
       if (found_.size() == most_added) break;
-      if (record.row <= lesson_.last_held_row_ || !lesson_.columns_.holds_data(record)) continue;
-      if (!lesson_.columns_.is_example(record.row, cells)) continue;
+      if (record.row <= training_.last_held_row_ || !training_.columns_.holds_data(record))
+        continue;
+      if (!training_.columns_.is_example(record.row, cells)) continue;
       const Guess guess = runner_.apply(inputs_(cells));
-      if (!guess.sure() || guess.value != lesson_.columns_.output_in(cells)) {
-        found_.push_back(lesson_.hold(record, cells));
+      if (!guess.sure() || guess.value != training_.columns_.output_in(cells)) {
+        found_.push_back(training_.hold(record, cells));
       }
     }
   }
@@ -130,32 +131,32 @@ class Lesson::Checker final : public Visitor {
   }
 
  private:
-  const Lesson& lesson_;
+  const TrainingSet& training_;
   RuleRunner runner_;
   Picker inputs_;
   std::vector<Held>& missed_;
   std::vector<Held> found_;
 };
 
-Lesson::Lesson(Scanner& scanner, const Columns& columns, References references)
+TrainingSet::TrainingSet(Scanner& scanner, const Columns& columns, References references)
     : scanner_(scanner),
       columns_(columns),
       references_(std::move(references)),
       survey_(columns.inputs.size()) {}
 
-MakeVisitor Lesson::collector() {
+MakeVisitor TrainingSet::collector() {
   return [this] { return std::make_unique<Collector>(*this); };
 }
 
-Lesson::Held Lesson::hold(const table::Record& record, table::Cells cells) const {
+TrainingSet::Held TrainingSet::hold(const table::Record& record, table::Cells cells) const {
   Held held{record.row, {.output = std::string(columns_.output_in(cells)), .line = record.line}};
   if (record.line == 0) held.example.origin = scanner_.name_of({record.row});
   for (const std::size_t column : columns_.inputs) held.example.inputs.emplace_back(cells[column]);
   return held;
 }
 
-std::vector<Lesson::Odd> Lesson::learn(const Answers& answers, Options options,
-                                       FillReport& report) {
+std::vector<TrainingSet::Odd> TrainingSet::learn(const Answers& answers, Options options,
+                                                 FillReport& report) {
   options.suggest("time", seconds_to_learn);
   std::vector<std::size_t> rows;
   TextTask posed = task(answers, rows);
@@ -193,17 +194,17 @@ std::vector<Lesson::Odd> Lesson::learn(const Answers& answers, Options options,
   return odd;
 }
 
-std::vector<DerivedColumn> Lesson::worth_deriving(const Answers& answers) const {
+std::vector<DerivedColumn> TrainingSet::worth_deriving(const Answers& answers) const {
   std::vector<std::size_t> rows;
   return derived_columns(task(answers, rows));
 }
 
-Rule Lesson::no_rule(const Answers& answers) const {
+Rule TrainingSet::no_rule(const Answers& answers) const {
   std::vector<std::size_t> rows;
   return text::no_rule(task(answers, rows), survey_);
 }
 
-Answers Lesson::typed() const {
+Answers TrainingSet::typed() const {
   constexpr std::size_t most_typed = 1000;
   std::map<std::vector<std::string>, std::optional<std::string>> outputs;
   for (const auto& [row, example] : std::span(held_).first(std::min(held_.size(), most_typed))) {
@@ -218,7 +219,7 @@ Answers Lesson::typed() const {
   return found;
 }
 
-TextTask Lesson::task(const Answers& answers, std::vector<std::size_t>& rows) const {
+TextTask TrainingSet::task(const Answers& answers, std::vector<std::size_t>& rows) const {
   TextTask task{
       columns_.input_names, columns_.target_name, {}, scanner_.header().file, references_};
   for (const Answer& answer : answers.all()) {

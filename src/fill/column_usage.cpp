@@ -1,4 +1,4 @@
-#include "fill/census.hpp"
+#include "fill/column_usage.hpp"
 
 #include <fmt/core.h>
 
@@ -22,9 +22,10 @@ bool looks_typed(const Usage& usage) {
          usage.last_filled_row < usage.first_empty_row;
 }
 
-class Census final : public Visitor {
+class UsageCounter final : public Visitor {
  public:
-  Census(std::vector<Usage>& total, const FillPlan& plan, const std::vector<std::string>& marks)
+  UsageCounter(std::vector<Usage>& total, const FillPlan& plan,
+               const std::vector<std::string>& marks)
       : total_(total), own_(total.size()), plan_(plan), marks_(marks) {}
 
   void visit(const table::Batch& batch) override {
@@ -75,12 +76,12 @@ class Census final : public Visitor {
   const std::vector<std::string>& marks_;
 };
 
-std::vector<Usage> sample_census(const Scanner& scanner, const std::vector<std::string>& marks) {
+std::vector<Usage> usage_in_sample(const Scanner& scanner, const std::vector<std::string>& marks) {
   std::vector<Usage> usage(scanner.width());
   const FillPlan plan;
-  Census census(usage, plan, marks);
-  census.visit(scanner.sample());
-  census.finish();
+  UsageCounter counter(usage, plan, marks);
+  counter.visit(scanner.sample());
+  counter.finish();
   return usage;
 }
 
@@ -122,8 +123,9 @@ std::vector<std::string> missing_marks(const Scanner& scanner, const std::string
   std::vector<Usage> plain;
   for (const std::string_view mark : known_marks) {
     if (std::ranges::count(scanner.sample().all_cells, mark) == 0) continue;
-    if (plain.empty()) plain = sample_census(scanner, std::vector<std::string>(width));
-    const std::vector<Usage> marked = sample_census(scanner, std::vector(width, std::string(mark)));
+    if (plain.empty()) plain = usage_in_sample(scanner, std::vector<std::string>(width));
+    const std::vector<Usage> marked =
+        usage_in_sample(scanner, std::vector(width, std::string(mark)));
     const bool is_convention = std::ranges::none_of(plain, &Usage::empty) &&
                                stands_among_numbers(scanner.sample(), width, mark);
     for (size_t column = 0; column < width; ++column) {
@@ -137,10 +139,10 @@ std::vector<std::string> missing_marks(const Scanner& scanner, const std::string
   return marks;
 }
 
-std::vector<Usage> take_census(Scanner& scanner, const FillPlan& plan,
+std::vector<Usage> count_usage(Scanner& scanner, const FillPlan& plan,
                                const std::vector<std::string>& marks) {
   std::vector<Usage> usage(scanner.width());
-  scanner.scan("reading", [&] { return std::make_unique<Census>(usage, plan, marks); });
+  scanner.scan("reading", [&] { return std::make_unique<UsageCounter>(usage, plan, marks); });
   return usage;
 }
 
@@ -189,7 +191,7 @@ size_t find_target(const Header& header, const std::vector<Usage>& usage, const 
 }
 
 bool has_typed_column(const Scanner& scanner) {
-  const std::vector<Usage> usage = sample_census(scanner, missing_marks(scanner, ""));
+  const std::vector<Usage> usage = usage_in_sample(scanner, missing_marks(scanner, ""));
   return usage.size() > 1 && std::ranges::any_of(usage, [](const Usage& use) {
            return use.filled > 0 && use.empty > 0 && looks_typed(use);
          });

@@ -21,9 +21,9 @@ struct Plan {
 
 /// One worker's solvers, which take turns. One that retires or runs out of memory leaves its turns
 /// to the others.
-class Team {
+class Scheduler {
  public:
-  Team(Referee& referee, Plan plan, std::size_t memory);
+  Scheduler(Verifier& verifier, Plan plan, std::size_t memory);
 
   bool refuted() const { return refuted_; }
   std::uint64_t conflicts() const { return conflicts_; }
@@ -53,13 +53,13 @@ class Team {
   };
 
   template <class Kind>
-  void give_turn(Part<Kind>& part, Verdict (Team::*advance)());
+  void give_turn(Part<Kind>& part, Verdict (Scheduler::*advance)());
   Verdict advance_sat();
   Verdict advance_chains();
   Verdict advance_beam();
   Steps& steps();
 
-  Referee& referee_;
+  Verifier& verifier_;
   Plan plan_;
   Room room_;
   std::optional<Steps> steps_;

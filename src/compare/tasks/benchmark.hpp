@@ -20,17 +20,17 @@ struct Traits {
 };
 
 /// What can be asked of the problems of a domain.
-struct Offer {
+struct Capabilities {
   std::vector<std::string_view> searches;
   std::vector<std::string_view> costs;  ///< The default first. Empty if there is no choice.
   double default_seconds = 0;
 };
 
-Offer offer_of(const std::string& domain);
+Capabilities capabilities_of(const std::string& domain);
 
-class Problem {
+class Benchmark {
  public:
-  virtual ~Problem() = default;
+  virtual ~Benchmark() = default;
 
   /// Searches, and fills in what came of it. Throws an Error for bad input.
   virtual void attempt(const Options& options, Row& row) const = 0;
@@ -41,7 +41,7 @@ class Problem {
 /// A task that is read when it is needed, so that a sweep holds only one for each thread.
 struct Source {
   std::string name;
-  std::function<std::unique_ptr<Problem>()> load;
+  std::function<std::unique_ptr<Benchmark>()> load;
   std::string_view domain;  ///< Empty unless it is known without reading the task.
 };
 
@@ -50,18 +50,19 @@ using NamedText = SketchFile;
 
 /// Unless a size is given, it is the side of a robot's grid, the cells of a picture, or the number
 /// of strings to learn from.
-std::unique_ptr<Problem> facts_problem(const NamedText& train, const std::optional<NamedText>& test,
-                                       std::optional<std::size_t> size);
+std::unique_ptr<Benchmark> facts_benchmark(const NamedText& train,
+                                           const std::optional<NamedText>& test,
+                                           std::optional<std::size_t> size);
 
 /// In the text domain, or else the string domain. Its size is the number of rows to learn from.
-std::unique_ptr<Problem> table_problem(TextTask train, TextTask test, bool as_strings);
+std::unique_ptr<Benchmark> table_benchmark(TextTask train, TextTask test, bool as_strings);
 
 /// Unless a size is given, it is the number of Params. Marginals are recorded as the chance of each
 /// Param's value in `answer`, or of 0 where none is known.
-std::unique_ptr<Problem> sketch_problem(Sketch sketch, std::optional<std::size_t> size = {},
-                                        std::vector<std::size_t> answer = {});
+std::unique_ptr<Benchmark> sketch_benchmark(Sketch sketch, std::optional<std::size_t> size = {},
+                                            std::vector<std::size_t> answer = {});
 
 /// Its size is the number of constraints.
-std::unique_ptr<Problem> grammar_problem(const NamedText& file);
+std::unique_ptr<Benchmark> grammar_benchmark(const NamedText& file);
 
 }  // namespace ostend::comparing

@@ -1,4 +1,4 @@
-#include "sketch/search/team.hpp"
+#include "sketch/search/scheduler.hpp"
 
 #include <utility>
 
@@ -19,7 +19,8 @@ constexpr double share_of_promising_beam = 4;
 
 }  // namespace
 
-Team::Team(Referee& referee, Plan plan, std::size_t memory) : referee_(referee), plan_(plan) {
+Scheduler::Scheduler(Verifier& verifier, Plan plan, std::size_t memory)
+    : verifier_(verifier), plan_(plan) {
   const std::size_t part = memory / 16;
   if (!plan.sat) {
     room_ = plan.beam ? Room{.chains = 6 * part, .beam = 6 * part, .steps = 4 * part}
@@ -30,37 +31,37 @@ Team::Team(Referee& referee, Plan plan, std::size_t memory) : referee_(referee),
   }
   sat_.share = plan.sat ? 1 : 0;
   chains_.share = plan.chains ? 1 : 0;
-  beam_.share = plan.beam && referee.allowed() == 0 ? share_of_blind_beam : 0;
+  beam_.share = plan.beam && verifier.allowed() == 0 ? share_of_blind_beam : 0;
 }
 
-bool Team::in_head_start() const { return sat_.share > 0 && conflicts_ < head_start; }
+bool Scheduler::in_head_start() const { return sat_.share > 0 && conflicts_ < head_start; }
 
-bool Team::done() const {
-  return refuted_ || referee_.worker().solved() || !referee_.worker().running();
+bool Scheduler::done() const {
+  return refuted_ || verifier_.worker().solved() || !verifier_.worker().running();
 }
 
-void Team::take_turn() {
+void Scheduler::take_turn() {
   if (in_head_start() || sat_.due() < std::min(chains_.due(), beam_.due())) {
-    give_turn(sat_, &Team::advance_sat);
+    give_turn(sat_, &Scheduler::advance_sat);
   } else if (sat_.solver && sat_.solver->terminate()) {
     return;
   } else if (beam_.due() <= chains_.due()) {
-    give_turn(beam_, &Team::advance_beam);
+    give_turn(beam_, &Scheduler::advance_beam);
   } else {
-    give_turn(chains_, &Team::advance_chains);
+    give_turn(chains_, &Scheduler::advance_chains);
   }
 }
 
 template <class Kind>
-void Team::give_turn(Part<Kind>& part, Verdict (Team::*advance)()) {
-  const double start = referee_.booked();
+void Scheduler::give_turn(Part<Kind>& part, Verdict (Scheduler::*advance)()) {
+  const double start = verifier_.booked();
   Verdict verdict = Verdict::retired;
   try {
     verdict = (this->*advance)();
   } catch (const Halt& halt) {
     if (halt.stop != Stop::memory) throw;
   }
-  part.seconds += referee_.booked() - start;
+  part.seconds += verifier_.booked() - start;
   refuted_ = verdict == Verdict::no_answer;
   if (verdict != Verdict::retired) return;
   part.share = 0;
@@ -68,48 +69,48 @@ void Team::give_turn(Part<Kind>& part, Verdict (Team::*advance)()) {
   if (sat_.share + chains_.share == 0) throw Halt{Stop::memory};
 }
 
-Verdict Team::advance_sat() {
+Verdict Scheduler::advance_sat() {
   std::optional<Sat>& sat = sat_.solver;
-  if (!sat) sat.emplace(referee_, room_.sat, plan_.sat_mode, referee_.allowed());
+  if (!sat) sat.emplace(verifier_, room_.sat, plan_.sat_mode, verifier_.allowed());
   if (conflicts_ >= conflicts_in_stable_mode && std::exchange(plan_.only_sat, false)) {
     const std::vector<std::size_t> examples = sat->examples();
-    sat.emplace(referee_, room_.sat, Sat::Mode::alternating, referee_.allowed(), examples);
+    sat.emplace(verifier_, room_.sat, Sat::Mode::alternating, verifier_.allowed(), examples);
     breaks_symmetries_ = false;
   }
   if (done()) return Verdict::open;
   if (!in_head_start() && !std::exchange(breaks_symmetries_, true) &&
-      referee_.worker().options().flag("sat.symmetry")) {
+      verifier_.worker().options().flag("sat.symmetry")) {
     try {
       sat->break_symmetries(steps(), room_.symmetries, sat_.seconds);
     } catch (const Halt& halt) {
       if (halt.stop != Stop::memory) throw;
     }
   }
-  sat->allow(referee_.allowed());
+  sat->allow(verifier_.allowed());
   const std::uint64_t before = sat->conflicts();
   const Verdict verdict = sat->advance();
   conflicts_ += sat->conflicts() - before;
   return verdict;
 }
 
-Verdict Team::advance_chains() {
-  if (!chains_.solver) chains_.solver.emplace(referee_, room_.chains);
+Verdict Scheduler::advance_chains() {
+  if (!chains_.solver) chains_.solver.emplace(verifier_, room_.chains);
   return chains_.solver->advance();
 }
 
-Verdict Team::advance_beam() {
+Verdict Scheduler::advance_beam() {
   if (beam_.solver) return beam_.solver->advance();
-  beam_.solver.emplace(referee_, steps(), room_.beam);
+  beam_.solver.emplace(verifier_, steps(), room_.beam);
   if (beam_.solver->is_promising()) beam_.share = share_of_promising_beam;
   // The first table is made in one piece, so it waits until the others have had their share.
   beam_.seconds += seconds_per_unit * steps().work_for_moves(0) / 8;
   return Verdict::open;
 }
 
-Steps& Team::steps() {
-  const Problem& problem = referee_.problem();
+Steps& Scheduler::steps() {
+  const Problem& problem = verifier_.problem();
   if (!steps_)
-    steps_.emplace(problem.graph(), problem.examples, referee_.booking_guard(room_.steps));
+    steps_.emplace(problem.graph(), problem.examples, verifier_.booking_guard(room_.steps));
   return *steps_;
 }
 

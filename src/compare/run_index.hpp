@@ -13,7 +13,7 @@ namespace ostend::comparing {
 
 /// Which runs a result holds, and which it may hold: those of one build and one set of settings,
 /// on one version of each task. More tasks, searches, costs and seeds may join at any time.
-class Roster {
+class RunIndex {
  public:
   /// Takes the build and the settings of the row as those of the result. `origin` names it.
   void expect(const Row& row, std::string origin);

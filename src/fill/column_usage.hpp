@@ -22,7 +22,7 @@ struct Usage {
 };
 
 /// Counts the filled and the empty cells of every column, in a pass.
-std::vector<Usage> take_census(Scanner& scanner, const FillPlan& plan,
+std::vector<Usage> count_usage(Scanner& scanner, const FillPlan& plan,
                                const std::vector<std::string>& marks);
 
 /// The width of the header if the examples are all given and no column waits for them. Throws an

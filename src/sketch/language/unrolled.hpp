@@ -48,7 +48,7 @@ struct Hypers {
 };
 
 /// A model, unrolled with one set of hypers. Its ports are numbered as they are in its graph.
-struct Machine {
+struct UnrolledModel {
   Graph graph;
   std::vector<Port> params;
   std::vector<Port> inputs;
@@ -62,6 +62,6 @@ struct Machine {
   std::function<std::string(std::span<const SketchCell> params)> print;
 };
 
-Machine elaborate(const Syntax& syntax, const Hypers& hypers, Guard& guard);
+UnrolledModel elaborate(const Syntax& syntax, const Hypers& hypers, Guard& guard);
 
 }  // namespace ostend::sketch

@@ -10,7 +10,7 @@
 #include <string>
 #include <string_view>
 
-#include "compare/roster.hpp"
+#include "compare/run_index.hpp"
 #include "core/files.hpp"
 
 namespace ostend::comparing {
@@ -30,12 +30,12 @@ struct Bookmark {
 };
 
 /// For one thread at a time.
-class Ledger {
+class ResultsFile {
  public:
-  /// Makes the folder and the file if they are missing, and admits the rows so far to the roster.
-  Ledger(const std::string& folder, Roster roster);
+  /// Makes the folder and the file if they are missing, and admits the rows so far to the index.
+  ResultsFile(const std::string& folder, RunIndex run_index);
 
-  bool has(const Row& row) const { return roster_.has(row); }
+  bool has(const Row& row) const { return run_index_.has(row); }
 
   /// Records the row unless its run is there already. A failed write leaves no part of it behind.
   void record(const Row& row, std::string_view line);
@@ -47,7 +47,7 @@ class Ledger {
   void catch_up(long long end);
 
   File file_;
-  Roster roster_;
+  RunIndex run_index_;
   Bookmark read_;
 };
 

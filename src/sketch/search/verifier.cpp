@@ -1,4 +1,4 @@
-#include "sketch/search/referee.hpp"
+#include "sketch/search/verifier.hpp"
 
 #include <algorithm>
 
@@ -16,13 +16,13 @@ constexpr double seconds_of_patience = 2;
 
 }  // namespace
 
-Guard Referee::guard(std::size_t memory) const {
+Guard Verifier::guard(std::size_t memory) const {
   // The worker keeps its own reason for stopping, so the one given here is never used.
   return {[&worker = worker_] { return worker.poll() ? std::nullopt : std::optional(Stop::time); },
           memory};
 }
 
-Guard Referee::booking_guard(std::size_t memory) {
+Guard Verifier::booking_guard(std::size_t memory) {
   return {[this] {
             book(seconds_between_polls);
             return worker_.poll() ? std::nullopt : std::optional(Stop::time);
@@ -30,7 +30,7 @@ Guard Referee::booking_guard(std::size_t memory) {
           memory};
 }
 
-std::optional<std::size_t> Referee::judge(const Candidate& candidate, std::size_t errors) {
+std::optional<std::size_t> Verifier::verify(const Candidate& candidate, std::size_t errors) {
   const std::vector<Example>& examples = problem_.examples;
   const std::size_t weight = problem_.graph().weight();
   failures_.clear();
@@ -47,24 +47,24 @@ std::optional<std::size_t> Referee::judge(const Candidate& candidate, std::size_
   book(seconds_per_unit * weight * tried);
   worker_.offer(candidate, {total * examples.size() / tried});
   if (failures_.empty()) return {};
-  if (failures_.size() <= allowed_ && !ledger_.finish) {
-    ledger_.near_answers.push_back({booked_, failures_.size(), candidate});
+  if (failures_.size() <= allowed_ && !log_.finish) {
+    log_.near_answers.push_back({booked_, failures_.size(), candidate});
     allowed_ = failures_.size() - 1;
     deadline_ = 3 * booked_ + seconds_of_patience;
   }
   return std::ranges::max(failures_, {}, &Failure::unmet).example;
 }
 
-void Referee::book(double seconds) {
+void Verifier::book(double seconds) {
   worker_.reach(booked_ += seconds);
-  if (booked_ > 1.001 * ledger_.entries.back().time) {
-    ledger_.entries.push_back({booked_, worker_.evaluations()});
+  if (booked_ > 1.001 * log_.entries.back().time) {
+    log_.entries.push_back({booked_, worker_.evaluations()});
   }
   if (booked_ > deadline_) finish();
 }
 
-void Referee::finish() {
-  if (!ledger_.finish) ledger_.finish = {booked_, worker_.evaluations()};
+void Verifier::finish() {
+  if (!log_.finish) log_.finish = {booked_, worker_.evaluations()};
   worker_.finish();
 }
 

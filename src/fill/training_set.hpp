@@ -13,9 +13,9 @@ namespace ostend::filling {
 ///
 /// Only so many filled rows are held in memory. If there are more, a rule is checked against them
 /// all in another pass, and learned again with those that it misses.
-class Lesson {
+class TrainingSet {
  public:
-  Lesson(Scanner& scanner, const Columns& columns, References references);
+  TrainingSet(Scanner& scanner, const Columns& columns, References references);
 
   /// For the pass that has to come first.
   MakeVisitor collector();

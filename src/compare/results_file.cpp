@@ -1,4 +1,4 @@
-#include "compare/ledger.hpp"
+#include "compare/results_file.hpp"
 
 #include <absl/strings/ascii.h>
 #include <absl/strings/str_split.h>
@@ -166,17 +166,18 @@ void read_rows(const std::string& path, const RowVisitor& visit) {
   read_until(file, read, settled_end(file, LOCK_SH), visit);
 }
 
-Ledger::Ledger(const std::string& folder, Roster roster)
-    : file_(open_to_append(folder)), roster_(std::move(roster)) {
+ResultsFile::ResultsFile(const std::string& folder, RunIndex run_index)
+    : file_(open_to_append(folder)), run_index_(std::move(run_index)) {
   catch_up(settled_end(file_, LOCK_EX));
 }
 
-void Ledger::catch_up(long long end) {
-  read_until(file_, read_, end,
-             [&](Row&& row, std::string_view, const Place& place) { roster_.admit(row, place); });
+void ResultsFile::catch_up(long long end) {
+  read_until(file_, read_, end, [&](Row&& row, std::string_view, const Place& place) {
+    run_index_.admit(row, place);
+  });
 }
 
-void Ledger::record(const Row& row, std::string_view line) {
+void ResultsFile::record(const Row& row, std::string_view line) {
   const Lock lock(file_, LOCK_EX);
   catch_up(cut_unfinished_line(file_, read_.bytes));
   if (has(row)) return;
@@ -188,10 +189,10 @@ void Ledger::record(const Row& row, std::string_view line) {
                             error.what()));
   }
   read_.bytes += line.size();
-  roster_.admit(row, {file_.name(), ++read_.lines});
+  run_index_.admit(row, {file_.name(), ++read_.lines});
 }
 
-void Ledger::sync() const {
+void ResultsFile::sync() const {
   if (fdatasync(file_.descriptor()) != 0) fail_to("write", file_.name());
 }
 

@@ -11,8 +11,8 @@
 
 namespace ostend::sketch {
 
-/// A worker's evaluations at some times on the referee's clock.
-struct Ledger {
+/// A worker's evaluations at some times on the verifier's clock.
+struct WorkLog {
   struct Entry {
     double time = 0;
     std::uint64_t evaluations = 0;
@@ -44,7 +44,7 @@ inline constexpr double seconds_per_unit = 1e-9;
 /// Stands between one worker and the back ends that run on it. They see only some examples, or only
 /// an approximation, so it checks what they find. It also keeps the clock that orders their
 /// results.
-class Referee {
+class Verifier {
  public:
   struct Failure {
     std::size_t example;
@@ -52,10 +52,10 @@ class Referee {
   };
 
   /// An answer may get `errors` examples wrong. After one that does, the race goes on for a while.
-  Referee(const Problem& problem, search::Worker& worker, Ledger& ledger, std::size_t errors)
+  Verifier(const Problem& problem, search::Worker& worker, WorkLog& log, std::size_t errors)
       : problem_(problem),
         worker_(worker),
-        ledger_(ledger),
+        log_(log),
         evaluator_(problem.graph()),
         allowed_(errors) {}
 
@@ -71,14 +71,14 @@ class Referee {
   /// Runs the candidate with the plain evaluator and offers it to the worker. Returns the example
   /// that it does worst on, or nothing if it fits them all. It may stop once more examples have
   /// failed than `errors` and than are allowed.
-  std::optional<std::size_t> judge(const Candidate& candidate, std::size_t errors = 0);
+  std::optional<std::size_t> verify(const Candidate& candidate, std::size_t errors = 0);
 
   /// Of the last candidate: as far as it was run.
   const std::vector<Failure>& failures() const { return failures_; }
 
   /// The most examples that a candidate may get wrong and be the best answer so far.
   std::size_t allowed() const { return allowed_; }
-  bool has_near_answer() const { return !ledger_.near_answers.empty(); }
+  bool has_near_answer() const { return !log_.near_answers.empty(); }
 
   /// Books work at what it takes on a typical core. A conflict and a step of a chain are then
   /// comparable, as they would be on a real clock, and yet a seed replays.
@@ -91,7 +91,7 @@ class Referee {
  private:
   const Problem& problem_;
   search::Worker& worker_;
-  Ledger& ledger_;
+  WorkLog& log_;
   Evaluator evaluator_;
   Guard guard_ = guard(0);
   std::vector<Failure> failures_;

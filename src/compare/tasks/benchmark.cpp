@@ -1,4 +1,4 @@
-#include "compare/tasks/problem.hpp"
+#include "compare/tasks/benchmark.hpp"
 
 #include <absl/strings/str_join.h>
 
@@ -42,9 +42,9 @@ Sample sample_of(const Rule& rule, const TextTask& task) {
   return apply(task.examples.front());
 }
 
-class TokenProblem final : public Problem {
+class TokenBenchmark final : public Benchmark {
  public:
-  TokenProblem(std::unique_ptr<Task> train, std::unique_ptr<Task> test, Pictures pictures = {})
+  TokenBenchmark(std::unique_ptr<Task> train, std::unique_ptr<Task> test, Pictures pictures = {})
       : train_(std::move(train)), test_(std::move(test)), pictures_(std::move(pictures)) {}
 
   void attempt(const Options& options, Row& row) const override {
@@ -68,10 +68,10 @@ class TokenProblem final : public Problem {
   Pictures pictures_;
 };
 
-class TextProblem final : public Problem {
+class TextBenchmark final : public Benchmark {
  public:
   /// The learner sees the inputs of the test rows, as `fill` sees those of the rows to fill.
-  TextProblem(TextTask train, TextTask test)
+  TextBenchmark(TextTask train, TextTask test)
       : train_(std::move(train)), test_(std::move(test)), survey_(train_.columns.size()) {
     std::uint64_t row = train_.examples.size();
     for (const TextExample& example : test_.examples) {
@@ -117,9 +117,9 @@ std::vector<double> stuck_marginals(const std::vector<Restart>& trace,
   return chances;
 }
 
-class SketchProblem final : public Problem {
+class SketchBenchmark final : public Benchmark {
  public:
-  SketchProblem(Sketch sketch, std::vector<std::size_t> answer)
+  SketchBenchmark(Sketch sketch, std::vector<std::size_t> answer)
       : sketch_(std::move(sketch)), answer_(std::move(answer)) {}
 
   void attempt(const Options& options, Row& row) const override {
@@ -151,9 +151,9 @@ class SketchProblem final : public Problem {
   std::vector<std::size_t> answer_;
 };
 
-class GrammarProblem final : public Problem {
+class GrammarBenchmark final : public Benchmark {
  public:
-  explicit GrammarProblem(SygusText file) : file_(std::move(file)) {}
+  explicit GrammarBenchmark(SygusText file) : file_(std::move(file)) {}
 
   void attempt(const Options& options, Row& row) const override {
     const LearnedExpression learned = learn_expression(file_, options);
@@ -171,18 +171,20 @@ class GrammarProblem final : public Problem {
 
 }  // namespace
 
-Offer offer_of(const std::string& domain) {
+Capabilities capabilities_of(const std::string& domain) {
   if (domain == "sketch") return {sketch_searches(), {}, seconds_to_solve};
-  Offer offer{search::search_names(), {}, seconds_to_learn};
-  if (domain == "text" || domain == "grammar") return offer;
+  Capabilities capabilities{search::search_names(), {}, seconds_to_learn};
+  if (domain == "text" || domain == "grammar") return capabilities;
   // The vocabularies of the built-in domains last as long as the program.
-  for (const CostInfo& cost : vocabulary_of(domain)->costs) offer.costs.emplace_back(cost.name);
-  offer.costs.emplace_back("exact");
-  return offer;
+  for (const CostInfo& cost : vocabulary_of(domain)->costs)
+    capabilities.costs.emplace_back(cost.name);
+  capabilities.costs.emplace_back("exact");
+  return capabilities;
 }
 
-std::unique_ptr<Problem> facts_problem(const NamedText& train, const std::optional<NamedText>& test,
-                                       std::optional<std::size_t> size) {
+std::unique_ptr<Benchmark> facts_benchmark(const NamedText& train,
+                                           const std::optional<NamedText>& test,
+                                           std::optional<std::size_t> size) {
   std::unique_ptr<Task> task = parse_facts(train.text, train.name);
   std::unique_ptr<Task> held_out = test ? parse_facts(test->text, test->name) : nullptr;
   if (held_out && (!held_out->has_outputs || held_out->vocabulary != task->vocabulary)) {
@@ -192,13 +194,13 @@ std::unique_ptr<Problem> facts_problem(const NamedText& train, const std::option
                 Digest().add(train.text).add(test ? test->text : "").text(),
                 size ? size : grid_size(*task).value_or(task->size())};
   Pictures pictures = pictures_of(*task, train.text);
-  auto problem =
-      std::make_unique<TokenProblem>(std::move(task), std::move(held_out), std::move(pictures));
-  problem->traits = std::move(traits);
-  return problem;
+  auto benchmark =
+      std::make_unique<TokenBenchmark>(std::move(task), std::move(held_out), std::move(pictures));
+  benchmark->traits = std::move(traits);
+  return benchmark;
 }
 
-std::unique_ptr<Problem> table_problem(TextTask train, TextTask test, bool as_strings) {
+std::unique_ptr<Benchmark> table_benchmark(TextTask train, TextTask test, bool as_strings) {
   if (train.columns != test.columns) {
     throw Error({test.file}, "the test table must have the columns of the one to learn from");
   }
@@ -211,34 +213,34 @@ std::unique_ptr<Problem> table_problem(TextTask train, TextTask test, bool as_st
     }
   }
   Traits traits{as_strings ? "string" : "text", digest.text(), train.examples.size()};
-  std::unique_ptr<Problem> problem;
+  std::unique_ptr<Benchmark> benchmark;
   if (as_strings) {
-    problem = std::make_unique<TokenProblem>(
+    benchmark = std::make_unique<TokenBenchmark>(
         as_string_task(train), test.examples.empty() ? nullptr : as_string_task(test));
   } else {
-    problem = std::make_unique<TextProblem>(std::move(train), std::move(test));
+    benchmark = std::make_unique<TextBenchmark>(std::move(train), std::move(test));
   }
-  problem->traits = std::move(traits);
-  return problem;
+  benchmark->traits = std::move(traits);
+  return benchmark;
 }
 
-std::unique_ptr<Problem> sketch_problem(Sketch sketch, std::optional<std::size_t> size,
-                                        std::vector<std::size_t> answer) {
+std::unique_ptr<Benchmark> sketch_benchmark(Sketch sketch, std::optional<std::size_t> size,
+                                            std::vector<std::size_t> answer) {
   Digest digest;
   digest.add(sketch.model.text);
   for (const auto* file : {&sketch.data, &sketch.hypers}) digest.add(*file ? (*file)->text : "");
-  auto problem = std::make_unique<SketchProblem>(std::move(sketch), std::move(answer));
-  problem->traits = {"sketch", digest.text(), size};
-  return problem;
+  auto benchmark = std::make_unique<SketchBenchmark>(std::move(sketch), std::move(answer));
+  benchmark->traits = {"sketch", digest.text(), size};
+  return benchmark;
 }
 
-std::unique_ptr<Problem> grammar_problem(const NamedText& file) {
+std::unique_ptr<Benchmark> grammar_benchmark(const NamedText& file) {
   Guard unlimited;
   const std::size_t constraints =
       grammar::read_sygus(file.text, file.name, unlimited).constraints.size();
-  auto problem = std::make_unique<GrammarProblem>(SygusText{file.text, file.name});
-  problem->traits = {"grammar", Digest().add(file.text).text(), constraints};
-  return problem;
+  auto benchmark = std::make_unique<GrammarBenchmark>(SygusText{file.text, file.name});
+  benchmark->traits = {"grammar", Digest().add(file.text).text(), constraints};
+  return benchmark;
 }
 
 }  // namespace ostend::comparing

@@ -1,4 +1,4 @@
-#include "compare/roster.hpp"
+#include "compare/run_index.hpp"
 
 #include <fmt/core.h>
 
@@ -34,24 +34,24 @@ std::string difference(const Row& there, const Row& here) {
 
 }  // namespace
 
-void Roster::expect(const Row& row, std::string origin) {
+void RunIndex::expect(const Row& row, std::string origin) {
   model_ = row;
   origin_ = std::move(origin);
 }
 
-void Roster::expect_task(const std::string& task, const std::string& digest) {
+void RunIndex::expect_task(const std::string& task, const std::string& digest) {
   digests_[task] = digest;
   expected_names_[identity(task, digest)] = task;
 }
 
-bool Roster::admit(const Row& row, const Place& place) {
+bool RunIndex::admit(const Row& row, const Place& place) {
   if (!model_) expect(row, place.text());
   check_likeness(row, place);
   if (!row.failed()) check_task(row, place);
   return keys_.insert(row.key()).second;
 }
 
-void Roster::check_likeness(const Row& row, const Place& place) const {
+void RunIndex::check_likeness(const Row& row, const Place& place) const {
   if (row.build != model_->build) {
     throw Error(place, fmt::format("this run is of another build than {} ({} against {}); {}",
                                    origin_, quote(row.build), quote(model_->build), advice));
@@ -62,7 +62,7 @@ void Roster::check_likeness(const Row& row, const Place& place) const {
   }
 }
 
-void Roster::check_task(const Row& row, const Place& place) {
+void RunIndex::check_task(const Row& row, const Place& place) {
   const auto [known, is_new] = digests_.try_emplace(row.task, row.digest);
   if (known->second != row.digest) {
     throw Error(place, fmt::format("this run is of another version of the task {} than {}; {}",
@@ -76,7 +76,7 @@ void Roster::check_task(const Row& row, const Place& place) {
   }
 }
 
-bool Roster::outdated(const Row& row) const {
+bool RunIndex::outdated(const Row& row) const {
   const auto known = digests_.find(row.task);
   return known != digests_.end() && known->second != row.digest;
 }

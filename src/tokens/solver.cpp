@@ -1,4 +1,4 @@
-#include "tokens/problem.hpp"
+#include "tokens/solver.hpp"
 
 #include <fmt/core.h>
 
@@ -53,8 +53,8 @@ std::optional<std::int64_t> usual_rounds(const Library& library, int level,
   return rounds < machine.fuel() ? std::optional(rounds) : std::nullopt;
 }
 
-Problem::Examples without(std::span<const std::size_t> examples, const Problem::Examples& some) {
-  Problem::Examples others;
+Solver::Examples without(std::span<const std::size_t> examples, const Solver::Examples& some) {
+  Solver::Examples others;
   std::ranges::copy_if(examples, std::back_inserter(others),
                        [&](std::size_t example) { return std::ranges::count(some, example) == 0; });
   return others;
@@ -73,7 +73,7 @@ std::size_t find_cost(const Vocabulary& words, std::string_view name) {
                           alternatives(names)));
 }
 
-Problem::Problem(const Task& task, std::span<const std::size_t> examples, Budget& budget)
+Solver::Solver(const Task& task, std::span<const std::size_t> examples, Budget& budget)
     : task_(task),
       examples_(examples),
       budget_(budget),
@@ -91,7 +91,7 @@ Problem::Problem(const Task& task, std::span<const std::size_t> examples, Budget
   library_ = invent(task, examples, level_, budget);
 }
 
-Problem::Found Problem::solve(const Examples& suspects) {
+Solver::Found Solver::solve(const Examples& suspects) {
   const search::SearchInfo* info = search::find_search(budget_.options().word("search"));
   const auto run_one = [&](search::Worker& worker) {
     search::run(*search::start(*info, *tree(level_, 1), {worker}), worker);
@@ -112,16 +112,16 @@ Problem::Found Problem::solve(const Examples& suspects) {
   return found;
 }
 
-std::unique_ptr<detail::Machine> Problem::machine(const Examples& left_out) const {
+std::unique_ptr<detail::Machine> Solver::machine(const Examples& left_out) const {
   return task_.machine(without(examples_, left_out), cost_, [&budget = budget_](std::size_t bytes) {
-    // Each thread has a machine, and so has the problem.
+    // Each thread has a machine, and so has the solver.
     if (bytes > budget.memory() / (budget.threads() + 1)) throw Halt{Stop::memory};
     if (const auto stop = budget.outer_limit()) throw Halt{*stop};
     if (budget.seconds_left() < wind_down_share * budget.seconds()) throw Halt{Stop::time};
   });
 }
 
-std::unique_ptr<TokenTree> Problem::tree(int level, double price_factor, const Examples& left_out) {
+std::unique_ptr<TokenTree> Solver::tree(int level, double price_factor, const Examples& left_out) {
   if (level > level_) {
     std::call_once(deepened_,
                    [&] { deep_library_ = invent(task_, examples_, top_level, budget_); });
@@ -132,8 +132,8 @@ std::unique_ptr<TokenTree> Problem::tree(int level, double price_factor, const E
                                      share * price_factor * size_price_);
 }
 
-search::Member Problem::member(std::string_view name, int level, double price_factor,
-                               std::uint64_t delay, const Examples& left_out) {
+search::Member Solver::member(std::string_view name, int level, double price_factor,
+                              std::uint64_t delay, const Examples& left_out) {
   const auto start = [=, this](const search::Context& context) {
     auto own = tree(level, price_factor, left_out);
     // Those that join in late make up for the loops that the others cut short.
@@ -143,7 +143,7 @@ search::Member Problem::member(std::string_view name, int level, double price_fa
   return {start, delay};
 }
 
-search::Member Problem::growth(std::uint64_t delay, const Examples& left_out) {
+search::Member Solver::growth(std::uint64_t delay, const Examples& left_out) {
   const auto start = [=, this](const search::Context& context) {
     auto own = tree(level_, 1, left_out);
     own->limit_rounds(usual_rounds_);
@@ -153,7 +153,7 @@ search::Member Problem::growth(std::uint64_t delay, const Examples& left_out) {
 }
 
 /// Searches on the examples without each of the groups, which are all of one size.
-search::Member Problem::without_outliers(const std::vector<Examples>& groups, std::uint64_t delay) {
+search::Member Solver::without_outliers(const std::vector<Examples>& groups, std::uint64_t delay) {
   std::vector<search::Member> members;
   for (const Examples& group : groups) {
     members.push_back(member("astar", 1, 1, 0, group));
@@ -170,7 +170,7 @@ search::Member Problem::without_outliers(const std::vector<Examples>& groups, st
 /// A* finds the simplest programs. It runs thrifty on the small tokens and greedier on the larger
 /// ones. If those have not done the job, bodies are grown, and the largest tokens, which take long
 /// to invent, join in. Last comes a search that local minima cannot hold, for costs that mislead.
-search::Best Problem::run_auto(const Examples& suspects) {
+search::Best Solver::run_auto(const Examples& suspects) {
   usual_rounds_ = usual_rounds(library_, level_, *machine_, budget_);
   machine_->forget();
   // One example is fitted soonest by spelling it out, and says little of what a body should be.
@@ -189,7 +189,7 @@ search::Best Problem::run_auto(const Examples& suspects) {
 }
 
 /// Invention goes in a fixed order, so the longer library starts with the shorter.
-std::vector<Token> Problem::assemble(const search::Candidate& candidate) const {
+std::vector<Token> Solver::assemble(const search::Candidate& candidate) const {
   const bool deeper =
       deep_library_.alphabet(top_level).size() > library_.alphabet(top_level).size();
   return (deeper ? deep_library_ : library_).assemble(candidate);

@@ -20,7 +20,7 @@ inline constexpr std::size_t examples_per_outlier = 5;
 std::size_t find_cost(const Vocabulary& words, std::string_view name);
 
 /// Some examples of a task, with the tokens invented for them: what the searches on them share.
-class Problem {
+class Solver {
  public:
   using Examples = std::vector<std::size_t>;
 
@@ -33,7 +33,7 @@ class Problem {
   };
 
   /// On large examples it throws a Halt if a limit comes first.
-  Problem(const Task& task, std::span<const std::size_t> examples, Budget& budget);
+  Solver(const Task& task, std::span<const std::size_t> examples, Budget& budget);
 
   /// Runs the search that the options name, and tidies its best program. `auto` may set aside any
   /// one example, or all of the `suspects`.
