@@ -1,5 +1,5 @@
 #include <algorithm>
-#include <array>
+#include <vector>
 
 #include "core/parameters.hpp"
 #include "grammar/parameters.hpp"
@@ -12,22 +12,24 @@
 #include "tokens/parameters.hpp"
 
 namespace ostend {
-namespace {
 
-template <std::size_t... Sizes>
-constexpr auto join(const std::array<OptionInfo, Sizes>&... parts) {
-  std::array<OptionInfo, (Sizes + ...)> rows{};
-  auto next = rows.begin();
-  ((next = std::copy(parts.begin(), parts.end(), next)), ...);
-  return rows;
+std::span<const OptionInfo> option_table() {
+  static const std::vector<OptionInfo> table = [] {
+    std::vector<OptionInfo> rows;
+    const auto add = [&](std::span<const OptionInfo> part) {
+      rows.insert(rows.end(), part.begin(), part.end());
+    };
+    add(common_parameters);
+    add(search::parameters);
+    for (const search::SearchInfo& info : search::searches()) add(info.parameters);
+    add(tokens::parameters);
+    add(sketch::parameters);
+    add(text::parameters);
+    add(grammar::parameters);
+    return rows;
+  }();
+  return table;
 }
-
-constexpr auto table = join(common_parameters, search::parameters, tokens::parameters,
-                            sketch::parameters, text::parameters, grammar::parameters);
-
-}  // namespace
-
-std::span<const OptionInfo> option_table() { return table; }
 
 bool has_effect(std::string_view option, std::string_view search) {
   const std::string_view owner = option.substr(0, option.find('.'));

@@ -208,7 +208,20 @@ void BestFirst::prune() {
   if (!worker_.running()) open_.clear();
 }
 
-std::unique_ptr<Search> brute(Tree& tree, const Context& context) {
+namespace {
+
+constexpr std::array brute_parameters{
+    option::integer("brute.patience", "", 0, 1e12,
+                    "Expansions without a gain before a new descent; 0 never starts one. Unless "
+                    "set, 1 on strings and 0 elsewhere"),
+};
+
+constexpr std::array astar_parameters{
+    option::number("astar.weight", "", 0, 1,
+                   "The w of w * size + (1 - w) * cost; unless set, what suits the cost's scale"),
+};
+
+std::unique_ptr<Search> make_brute(Tree& tree, const Context& context) {
   auto search = std::make_unique<BestFirst>(tree, context, 0);
   if (context.options.given("brute.patience")) {
     search->restart_after(context.options.integer("brute.patience"));
@@ -216,12 +229,22 @@ std::unique_ptr<Search> brute(Tree& tree, const Context& context) {
   return search;
 }
 
-std::unique_ptr<Search> astar(Tree& tree, const Context& context) {
+std::unique_ptr<Search> make_astar(Tree& tree, const Context& context) {
   const Options& options = context.options;
   const double price = tree.size_price();
   const double weight =
       options.given("astar.weight") ? options.number("astar.weight") : price / (1 + price);
   return std::make_unique<BestFirst>(tree, context, weight);
 }
+
+}  // namespace
+
+/// Best-first on cost.
+extern const SearchInfo brute{
+    .name = "brute", .on_tree = make_brute, .parameters = brute_parameters};
+
+/// Best-first on cost and size.
+extern const SearchInfo astar{
+    .name = "astar", .on_tree = make_astar, .parameters = astar_parameters};
 
 }  // namespace ostend::search

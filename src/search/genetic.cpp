@@ -8,6 +8,18 @@
 namespace ostend::search {
 namespace {
 
+constexpr std::array own_parameters{
+    option::integer("genetic.population", "50", 2, 1e5, "Programs in a generation"),
+    option::integer("genetic.tournament", "3", 1, 1e3,
+                    "Rivals from which a parent is the best; 1 does not select"),
+    option::integer("genetic.elite", "1", 0, 1e5, "Best programs that pass on unchanged"),
+    option::number("genetic.crossover", "0.3", 0, 1, "Chance that a child has two parents"),
+    option::integer("genetic.mutations", "8", 0, 1e4, "Mutations tried on each child"),
+    option::integer("genetic.patience", "30", 0, 1e12,
+                    "Generations without a gain before a restart; 0 never restarts"),
+    option::number("genetic.parsimony", "0.06", 0, 100, "Weight of size beside cost"),
+};
+
 /// Founders may all be alike, as empty programs are, so they are mutated even if children are not.
 constexpr std::size_t founder_mutations = 8;
 
@@ -106,8 +118,7 @@ class Genetic final : public Search {
 
 }  // namespace
 
-std::unique_ptr<Search> genetic(Landscape& landscape, const Context& context) {
-  return std::make_unique<Genetic>(landscape, context);
-}
+extern const SearchInfo genetic{
+    .name = "genetic", .on_landscape = make<Genetic>, .parameters = own_parameters};
 
 }  // namespace ostend::search

@@ -12,6 +12,17 @@
 namespace ostend::search {
 namespace {
 
+constexpr std::array own_parameters{
+    option::number("mcts.exploration", "0.5", 0, 1e3, "The exploration constant of UCT"),
+    option::number("mcts.widening", "2", 0, 1e6,
+                   "A node tries this many batches for each square root of its visits"),
+    option::integer("mcts.batch", "32", 1, 1e6, "Choices tried at the end of one descent"),
+    option::number("mcts.learning", "0.1", 0, 1, "How fast the choices' weights follow rewards"),
+    option::integer("mcts.horizon", "16", 1, 1e6,
+                    "Depth past which the first choices of the best line are fixed"),
+    option::number("mcts.parsimony", "0.15", 0, 100, "Weight of size beside cost"),
+};
+
 constexpr std::size_t most_nodes = 2'000'000;
 
 class Mcts final : public Search {
@@ -211,8 +222,6 @@ class Mcts final : public Search {
 
 }  // namespace
 
-std::unique_ptr<Search> mcts(Tree& tree, const Context& context) {
-  return std::make_unique<Mcts>(tree, context);
-}
+extern const SearchInfo mcts{.name = "mcts", .on_tree = make<Mcts>, .parameters = own_parameters};
 
 }  // namespace ostend::search

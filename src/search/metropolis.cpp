@@ -10,6 +10,17 @@
 namespace ostend::search {
 namespace {
 
+constexpr std::array own_parameters{
+    option::number(
+        "metropolis.alpha", "2.4", 1e-6, 1e6,
+        "A rise in cost is accepted with chance exp(-alpha * rise), in the coldest replica"),
+    option::word("metropolis.ratio", "metropolis", "metropolis|hastings",
+                 "The plain ratio on the thesis's moves, or the exact one on paired moves"),
+    option::integer("metropolis.replicas", "4", 1, 64, "Chains at different temperatures"),
+    option::number("metropolis.ladder", "2", 1, 100, "How much hotter each replica is"),
+    option::number("metropolis.parsimony", "0.05", 0, 100, "Weight of size beside cost"),
+};
+
 /// Moves of one replica before the next has its turn on the landscape.
 constexpr int turn_length = 256;
 
@@ -92,8 +103,7 @@ class Metropolis final : public Search {
 
 }  // namespace
 
-std::unique_ptr<Search> metropolis(Landscape& landscape, const Context& context) {
-  return std::make_unique<Metropolis>(landscape, context);
-}
+extern const SearchInfo metropolis{
+    .name = "metropolis", .on_landscape = make<Metropolis>, .parameters = own_parameters};
 
 }  // namespace ostend::search

@@ -10,16 +10,21 @@
 #include "search/path_landscape.hpp"
 
 namespace ostend::search {
-namespace {
 
-constexpr auto registry = std::to_array<SearchInfo>({
-    {"brute", "Best-first on cost", brute, nullptr},
-    {"astar", "Best-first on cost and size", astar, nullptr},
-    {"metropolis", "Metropolis-Hastings, with tempering", nullptr, metropolis},
-    {"vlns", "Large neighbourhoods: destroy, repair, anneal", nullptr, vlns},
-    {"mcts", "Monte Carlo tree search, with learned weights", mcts, nullptr},
-    {"genetic", "Tournaments, crossover, mutation and elitism", nullptr, genetic},
-});
+/// Each is defined in a file of its own. Help and reports list them in this order.
+#define OSTEND_SEARCHES(X) \
+  X(brute)                 \
+  X(astar)                 \
+  X(metropolis)            \
+  X(vlns)                  \
+  X(mcts)                  \
+  X(genetic)
+
+#define OSTEND_DECLARE(name) extern const SearchInfo name;
+OSTEND_SEARCHES(OSTEND_DECLARE)
+#undef OSTEND_DECLARE
+
+namespace {
 
 class OnPaths final : public Search {
  public:
@@ -47,16 +52,21 @@ void run(Search& search, Worker& worker) {
   if (worker.solved() && (worker.running() || search.satisfied())) worker.finish();
 }
 
-std::span<const SearchInfo> searches() { return registry; }
+std::span<const SearchInfo> searches() {
+#define OSTEND_LIST(name) name,
+  static const std::array registry{OSTEND_SEARCHES(OSTEND_LIST)};
+#undef OSTEND_LIST
+  return registry;
+}
 
 const SearchInfo* find_search(std::string_view name) {
-  const auto* info = std::ranges::find(registry, name, &SearchInfo::name);
-  return info == registry.end() ? nullptr : info;
+  const auto info = std::ranges::find(searches(), name, &SearchInfo::name);
+  return info == searches().end() ? nullptr : &*info;
 }
 
 std::vector<std::string_view> search_names() {
   std::vector<std::string_view> names{"auto"};
-  for (const SearchInfo& info : registry) names.push_back(info.name);
+  for (const SearchInfo& info : searches()) names.push_back(info.name);
   return names;
 }
 

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/parameters.hpp"
 #include "search/landscape.hpp"
 #include "search/tree.hpp"
 #include "search/worker.hpp"
@@ -48,10 +49,18 @@ struct Context {
 /// A search takes a tree or a landscape; the other function is null.
 struct SearchInfo {
   std::string_view name;
-  std::string_view help;
-  std::unique_ptr<Search> (*on_tree)(Tree&, const Context&);
-  std::unique_ptr<Search> (*on_landscape)(Landscape&, const Context&);
+  std::unique_ptr<Search> (*on_tree)(Tree&, const Context&) = nullptr;
+  std::unique_ptr<Search> (*on_landscape)(Landscape&, const Context&) = nullptr;
+
+  /// Its rows of the option table, each named "NAME.something".
+  std::span<const OptionInfo> parameters;
 };
+
+/// Either function, for a search whose constructor takes the same arguments.
+template <class Kind, class Problem>
+std::unique_ptr<Search> make(Problem& problem, const Context& context) {
+  return std::make_unique<Kind>(problem, context);
+}
 
 std::span<const SearchInfo> searches();
 
@@ -66,12 +75,5 @@ void require_search(std::string_view name, std::span<const std::string_view> kno
 
 /// Starts any search on a tree. One for landscapes sees the tree's paths as its candidates.
 std::unique_ptr<Search> start(const SearchInfo& info, Tree& tree, const Context& context);
-
-std::unique_ptr<Search> brute(Tree& tree, const Context& context);
-std::unique_ptr<Search> astar(Tree& tree, const Context& context);
-std::unique_ptr<Search> mcts(Tree& tree, const Context& context);
-std::unique_ptr<Search> metropolis(Landscape& landscape, const Context& context);
-std::unique_ptr<Search> vlns(Landscape& landscape, const Context& context);
-std::unique_ptr<Search> genetic(Landscape& landscape, const Context& context);
 
 }  // namespace ostend::search

@@ -8,6 +8,17 @@
 namespace ostend::search {
 namespace {
 
+constexpr std::array own_parameters{
+    option::integer("vlns.depth", "2", 1, 1e4, "Parts destroyed and repaired at first"),
+    option::integer("vlns.growth", "2", 0, 1e4, "How far the depth may grow before a restart"),
+    option::integer("vlns.patience", "100", 0, 1e12,
+                    "Repairs without a gain before the depth grows; 0 never grows or restarts"),
+    option::integer("vlns.tries", "8", 1, 1e9, "Ways tried for each repair; 1 repairs at random"),
+    option::number("vlns.temperature", "1", 0, 1e6, "Temperature at the start"),
+    option::number("vlns.cooling", "0.9997", 0, 1, "Factor on the temperature at each repair"),
+    option::number("vlns.parsimony", "0.06", 0, 100, "Weight of size beside cost"),
+};
+
 class Vlns final : public Search {
  public:
   Vlns(Landscape& landscape, const Context& context)
@@ -72,8 +83,7 @@ class Vlns final : public Search {
 
 }  // namespace
 
-std::unique_ptr<Search> vlns(Landscape& landscape, const Context& context) {
-  return std::make_unique<Vlns>(landscape, context);
-}
+extern const SearchInfo vlns{
+    .name = "vlns", .on_landscape = make<Vlns>, .parameters = own_parameters};
 
 }  // namespace ostend::search

@@ -209,7 +209,9 @@ double distance_from_target(const char* ratio) {
   Budget budget(options, 600);
   PathLandscape paths(walk, options, 1 << 20);
   Census census(paths);
-  race(budget, 1, [&](Worker& worker) { run(*metropolis(census, {worker}), worker); });
+  race(budget, 1, [&](Worker& worker) {
+    run(*find_search("metropolis")->on_landscape(census, {worker}), worker);
+  });
 
   std::vector<Candidate> all{{}};
   for (std::size_t at = 0; all[at].size() < 3; ++at) {
