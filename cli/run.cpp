@@ -47,30 +47,14 @@ class Run final : public Command {
     if (first == std::string::npos || (program_.ends_with(".py") && text[first] != '{')) {
       throw Error({file}, "this is not a program; learn, fill and solve write one with --save");
     }
-    const char opening = text[first];
-    const Kind* kind = &kind_of_program(text, file);
-    if (kind == &token_kind) {
-      return run_program([&](const std::shared_ptr<const Vocabulary>& words) {
-        return opening == '{' ? Program::load(text, file) : Program::parse(text, words, file);
-      });
+    const auto words = [&] {
+      return token_inputs() != nullptr ? token_inputs()->vocabulary : vocabulary_of("string");
+    };
+    const AnyProgram program = load_or_parse(text, file, words);
+    if (trace_ && !std::holds_alternative<Program>(program)) {
+      throw Error("--trace draws the steps of robot, pixel and string programs only");
     }
-    if (trace_) throw Error("--trace draws the steps of robot, pixel and string programs only");
-    if (kind == &grammar_kind) {
-      return run_on_rows(opening == '{' ? Expression::load(text, file)
-                                        : Expression::parse(text, file));
-    }
-    if (kind == &sketch_kind) {
-      require_no_table();
-      return run_sketch(text, file, inputs(), filling_.output, filling_.json);
-    }
-    const std::vector<Rule> rules =
-        opening == '{' ? load_rules(text, file) : std::vector{Rule::parse(text, file)};
-    for (std::size_t at = filling_.columns.size(); rules.size() > 1 && at < rules.size(); ++at) {
-      filling_.columns.push_back(rules[at].target());
-    }
-    return filling_.perform(options_, [&](const FillSettings& settings, const Options& options) {
-      return ostend::run(rules, filling_.columns, settings, options);
-    });
+    return std::visit([&](const auto& one) { return apply(one); }, program);
   }
 
  private:
@@ -85,7 +69,7 @@ class Run final : public Command {
     require_other_file(filling_.output, "-o", inputs());
   }
 
-  Exit run_on_rows(const Expression& expression) const {
+  Exit apply(const Expression& expression) const {
     const FillSettings& given = filling_.settings;
     if (given.guess || !given.review.empty() || !filling_.columns.empty()) {
       throw Error("--column, --guess and --review are for rules");
@@ -95,25 +79,44 @@ class Run final : public Command {
                           filling_.output, filling_.json);
   }
 
-  /// A program in its notation is read in the domain of its inputs.
-  template <class Read>
-  Exit run_program(const Read& read) {
-    if (filling_.columns.size() > 1) throw Error("a token program fills one column");
-    if (!filling_.columns.empty()) filling_.settings.column = filling_.columns[0];
-    const bool facts = !filling_.settings.lines && holds_facts(inputs());
-    if (facts) require_no_table();
-    if (facts || trace_) {
-      require_other_file(filling_.output, "-o", inputs());
-      const auto task = facts ? read_facts(inputs()) : read_strings(filling_.settings);
-      return run_tokens(read(task->vocabulary), *task, {filling_.output, trace_, filling_.json});
+  Exit apply(const SketchProgram& program) const {
+    require_no_table();
+    return run_sketch(program, inputs(), filling_.output, filling_.json);
+  }
+
+  Exit apply(const std::vector<Rule>& rules) {
+    for (std::size_t at = filling_.columns.size(); rules.size() > 1 && at < rules.size(); ++at) {
+      filling_.columns.push_back(rules[at].target());
     }
-    const Program program = read(vocabulary_of("string"));
+    return filling_.perform(options_, [&](const FillSettings& settings, const Options& options) {
+      return ostend::run(rules, filling_.columns, settings, options);
+    });
+  }
+
+  Exit apply(const Program& program) {
+    if (const Task* task = token_inputs()) {
+      return run_tokens(program, *task, {filling_.output, trace_, filling_.json});
+    }
     const auto work = [&](const FillSettings& settings, const Options& options) {
       return std::vector{ostend::run(program, settings, options)};
     };
     return filling_.perform(options_, work, program.notation());
   }
 
+  /// Facts, or strings to trace, read once. Null for a table that is only to be filled.
+  const Task* token_inputs() {
+    if (task_) return task_.get();
+    if (filling_.columns.size() > 1) throw Error("a token program fills one column");
+    if (!filling_.columns.empty()) filling_.settings.column = filling_.columns[0];
+    const bool facts = !filling_.settings.lines && holds_facts(inputs());
+    if (!facts && !trace_) return nullptr;
+    if (facts) require_no_table();
+    require_other_file(filling_.output, "-o", inputs());
+    task_ = facts ? read_facts(inputs()) : read_strings(filling_.settings);
+    return task_.get();
+  }
+
+  std::unique_ptr<Task> task_;
   std::string program_;
   Filling filling_;
   bool trace_ = false;

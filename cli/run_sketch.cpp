@@ -53,11 +53,10 @@ Json to_json(const std::vector<SketchCell>& cells) {
   return members;
 }
 
-Exit run_sketch(const std::string& saved_text, const std::string& file, const std::string& inputs,
-                const std::string& output, bool json) {
+Exit run_sketch(const SketchProgram& program, const std::string& inputs, const std::string& output,
+                bool json) {
   std::vector<std::string> warnings;
-  const std::vector<SketchRun> runs =
-      SketchProgram::load(saved_text, file).run(SketchFile::read(inputs), &warnings);
+  const std::vector<SketchRun> runs = program.run(SketchFile::read(inputs), &warnings);
   for (const std::string& warning : warnings) remark(warning);
   Score score;
   for (const SketchRun& run : runs) {

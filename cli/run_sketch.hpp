@@ -12,9 +12,8 @@ namespace ostend::cli {
 /// An object from flat name to value.
 Json to_json(const std::vector<SketchCell>& cells);
 
-/// `ostend run` for a saved sketch, whose text came from `file`. An empty `output` is standard
-/// output.
-Exit run_sketch(const std::string& saved_text, const std::string& file, const std::string& inputs,
-                const std::string& output, bool json);
+/// `ostend run` for a saved sketch. An empty `output` is standard output.
+Exit run_sketch(const SketchProgram& program, const std::string& inputs, const std::string& output,
+                bool json);
 
 }  // namespace ostend::cli

@@ -15,6 +15,10 @@ TableInput to_input(const std::string& path, const ArrowFrame* frame, const nb::
   return {path, to_example_settings(how).format, false, frame};
 }
 
+OnPass show_passes(Call& call) {
+  return [&call](std::string_view pass, double share) { call.tick(std::string(pass), share); };
+}
+
 /// The results of one column, and its doubts beside them.
 class Collected {
  public:
@@ -51,6 +55,13 @@ class Collected {
   bool confidence_;
 };
 
+std::vector<std::string> why_no_rule(const FillReport& report) {
+  if (report.outcome.status == Status::solved) return {};
+  std::vector<std::string> notes = report.notes;
+  if (!report.obstacle.empty()) notes.insert(notes.begin(), report.obstacle);
+  return notes;
+}
+
 nb::dict to_dict(const FillReport& report) {
   nb::list questions;
   for (const DoubtGroup& group : report.questions) {
@@ -62,7 +73,7 @@ nb::dict to_dict(const FillReport& report) {
   fields["column"] = report.column;
   fields["outcome"] = python::to_dict(report.outcome);
   fields["rule"] = report.rule ? nb::cast(BoundRule(*report.rule)) : nb::none();
-  fields["obstacle"] = report.obstacle;
+  fields["why_no_rule"] = why_no_rule(report);
   fields["answered_all"] = report.answered_all;
   fields["complete"] = report.complete();
   fields["sure"] = report.sure;
@@ -85,11 +96,7 @@ class BoundSession {
       plan.rules.push_back(nb::cast<BoundRule&>(rule).rule);
     plan.settled = nb::cast<bool>(fields["settled"]);
     const TableInput input = to_input(path, frame, how);
-    step([&] {
-      session_.emplace(
-          input, std::move(plan), call_.options(),
-          [this](std::string_view pass, double share) { call_.tick(std::string(pass), share); });
-    });
+    step([&] { session_.emplace(input, std::move(plan), call_.options(), show_passes(call_)); });
   }
 
   /// Runs without the GIL. The exception that interrupted it is raised in place of `Interrupted`.
@@ -138,6 +145,22 @@ class BoundSession {
   std::optional<FillSession> session_;
 };
 
+/// The outcome, the rule, and why none fits.
+nb::tuple learn_frame(const ArrowFrame& frame, const nb::dict& how, const Settings& options,
+                      nb::callable progress) {
+  Call call(options, std::move(progress));
+  const ExampleSettings settings = to_example_settings(how);
+  const FillReport report = call([&] {
+    try {
+      return learn_from_frame(frame, settings, call.options(), show_passes(call));
+    } catch (const Interrupted&) {
+      return FillReport();  // The exception that interrupted it is raised in its place.
+    }
+  });
+  return nb::make_tuple(python::to_dict(report.outcome),
+                        report.rule ? to_object(*report.rule) : nb::none(), why_no_rule(report));
+}
+
 /// A survey that takes a large frame a part at a time.
 struct PartSurvey {
   explicit PartSurvey(const BoundRule& bound)
@@ -181,6 +204,7 @@ void bind_frames(nb::module_& module) {
   module.def("write_bytes", [](Text path, const Buffer& bytes) {
     write_file(path, {static_cast<const char*>(bytes.data()), bytes.nbytes()});
   });
+  module.def("learn_frame", learn_frame);
   module.def("require_other_file", require_other_file);
 
   nb::class_<BoundSession>(module, "Session")
@@ -199,7 +223,6 @@ void bind_frames(nb::module_& module) {
                                     column, cause};
              self.step([&] { self->accept(group); });
            })
-      .def("learn", [](BoundSession& self) { self.step([&] { self->learn(); }); })
       .def(
           "write",
           [](BoundSession& self, const std::optional<std::string>& output, Text review,

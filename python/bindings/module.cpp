@@ -6,6 +6,7 @@
 #include "core/messages.hpp"
 #include "core/saved.hpp"
 #include "ostend/error.hpp"
+#include "text.hpp"
 
 namespace ostend::python {
 
@@ -105,8 +106,8 @@ void bind(nb::module_& module) {
   });
   module.def("read_program", read_program);
   module.def("write_file", write_file);
-  module.def("saved_kind", [](std::string_view text, const std::string& file) {
-    return kind_of_saved(text, file).name;
+  module.def("load_program", [](std::string_view text, const std::string& file) {
+    return std::visit([](const auto& one) { return to_object(one); }, load_program(text, file));
   });
 
   bind_text(module);

@@ -79,11 +79,6 @@ void bind_text(nb::module_& module) {
     for (const BoundRule* one : bound) rules.push_back(one->rule);
     return save_rules(rules);
   });
-  module.def("load_rules", [](std::string_view text, const std::string& file) {
-    nb::list rules;
-    for (Rule& rule : load_rules(text, file)) rules.append(BoundRule(std::move(rule)));
-    return rules;
-  });
   module.def("learn_rule",
              [](std::vector<std::string> columns,
                 std::vector<std::pair<std::vector<std::string>, std::string>> examples,

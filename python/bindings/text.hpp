@@ -18,4 +18,14 @@ struct BoundRule {
   std::optional<RuleRunner> runner_;
 };
 
+/// A program of any kind as Python holds it.
+inline nb::object to_object(const Rule& rule) { return nb::cast(BoundRule(rule)); }
+inline nb::object to_object(const auto& program) { return nb::cast(program); }
+
+inline nb::object to_object(const std::vector<Rule>& rules) {
+  nb::list list;
+  for (const Rule& rule : rules) list.append(BoundRule(rule));
+  return list;
+}
+
 }  // namespace ostend::python

@@ -126,13 +126,8 @@ nb::tuple learn_file(const std::string& path, const nb::dict& reading, const Set
   const ExampleSettings how = to_example_settings(reading);
   const LearnedFromFile learned = call([&] { return learn_from_file(path, how, call.options()); });
   nb::object program = nb::none();
-  if (learned.program && std::holds_alternative<Expression>(*learned.program)) {
-    program = nb::cast(std::get<Expression>(*learned.program));
-  } else if (learned.program) {
-    const auto* rule = std::get_if<Rule>(&*learned.program);
-    program =
-        rule != nullptr ? nb::cast(BoundRule(*rule)) : nb::cast(std::get<0>(*learned.program));
-  }
+  if (learned.program)
+    program = std::visit([](const auto& one) { return to_object(one); }, *learned.program);
   return nb::make_tuple(python::to_dict(learned.outcome), program, learned.notes);
 }
 

@@ -50,7 +50,7 @@ def reading(
     """How to read files of examples. It takes the keywords about tables out of the others."""
     return {
         "domain": domain or "",
-        "column": column or "",
+        "column": "" if column is None else column,
         "inputs": listed(inputs or ()),
         "delimiter": keywords.pop("delimiter", ""),
         "header_row": keywords.pop("header_row", None),

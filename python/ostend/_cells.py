@@ -4,22 +4,25 @@ from __future__ import annotations
 
 import datetime
 import decimal
-from collections.abc import Callable, Collection
+import itertools
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import Any
 
 from . import _core
 
 _EPOCH = datetime.datetime(1970, 1, 1)
+_MOST_TRIED = 4
+"""Of a row's midnights, as each doubles the ways to spell it."""
 
 
-def as_cell(value: Any) -> str:
-    """None, NaN and pandas's NA are empty cells."""
+def as_cell(value: Any, timed: bool = False) -> str:
+    """None, NaN and pandas's NA are empty cells. Midnight is a date, unless it is to be `timed`."""
     if isinstance(value, str):
         return value
     if isinstance(value, Collection):
         raise TypeError(f"a cell is one value, not a {type(value).__name__}; `fill` takes a frame")
     if type(value).__module__ == "numpy":
-        return _numpy_cell(value)
+        return _numpy_cell(value, timed)
     if value is None or type(value).__name__ in ("NAType", "NaTType"):
         return ""
     if isinstance(value, bool):
@@ -29,28 +32,78 @@ def as_cell(value: Any) -> str:
     if isinstance(value, decimal.Decimal):
         return "" if value.is_nan() else format(value, "f")
     if isinstance(value, datetime.datetime):
-        return _moment_cell(value)
+        since, zone = datetime.datetime(*value.timetuple()[:6]) - _EPOCH, value.utcoffset()
+        ahead = None if zone is None else _seconds(zone)
+        return _core.spell_timestamp(_seconds(since), _nanoseconds(value), ahead, timed)
+    if isinstance(value, datetime.time) and value.tzinfo is None:
+        seconds = 3600 * value.hour + 60 * value.minute + value.second
+        return _core.spell_duration(seconds, _nanoseconds(value))
     if isinstance(value, datetime.timedelta):
-        return str(datetime.timedelta(value.days, value.seconds, value.microseconds))
+        nanoseconds = 1000 * value.microseconds + getattr(value, "nanoseconds", 0)
+        return _core.spell_duration(_seconds(value), nanoseconds)
     return str(value)
 
 
-def _numpy_cell(value: Any) -> str:
+def _numpy_cell(value: Any, timed: bool) -> str:
     kind = value.dtype.kind
     if kind == "f":
         # By way of its own shortest digits, as a float32 has fewer than 15 that are true.
         return _core.spell_number(float(str(value)))
-    return as_cell(value.astype(f"{kind}8[us]").item() if kind in "Mm" else value.item())
+    return as_cell(value.astype(f"{kind}8[us]").item() if kind in "Mm" else value.item(), timed)
 
 
-def _moment_cell(value: datetime.datetime) -> str:
-    since = datetime.datetime(*value.timetuple()[:6]) - _EPOCH
-    nanoseconds = 1000 * value.microsecond + getattr(value, "nanosecond", 0)
-    text = _core.spell_timestamp(86400 * since.days + since.seconds, nanoseconds)
-    if value.utcoffset() is None:
-        return text
-    zone = value.strftime("%z") if value.utcoffset() else "Z"
-    return text + ("" if " " in text else " 00:00:00") + zone
+def _seconds(length: datetime.timedelta) -> int:
+    return 86400 * length.days + length.seconds
+
+
+def _nanoseconds(value: datetime.datetime | datetime.time) -> int:
+    return 1000 * value.microsecond + getattr(value, "nanosecond", 0)
+
+
+def _is_moment(value: object) -> bool:
+    return isinstance(value, datetime.datetime) or type(value).__name__ == "datetime64"
+
+
+def has_times(values: Iterable[object]) -> bool:
+    """Whether a column has a time of day, beside which midnight is one too."""
+    return any(_is_moment(value) and " " in as_cell(value) for value in values)
+
+
+def as_cells(column: Sequence[object]) -> list[str]:
+    timed = has_times(column)
+    return [as_cell(value, timed) for value in column]
+
+
+def timed_columns(rule: _core.Rule, row: Mapping[str, object]) -> set[str]:
+    """The columns in which the rule is surer of this row's midnight as a time than as a date.
+
+    One value cannot tell which it is, and the rule knows which its examples had.
+    """
+    either = [
+        name
+        for name, value in row.items()
+        if _is_moment(value) and as_cell(value) != as_cell(value, True)
+    ][:_MOST_TRIED]
+    if not either:
+        return set()
+
+    def confidence(timed: Iterable[str]) -> float:
+        cells = [as_cell(row[name], name in timed) if name in row else None for name in columns]
+        return rule.apply(cells)[2]
+
+    columns = rule.columns()
+    choices = (itertools.combinations(either, count) for count in range(len(either) + 1))
+    return set(max(itertools.chain(*choices), key=confidence))
+
+
+def row_cells(rule: _core.Rule, columns: list[str], row: Mapping[str, Any]) -> list[str | None]:
+    """A row as the rule is to read it, with None for each of its columns that is not given."""
+    timed: Collection[str] = ()
+    for value in row.values():
+        if not isinstance(value, str) and _is_moment(value):
+            timed = timed_columns(rule, row)
+            break
+    return [as_cell(row[name], name in timed) if name in row else None for name in columns]
 
 
 _READERS: dict[type, Callable[[str], object]] = {

@@ -11,10 +11,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from . import _core
-from ._cells import as_cell, from_cells
+from ._cells import as_cell, from_cells, has_times, timed_columns
 
 _TEXT = pa.large_string()
 _TICKS_PER_SECOND = {"s": 1, "ms": 10**3, "us": 10**6, "ns": 10**9}
+_DATE_LENGTH = len("2024-03-14")
 _NOTES = ("guess", "doubt", "confidence")
 
 
@@ -41,52 +42,63 @@ def _to_arrow(series: nw.Series[Any]) -> Any:
     return array.combine_chunks() if isinstance(array, pa.ChunkedArray) else array
 
 
-def _spell_each(values: Sequence[object]) -> Any:
+def _spell_each(values: Sequence[object], timed: bool) -> Any:
     with contextlib.suppress(pa.ArrowException):
         if isinstance(next((value for value in values if value is not None), ""), str):
             return pa.array(values, _TEXT, from_pandas=True)
-    return pa.array([None if value is None else as_cell(value) for value in values], _TEXT)
+    return pa.array([None if value is None else as_cell(value, timed) for value in values], _TEXT)
 
 
 def _is_rare(kind: Any) -> bool:
     """Whether its values are spelled one by one, as Python's objects."""
     types = pa.types
-    timed = types.is_temporal(kind) and not types.is_date(kind)
+    temporal = types.is_temporal(kind) and not types.is_date(kind)
     nested = types.is_nested(kind) or isinstance(kind, pa.BaseExtensionType)
-    return bool(timed or nested or types.is_decimal(kind))
+    return bool(temporal or nested or types.is_decimal(kind))
 
 
-def _spell_array(array: Any) -> Any:
-    kind, types = array.type, pa.types
+def _spell_array(array: Any, timed: bool = False) -> Any:
+    kind, types, count = array.type, pa.types, len(array)
     if types.is_dictionary(kind):
-        return _spell_array(array.dictionary).take(array.indices)
+        return _spell_array(array.dictionary, timed).take(array.indices)
     if types.is_floating(kind):
         numbers = (array if kind == pa.float64() else array.cast(_TEXT)).cast(pa.float64())
-        spelled = _core.spell_numbers(_values(numbers), len(array))
+        spelled = _core.spell_numbers(_values(numbers), count)
     elif types.is_timestamp(kind) and kind.tz is None:
-        spelled = _core.spell_timestamps(_values(array), len(array), _TICKS_PER_SECOND[kind.unit])
+        spelled = _core.spell_timestamps(_values(array), count, _TICKS_PER_SECOND[kind.unit], timed)
+    elif types.is_duration(kind) or types.is_time64(kind):
+        spelled = _core.spell_durations(_values(array), count, _TICKS_PER_SECOND[kind.unit])
     elif _is_rare(kind):
-        return _spell_each(array.to_pylist())
+        return _spell_each(array.to_pylist(), timed)
     else:
         return array.cast(_TEXT)
-    return pc.if_else(pc.is_null(array, nan_is_null=True), None, _from_engine(spelled, len(array)))
+    return pc.if_else(pc.is_null(array, nan_is_null=True), None, _from_engine(spelled, count))
 
 
 def _values(array: Any) -> memoryview:
     return memoryview(array.buffers()[1] or b"")[8 * array.offset :]
 
 
-def spell(series: nw.Series[Any]) -> Any:
+def spell(series: nw.Series[Any], timed: bool = False) -> Any:
     """Raises a TypeError for a column of lists or the like."""
     if _holds_objects(series):
-        return _spell_each(series.to_list())
+        return _spell_each(series.to_list(), timed)
     try:
         array = _to_arrow(series)
         if not isinstance(getattr(array.type, "value_type", None), pa.BaseExtensionType):
-            return _spell_array(array)
+            return _spell_array(array, timed)
     except pa.ArrowException:
         pass
-    return _spell_each(series.to_list())
+    return _spell_each(series.to_list(), timed)
+
+
+def _first_date(texts: Any) -> int:
+    """Of timestamps, the first that is spelled as a date; -1 if none is."""
+    return int(pc.index(pc.equal(pc.binary_length(texts), _DATE_LENGTH), True).as_py())
+
+
+def plain_name(name: object) -> str:
+    return str(name).strip().casefold()
 
 
 def for_engine(names: Sequence[object], texts: Sequence[Any], rows: int) -> _core.Frame:
@@ -178,7 +190,13 @@ def _has_our_notes(frame: nw.DataFrame[Any], column: object) -> bool:
 class Table:
     """The columns of a frame that the engine is to see, as text."""
 
-    def __init__(self, native: object, needed: Collection[object], wanted: Any = None) -> None:
+    def __init__(
+        self,
+        native: object,
+        needed: Collection[object],
+        wanted: Any = None,
+        rules: Sequence[_core.Rule] = (),
+    ) -> None:
         """Of the other columns it takes those that `wanted` accepts and that hold single values."""
         self.frame = frame = wrap(native)
         ours = [name for name in frame.columns if _has_our_notes(frame, name)]
@@ -190,14 +208,32 @@ class Table:
             elif name not in notes and (wanted is None or wanted(name)):
                 with contextlib.suppress(TypeError):
                     self.texts[name] = spell(frame.get_column(name))
+        self.timed = {name for name in self.texts if self._is_timed(name, rules)}
+        """The columns in which midnight is a time of day, and not a date."""
+        for name in self.timed:
+            if _first_date(self.texts[name]) >= 0:
+                self.texts[name] = spell(frame.get_column(name), timed=True)
         self.engine = for_engine(list(self.texts), list(self.texts.values()), len(frame))
+
+    def _is_timed(self, name: Any, rules: Sequence[_core.Rule]) -> bool:
+        """A rule that reads the column is asked, as a part of a table may have only midnights."""
+        series, texts = self.frame.get_column(name), self.texts[name]
+        if series.dtype not in (nw.Datetime, nw.Object):
+            return False
+        row = _first_date(texts)
+        own = {plain_name(other): other for other in self.texts}
+        for rule in rules if row >= 0 else ():
+            names = {column: own.get(plain_name(column)) for column in rule.columns()}
+            if name in names.values() and not rule.reads_earlier_rows():
+                found = {column: other for column, other in names.items() if other is not None}
+                values = {c: self.frame.get_column(other)[row] for c, other in found.items()}
+                with contextlib.suppress(_core.Error):  # It lacks a column or a table as yet.
+                    return any(found[column] == name for column in timed_columns(rule, values))
+        longer = pc.index(pc.greater(pc.binary_length(texts), _DATE_LENGTH), True).as_py()
+        return longer >= 0 and has_times([series[longer]])
 
     def own_name(self, column: str) -> Any:
         return next((name for name in self.texts if str(name).strip() == column), column)
-
-    def filled_rows(self, column: str) -> list[int]:
-        cells = pc.utf8_trim(self.texts[self.own_name(column)], " \t")
-        return list(pc.indices_nonzero(pc.not_equal(cells, "")).to_pylist())
 
     def filled(self, columns: Sequence[str], collected: Sequence[Any], *, notes: bool) -> Any:
         """The frame with its columns filled, and with `notes` their doubts beside them."""
@@ -228,7 +264,7 @@ def settle(rule: _core.Rule, dask_frame: Any) -> _core.Rule:
     """A date in one partition can decide how all others are read, so this reads them all."""
     names = rule.columns()
     survey = _core.Survey(rule)
-    own = {str(name).strip().casefold(): name for name in dask_frame.columns}
+    own = {plain_name(name): name for name in dask_frame.columns}
     found = [name if name in dask_frame.columns else own.get(name.casefold()) for name in names]
     for partition in dask_frame[[name for name in found if name is not None]].partitions:
         part = wrap(partition.compute())

@@ -9,21 +9,22 @@ from typing import Any, Literal, overload
 
 from . import _core, _tables
 from ._call import NoFitError, Outcome, Progress, Value, reading, settings
-from ._cells import as_cell
+from ._cells import as_cells
 from ._grammar import Expression
 from ._rule import Rule, Rules, positional_names
 from ._saved import Path
-from ._session import Session, no_fit
+from ._session import Session, frame_table
 from ._sketch import Solution
 from ._tokens import Program
 
 Pairs = Iterable[tuple[Any, Any]]
 Learned = tuple[dict[str, Any], _core.Rule | _core.Program | _core.Expression | None, list[str]]
 
-_KINDS: dict[str, Any] = {
-    "tokens": Program,
-    "sketch": Solution,
-    "grammar": Expression,
+_WRAPPERS: dict[type, Any] = {
+    _core.Rule: Rule,
+    _core.Program: Program,
+    _core.SketchProgram: Solution,
+    _core.Expression: Expression,
 }
 
 
@@ -80,27 +81,27 @@ def learn(
     `lookup` is as for `fill`. An example that is taken for a typo gives a warning.
     """
     is_path = _tables.is_path(examples)
-    if hasattr(examples, "columns") or (is_path and _tables.is_parquet(os.fspath(examples))):
-        if domain not in (None, "text"):
-            raise _core.Error("a frame gives examples of the text domain only")
-        return _on_frame(examples, column, inputs=inputs, lookup=lookup, **options)
+    is_frame = hasattr(examples, "columns") or (is_path and _tables.is_parquet(os.fspath(examples)))
+    if is_frame and domain not in (None, "text"):
+        raise _core.Error("a frame gives examples of the text domain only")
     references = _tables.references(lookup)
     with Progress() as progress:
-        if is_path:
+        if is_frame or is_path:
             how = reading(domain, column, inputs, options) | {"references": references}
-            learned = _core.learn_file(os.fspath(examples), how, settings(options), progress)
+            if is_frame:
+                learned = _on_frame(examples, how, settings(options), progress)
+            else:
+                learned = _core.learn_file(os.fspath(examples), how, settings(options), progress)
         else:
             learned = _on_pairs(examples, domain or "text", references, settings(options), progress)
 
     fields, native, notes = learned
     outcome = Outcome(**fields)
     best: Rule | Program | Expression | None = None
-    if isinstance(native, _core.Expression):
-        best = Expression(native, outcome)
-    elif isinstance(native, _core.Rule):
+    if isinstance(native, _core.Rule):
         best = Rule(native, outcome, lookup)
     elif native is not None:
-        best = Program(native, outcome)
+        best = _WRAPPERS[type(native)](native, outcome)
     if best is None or outcome.status != "solved":
         raise NoFitError(outcome, best, notes)
     for note in notes:
@@ -148,31 +149,21 @@ def fill(
 def load(path: Path) -> Rule | Rules | Program | Solution | Expression:
     """Reads what `save` or the command's `--save` wrote."""
     file = os.fspath(path)
-    text = _core.read_program(file)
-    kind = _core.saved_kind(text, file)
-    if kind == "text":
-        rules = [Rule(native) for native in _core.load_rules(text, file)]
-        return rules[0] if len(rules) == 1 else Rules(rules)
-    opened: Program | Solution | Expression = _KINDS[kind]._open(text, file)
+    native = _core.load_program(_core.read_program(file), file)
+    if isinstance(native, list):
+        return Rule(native[0]) if len(native) == 1 else Rules([Rule(one) for one in native])
+    opened: Program | Solution | Expression = _WRAPPERS[type(native)](native)
     return opened
 
 
-def _on_frame(frame: Any, column: str | None, **keywords: Any) -> Rule:
-    """Blanks count as those of a file do."""
-    session = Session(frame, column, **keywords)
-    column = session._native.reports()[0]["column"]
-    filled, count = session._table.filled_rows(column), len(session._table.frame)
-    if filled and len(filled) <= filled[-1]:
-        rows = filled[-1] + 1 if 2 * (filled[-1] + 1) <= count else count
-        with_blanks = Session(frame, column, examples=rows, **keywords)
-        fields, rule = with_blanks._learn()
-        solved = fields["outcome"]["status"] == "solved"
-        if rule and solved and not with_blanks.reports()[0].mismatched:
-            return rule
-    fields, rule = session._learn()
-    if rule is None or fields["outcome"]["status"] != "solved":
-        raise no_fit(fields, rule)
-    return rule
+def _on_frame(
+    table: Any, how: dict[str, Any], options: dict[str, str], progress: Progress
+) -> Learned:
+    frame = _tables.read_parquet(os.fspath(table)) if _tables.is_path(table) else table
+    column, inputs = how["column"], how["inputs"]
+    engine = frame_table(frame, [] if column == "" else [column], inputs or None, ()).engine
+    names = {"column": str(column), "inputs": [str(name) for name in inputs]}
+    return _core.learn_frame(engine, how | names, options, progress)
 
 
 def _on_pairs(
@@ -198,10 +189,9 @@ def _on_pairs(
     for number, row in enumerate(rows, 1):
         if row.keys() != rows[0].keys():
             raise _core.Error(f"example {number} has other inputs than the first")
-    texts = [
-        ([as_cell(row[name]) for name in columns], as_cell(output))
-        for row, (_, output) in zip(rows, pairs, strict=True)
-    ]
+    inputs = [as_cells([row[name] for row in rows]) for name in columns]
+    outputs = as_cells([output for _, output in pairs])
+    texts = [(cells, output) for *cells, output in zip(*inputs, outputs, strict=True)]
     return _core.learn_rule(columns, texts, references, options, progress)
 
 

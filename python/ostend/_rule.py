@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from . import _core, _tables
 from ._call import Outcome
-from ._cells import as_cell
+from ._cells import row_cells
 from ._saved import Path, Saved
 
 
@@ -82,7 +82,7 @@ class Rule(Saved[_core.Rule]):
         given = dict(zip(self._positions(len(cells)), cells, strict=False)) | named
         if missing := [name for name in self.columns if name not in given]:
             raise TypeError(f"the rule needs a value for {', '.join(missing)}")
-        return [as_cell(given[name]) if name in given else None for name in self._all_columns]
+        return row_cells(self._native, self._all_columns, given)
 
     def _positions(self, count: int) -> list[str]:
         unnamed = positional_names(count)

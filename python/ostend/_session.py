@@ -72,7 +72,7 @@ class Session:
         self._table: Any = None
         if not self._path or _tables.is_parquet(self._path):
             frame = _tables.read_parquet(self._path) if self._path else table
-            self._table = _frame_table(frame, columns, inputs, rules)
+            self._table = frame_table(frame, columns, inputs, rules)
         plan = {
             "columns": [str(name) for name in columns],
             "examples": examples,
@@ -110,9 +110,11 @@ class Session:
             raise _core.Error("say which column the answer is for")
         if row < 0:
             raise _core.Error("positions count from 0")
+        name = columns[0] if column is None else str(column)
+        timed = self._table is not None and self._table.own_name(name) in self._table.timed
         self._checked = False
         with self._progress:
-            self._native.answer(columns[0] if column is None else str(column), row, as_cell(value))
+            self._native.answer(name, row, as_cell(value, timed))
 
     def accept(self, question: Question) -> None:
         """Takes the best guess for every row of the question's group."""
@@ -148,18 +150,13 @@ class Session:
         self._checked = True
         return self._table.filled(self._require_fit(), collected, notes=notes)
 
-    def _learn(self) -> tuple[dict[str, Any], Rule | None]:
-        with self._progress:
-            self._native.learn()
-        fields = self._native.reports()[0]
-        return fields, self._report(fields).rule
-
     def _require_fit(self) -> list[str]:
         """Returns the columns' names."""
         reports = self._native.reports()
         for fields in reports:
             if fields["outcome"]["status"] != "solved" and not fields["answered_all"]:
-                raise no_fit(fields, self._report(fields).rule)
+                best = self._report(fields).rule
+                raise NoFitError(Outcome(**fields["outcome"]), best, fields["why_no_rule"])
         return [fields["column"] for fields in reports]
 
     def _report(self, fields: Mapping[str, Any]) -> Report:
@@ -172,12 +169,7 @@ class Session:
         return Report(fields["column"], rule, *counts, questions)  # type: ignore[call-arg]
 
 
-def no_fit(fields: Mapping[str, Any], best: Rule | None) -> NoFitError:
-    notes = [fields["obstacle"]] if fields["obstacle"] else []
-    return NoFitError(Outcome(**fields["outcome"]), best, notes)
-
-
-def _frame_table(
+def frame_table(
     frame: Any, columns: list[Any], inputs: Sequence[str] | None, rules: Sequence[Rule]
 ) -> Any:
     from . import _frames
@@ -189,12 +181,11 @@ def _frame_table(
     if not rules:
         return _frames.Table(frame, columns)
 
-    def plain(name: object) -> str:
-        return str(name).strip().casefold()
-
+    plain = _frames.plain_name
     wanted = {plain(name) for rule in rules for name in rule._native.table_columns()}
     wanted |= {plain(name) for name in columns or [rule.target for rule in rules]}
     there = {plain(name) for name in _frames.wrap(frame).columns}
     # Where one is missing, the message lists all that there are.
     lacks_some = any(plain(name) not in there for rule in rules for name in rule.columns)
-    return _frames.Table(frame, columns, lambda name: lacks_some or plain(name) in wanted)
+    natives = [rule._native for rule in rules]
+    return _frames.Table(frame, columns, lambda name: lacks_some or plain(name) in wanted, natives)

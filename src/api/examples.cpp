@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "api/blanks.hpp"
 #include "api/kinds.hpp"
 #include "core/files.hpp"
 #include "core/guard.hpp"
@@ -130,51 +131,6 @@ LearnedFromFile learn_from(const std::unique_ptr<Task>& task, const Options& opt
   std::optional<Score> test;
   if (tests != nullptr) test = score(learned.program, *std::get<std::unique_ptr<Task>>(*tests));
   return {learned.outcome, learned.program, learned.cost, learned.train, test, learned.notes};
-}
-
-/// Blank outputs at the end are rows still to fill, unless blanks are common above them too. The
-/// others are examples if a rule fits them, and else missing values.
-LearnedRule learn_around_blanks(const TextTask& task, const Options& options) {
-  const auto is_blank = [](const TextExample& example) { return table::is_blank(example.output); };
-  const std::size_t count = task.examples.size();
-  const std::size_t blanks = std::ranges::count_if(task.examples, is_blank);
-  const std::size_t last =
-      std::find_if_not(task.examples.rbegin(), task.examples.rend(), is_blank) -
-      task.examples.rbegin();
-  if (blanks == 0 || blanks == count) return learn_rule(task, Survey(), options);
-
-  const auto learn_from_first = [&](std::size_t rows, bool with_blanks) {
-    TextTask part{task.columns, task.target, {}, task.file, task.references};
-    Survey others(task.columns.size());
-    for (std::size_t row = 0; row < count; ++row) {
-      const TextExample& example = task.examples[row];
-      if (row < rows && (with_blanks || !is_blank(example))) {
-        part.examples.push_back(example);
-      } else {
-        others.add(row + 1,
-                   std::vector<std::string_view>(example.inputs.begin(), example.inputs.end()));
-      }
-    }
-    LearnedRule learned = learn_rule(part, others, options);
-    if (const std::size_t left = count - part.examples.size(); left > 0) {
-      learned.notes.insert(learned.notes.begin(),
-                           fmt::format("{} of {} taken for rows to fill, not for examples",
-                                       counted(left, "empty cell"), quote(task.target)));
-    }
-    return learned;
-  };
-  if (blanks > last) {
-    LearnedRule learned = learn_from_first(2 * last >= count ? count - last : count, true);
-    const auto is_about_blank = [&](const Disagreement& one) {
-      return is_blank(task.examples[one.example]);
-    };
-    if (learned.outcome.stop == Stop::time || learned.outcome.stop == Stop::interrupted ||
-        (learned.outcome.status == Status::solved &&
-         std::ranges::none_of(learned.disagreements, is_about_blank))) {
-      return learned;
-    }
-  }
-  return learn_from_first(count, false);
 }
 
 LearnedFromFile learn_from(const TextTask& task, const Options& options, const Examples* tests) {

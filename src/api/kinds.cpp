@@ -10,12 +10,15 @@
 #include "core/saved.hpp"
 #include "core/utf8.hpp"
 #include "grammar/language/sygus.hpp"
+#include "ostend/fill.hpp"
 #include "tokens/facts.hpp"
 
 namespace ostend {
 namespace {
 
 using namespace std::string_view_literals;
+using Text = std::string_view;
+using Name = const std::string&;
 
 LearnedFromFile learn_from_sygus(const std::string& path, const ExampleSettings& settings,
                                  const Options& options, const std::string& test_path) {
@@ -43,11 +46,43 @@ constexpr std::array kinds{&token_kind, &text_kind, &sketch_kind, &grammar_kind}
 
 }  // namespace
 
-const Kind token_kind{"tokens", fact_suffixes, tokens::starts_as_facts, "[", learn_from_examples};
-const Kind text_kind{"text", table_suffixes, nullptr, "", learn_from_examples};
-const Kind sketch_kind{"sketch", sketch_suffixes, nullptr, "", nullptr};
-const Kind grammar_kind{"grammar", sygus_suffixes, grammar::starts_as_sygus, "(;",
-                        learn_from_sygus};
+const Kind token_kind{
+    "tokens",
+    fact_suffixes,
+    tokens::starts_as_facts,
+    "[",
+    learn_from_examples,
+    [](Text saved, Name file) -> AnyProgram { return Program::load(saved, file); },
+    [](Text text, Name file, const GetVocabulary& words) -> AnyProgram {
+      return Program::parse(text, words(), file);
+    }};
+
+const Kind text_kind{"text",
+                     table_suffixes,
+                     nullptr,
+                     "",
+                     learn_from_examples,
+                     [](Text saved, Name file) -> AnyProgram { return load_rules(saved, file); },
+                     [](Text text, Name file, const GetVocabulary&) -> AnyProgram {
+                       return std::vector{Rule::parse(text, file)};
+                     }};
+
+const Kind sketch_kind{
+    "sketch", sketch_suffixes,
+    nullptr,  "",
+    nullptr,  [](Text saved, Name file) -> AnyProgram { return SketchProgram::load(saved, file); },
+    nullptr};
+
+const Kind grammar_kind{
+    "grammar",
+    sygus_suffixes,
+    grammar::starts_as_sygus,
+    "(;",
+    learn_from_sygus,
+    [](Text saved, Name file) -> AnyProgram { return Expression::load(saved, file); },
+    [](Text text, Name file, const GetVocabulary&) -> AnyProgram {
+      return Expression::parse(text, file);
+    }};
 
 const Kind* kind_by_suffix(std::string_view path) {
   const std::string name = absl::AsciiStrToLower(std::string(path));
@@ -77,24 +112,26 @@ const Kind& kind_of_problem(const std::string& path) {
   return text_kind;
 }
 
-const Kind& kind_of_saved(std::string_view text, const std::string& file) {
+AnyProgram load_program(std::string_view text, const std::string& file) {
   const std::string name = saved_kind(text, file);
   for (const Kind* kind : kinds) {
-    if (kind->name == name) return *kind;
+    if (kind->name == name) return kind->load(text, file);
   }
   throw Error({file}, "the saved program is damaged: there is no kind " + quote(name));
 }
 
-const Kind& kind_of_program(std::string_view text, const std::string& file) {
+AnyProgram load_or_parse(std::string_view text, const std::string& file,
+                         const GetVocabulary& words) {
   const std::size_t first = text.find_first_not_of(" \t\r\n");
-  if (first == std::string_view::npos) return text_kind;
-  if (text[first] == '{') return kind_of_saved(text, file);
+  const char opening = first == std::string_view::npos ? ' ' : text[first];
+  if (opening == '{') return load_program(text, file);
   // A rule's formula may begin with a bracket too.
-  if (text[first] == '(' && text.find("define-fun") == std::string_view::npos) return text_kind;
+  const bool is_formula = opening == '(' && text.find("define-fun") == std::string_view::npos;
   for (const Kind* kind : kinds) {
-    if (kind->openings.find(text[first]) != std::string_view::npos) return *kind;
+    if (!is_formula && kind->openings.find(opening) != std::string_view::npos)
+      return kind->parse(text, file, words);
   }
-  return text_kind;
+  return text_kind.parse(text, file, words);
 }
 
 bool holds_facts(const std::string& path) { return &kind_of_problem(path) == &token_kind; }

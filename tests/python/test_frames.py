@@ -133,8 +133,8 @@ VALUES = [
     [datetime.datetime(2024, 3, 14), datetime.datetime(2024, 3, 14, 9, 30, 0, 250000), None],
     [datetime.datetime(2024, 3, 14, tzinfo=datetime.timezone.utc)],
     [datetime.date(2024, 3, 14), None],
-    [datetime.time(9, 30), None],
-    [datetime.timedelta(hours=30), None],
+    [datetime.time(9, 30), datetime.time(0, 0, 1, 500), None],
+    [datetime.timedelta(hours=30), datetime.timedelta(milliseconds=-250), None],
     [decimal.Decimal("1.50"), None],
 ]
 
@@ -150,6 +150,41 @@ def test_a_cell_is_spelled_alike_alone_and_among_any_neighbours(library, values)
     alone = [value if value is None else rule(value) for value in values]
     assert [None if each == "<>" else each for each in results(values)] == alone
     assert results(values[:1]) == alone[:1]
+
+
+MOMENTS = [
+    datetime.datetime(2024, 3, 14, 9, 30),
+    datetime.datetime(2021, 11, 25, 17, 5, 12),
+    datetime.datetime(2019, 7, 30, 0, 45, 3),
+    datetime.datetime(2020, 1, 2, 13, 0),
+    datetime.datetime(2022, 6, 17),
+]
+
+
+@pytest.mark.parametrize(
+    "frame_of",
+    [pd.DataFrame, pl.DataFrame, lambda columns: pd.DataFrame(columns, dtype=object)],
+    ids=["pandas", "polars", "objects"],
+)
+def test_midnight_among_other_times_is_a_time(frame_of):
+    times = [moment.strftime("%H:%M") for moment in MOMENTS]
+    frame = frame_of({"at": MOMENTS, "time": [*times[:4], None]})
+    assert cells(ostend.fill(frame), "time") == times
+
+    rule = ostend.learn(frame, "time")
+    assert rule(MOMENTS[-1]) == "00:00"
+    assert cells(rule.fill(frame_of({"at": MOMENTS[-1:]})), "time") == ["00:00"]
+    assert rule(MOMENTS[-1].date()) is None
+    assert ostend.learn(zip(MOMENTS, times, strict=True))(datetime.datetime(2030, 1, 1)) == "00:00"
+
+
+def test_a_rule_for_dates_still_reads_midnight_as_a_date_among_other_times():
+    days = pd.to_datetime([moment.date() for moment in MOMENTS])
+    rule = ostend.learn(
+        pd.DataFrame({"at": days, "name": "day " + days.strftime("%Y-%m-%d")}), "name"
+    )
+    assert rule(MOMENTS[-1]) == "day 2022-06-17"
+    assert cells(rule.fill(pd.DataFrame({"at": MOMENTS})), "name")[-1] == "day 2022-06-17"
 
 
 def test_noise_in_floats_spoils_no_rule_and_is_left_in_their_cells():
