@@ -21,9 +21,19 @@ std::string Outcomes::value_of(const Entry& entry) const {
   return values_.substr(begin, entry.end - begin);
 }
 
-Json Outcomes::describe(std::size_t row) const {
+const Outcomes::Entry* Outcomes::find(std::size_t row) const {
   const auto entry = std::ranges::lower_bound(entries_, row, {}, &Entry::row);
-  if (entry == entries_.end() || entry->row != row) return nullptr;
+  return entry == entries_.end() || entry->row != row ? nullptr : &*entry;
+}
+
+std::uint32_t Outcomes::cause(std::size_t row) const {
+  const Entry* entry = find(row);
+  return entry != nullptr ? entry->cause : 0;
+}
+
+Json Outcomes::describe(std::size_t row) const {
+  const Entry* entry = find(row);
+  if (entry == nullptr) return nullptr;
   constexpr std::array names{"sure", "doubtful", "mismatch"};
   return Json::array(
       {names.at(static_cast<std::size_t>(entry->state)), value_of(*entry), entry->confidence});

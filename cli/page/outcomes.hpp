@@ -18,6 +18,9 @@ class Outcomes {
   /// [state, value, confidence], or null for a row that is not here.
   Json describe(std::size_t row) const;
 
+  /// Zero for a row that is sure, or not here.
+  std::uint32_t cause(std::size_t row) const;
+
   std::vector<std::size_t> doubtful() const;
 
   /// The sure rows of least confidence, the least first.
@@ -38,6 +41,7 @@ class Outcomes {
     bool has_value;
   };
 
+  const Entry* find(std::size_t row) const;
   std::string value_of(const Entry& entry) const;
 
   std::vector<Entry> entries_;

@@ -1,4 +1,4 @@
-// A row is stored as its length, its role, and its cells with a zero byte after each.
+// A row is stored as its length, its role, and its cells with a mark after each.
 #include "row_store.hpp"
 
 #include <absl/strings/str_split.h>
@@ -16,6 +16,9 @@ namespace {
 
 using Length = std::uint32_t;
 using Clock = std::chrono::steady_clock;
+
+/// No UTF-8 has it. A zero byte would not do, as a workbook's cell may hold one.
+constexpr char end_of_cell = '\xFE';
 
 constexpr std::chrono::milliseconds between_reports{150};
 
@@ -58,7 +61,7 @@ class RowStore::Copier final : public filling::Visitor {
       bytes_.append(static_cast<char>(record.role));
       for (const std::string_view cell : batch.cells(record)) {
         bytes_.append(cell);
-        bytes_.append('\0');
+        bytes_.append(end_of_cell);
       }
       rows_ = record.row;
     }
@@ -129,7 +132,7 @@ std::optional<StoredRow> RowStore::at(std::size_t row) const {
   const std::string_view bytes = take_row(block);
   StoredRow found{row, static_cast<table::Role>(bytes[0]), {}, check_of(bytes)};
   if (bytes.size() > 1)
-    found.cells = absl::StrSplit(absl::string_view(&bytes[1], bytes.size() - 2), '\0');
+    found.cells = absl::StrSplit(absl::string_view(&bytes[1], bytes.size() - 2), end_of_cell);
   return found;
 }
 

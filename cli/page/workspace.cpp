@@ -64,7 +64,8 @@ Json describe(const FillReport& report) {
   return {{"name", report.column},
           {"rule", solved ? Json(report.rule->notation()) : Json()},
           {"reads", solved ? report.reads : std::vector<std::string>()},
-          {"obstacle", report.obstacle},
+          // A note, such as on formulas without values, says more than the learner can.
+          {"obstacle", report.notes.empty() ? report.obstacle : report.notes[0]},
           {"examples", report.examples},
           {"sure", report.sure},
           {"doubtful", report.doubtful},
@@ -184,7 +185,10 @@ Json Workspace::explain(const Fields& asked) {
   std::vector<std::string_view> cells(row->cells.begin(), row->cells.end());
   cells.resize(rows_.header().names.size(), "");
   learner_.try_use([&](FillSession& session, const DraftSession&) {
-    const auto [reason, candidates] = session.explain(asked.at("column"), {row->row, cells});
+    const std::shared_ptr<const Findings> whole = learner_.latest_whole();
+    const Findings::Column* column = whole->find(asked.at("column"));
+    const std::uint32_t cause = column != nullptr ? column->outcomes.cause(row->row) : 0;
+    const auto [reason, candidates] = session.explain(asked.at("column"), {row->row, cells}, cause);
     answer = {{"reason", reason}, {"candidates", candidates}};
   });
   return answer;

@@ -9,6 +9,7 @@ import urllib.parse
 
 import openpyxl
 import pytest
+import xlsxwriter
 from playwright.sync_api import expect
 
 expect.set_options(timeout=30_000)
@@ -216,6 +217,44 @@ def test_without_a_table_it_offers_a_sample_and_takes_a_workbook(served, ostend)
     assert (
         openpyxl.load_workbook(ostend.folder / "book-filled.xlsx")["People"]["B4"].value == "Young"
     )
+
+
+def test_what_a_workbook_hides_is_given_as_the_reason(served, ostend):
+    book = openpyxl.Workbook()
+    for row in [("kg", "g"), (2, 2000), (31, 31000), (7, 7000), (45, 45000), (5.4,), (8.4,)]:
+        book.active.append(row)
+        book.active.cell(book.active.max_row, 1).number_format = "0"
+    book.save(ostend.folder / "book.xlsx")
+    page = served.open(None, "book.xlsx")
+    served.settle()
+    served.cell(6, 1).click()
+    expect(page.locator("aside")).to_contain_text("8000")
+    expect(page.locator("aside")).to_contain_text("hidden decimals")
+
+
+def test_a_zero_byte_in_a_workbook_moves_no_cell(served, ostend):
+    with xlsxwriter.Workbook(ostend.folder / "book.xlsx") as book:
+        sheet = book.add_worksheet()
+        for number, row in enumerate([("code", "town"), ("a\0b", "Oslo"), ("c", "Lima")]):
+            sheet.write_row(number, 0, row)
+    served.open(None, "book.xlsx")
+    expect(served.cell(1, 1)).to_have_text("Oslo")
+
+
+def test_formulas_without_values_are_given_as_the_reason(served, ostend):
+    book = openpyxl.Workbook()
+    for row in [("name", "loud"), ('="ada"', "ADA"), ('="bob"', "BOB"), ('="cy"',), ('="di"',)]:
+        book.active.append(row)
+    book.save(ostend.folder / "book.xlsx")
+    expect(served.open(None, "book.xlsx").locator("aside")).to_contain_text("without its value")
+
+
+def test_advice_says_how_to_open_the_table(served, ostend):
+    ostend.write("t.csv", "a;b,c\n1;2,3\n4;5,6\n")
+    served.start()
+    page = served.visit()
+    page.set_input_files("#file", ostend.folder / "t.csv")
+    expect(page.locator("body")).to_contain_text("start ostend open on the file; give --delimiter")
 
 
 def test_only_the_page_itself_is_served(served, ostend):
