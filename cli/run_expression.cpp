@@ -33,6 +33,7 @@ Exit run_expression(const Expression& expression, const ExpressionInputs& inputs
   for (table::Batch batch; source->read(batch);) {
     std::string text;
     for (const table::Record& record : batch.records) {
+      if (record.role == table::Role::gap) continue;
       const table::Cells cells = batch.cells(record);
       std::optional<std::string> result;
       try {
@@ -40,7 +41,11 @@ Exit run_expression(const Expression& expression, const ExpressionInputs& inputs
           arguments[i] =
               expression.read_argument(i, columns[i] < cells.size() ? cells[columns[i]] : "");
         }
-        result = Expression::write(expression.apply(arguments));
+        std::string value = Expression::write(expression.apply(arguments));
+        if (!json && value.find_first_of("\r\n") != std::string::npos) {
+          throw Error("the result has a line break, which only --json can hold");
+        }
+        result = std::move(value);
       } catch (const Error& error) {
         if (failures++ == 0) {
           remark(Error({input_name(inputs.table), record.line}, error.what()).what());

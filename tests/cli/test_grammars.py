@@ -45,6 +45,16 @@ def test_an_answer_is_saved_and_runs_on_new_rows(ostend, name, table, results):
     assert ostend("run", "f.json", stdin=table, code=0).stdout == results
 
 
+def test_run_gives_one_line_for_each_row(ostend):
+    ostend.write("f.sl", "(define-fun f ((x Int)) Int (+ x 1))")
+    assert ostend("run", "f.sl", stdin="x,y\n1,a\n\n2,b\n\n", code=0).stdout == "2\n3\n"
+    ostend.write("f.sl", "(define-fun f ((s String)) String s)")
+    table = 's,y\n"a\nb",1\nc,2\n'
+    done = ostend("run", "f.sl", stdin=table, code=1)
+    assert (done.stdout, "line break" in done.stderr) == ("\nc\n", True)
+    assert '["a\\nb","c"]' in ostend("run", "f.sl", "--json", stdin=table, code=0).stdout
+
+
 def test_version_1_starts_at_start_and_keeps_its_macros(ostend):
     problem = """
         (define-fun twice ((a (BitVec 4))) (BitVec 4) (let ((b (BitVec 4) a)) (bvadd b b)))
