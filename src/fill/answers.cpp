@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "core/messages.hpp"
 #include "core/utf8.hpp"
 #include "fill/repeats.hpp"
@@ -12,7 +14,7 @@ namespace ostend::filling {
 void Answers::add(Answer answer) {
   std::string buffer;
   const std::string key(joined(answer.inputs, buffer));
-  if (!is_utf8(key + answer.output)) {
+  if (!is_utf8(answer.output) || !std::ranges::all_of(answer.inputs, is_utf8)) {
     throw Error(answer.origin + ": this is not UTF-8 text");
   }
   const auto [entry, fresh] = by_inputs_.try_emplace(key, all_.size());

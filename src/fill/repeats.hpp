@@ -14,12 +14,12 @@
 
 namespace ostend::filling {
 
-/// The cells of a row as one text. No cell holds a zero byte, so it parts them.
+/// The cells of a row as one text. They are parted by a byte that UTF-8 never has.
 template <class Texts>
 absl::string_view joined(const Texts& cells, std::string& buffer) {
   if (cells.size() == 1) return {cells[0].data(), cells[0].size()};
   buffer.clear();
-  for (const auto& cell : cells) buffer.append(cell) += '\0';
+  for (const auto& cell : cells) buffer.append(cell) += '\xFE';
   return buffer;
 }
 

@@ -117,14 +117,20 @@ struct Found {
   uint64_t& operator[](Trait trait) const { return values[static_cast<size_t>(trait)]; }
 };
 
+/// No number has groups after a leading zero, but a shape does not tell a zero from other digits.
+bool is_shaped_as_number(string_view text) {
+  if (text.empty() || !is_digit(text[0])) return false;
+  const Numeral numeral = scan_numeral(text, 0, false);
+  if (numeral.end != text.size()) return false;
+  return numeral.marks != Numeral::Marks::neither ||
+         (text[0] == '0' && is_shaped_as_number("1" + std::string(text.substr(1))));
+}
+
 void describe_value(string_view text, Found found) {
   using enum Trait;
   // A sign and separators come and go with the size of a number, and tell nothing of the pick.
   const size_t digits = text.starts_with('-') ? 1 : 0;
-  const Numeral numeral = digits < text.size() && is_digit(text[digits])
-                              ? scan_numeral(text, digits, false)
-                              : Numeral{npos};
-  if (numeral.end == text.size() && numeral.marks != Numeral::Marks::neither) {
+  if (is_shaped_as_number(text.substr(digits))) {
     const size_t mark = text.find_last_of(".,");
     const size_t places = mark == npos ? 0 : text.size() - mark - 1;
     found[first] = found[last] = found[kinds] = kind::digit;
