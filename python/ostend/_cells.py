@@ -19,6 +19,8 @@ def as_cell(value: Any, timed: bool = False) -> str:
     """None, NaN and pandas's NA are empty cells. Midnight is a date, unless it is to be `timed`."""
     if isinstance(value, str):
         return value
+    if isinstance(value, float):
+        return _core.spell_number(value)
     if isinstance(value, Collection):
         raise TypeError(f"a cell is one value, not a {type(value).__name__}; `fill` takes a frame")
     if type(value).__module__ == "numpy":
@@ -27,8 +29,6 @@ def as_cell(value: Any, timed: bool = False) -> str:
         return ""
     if isinstance(value, bool):
         return "true" if value else "false"
-    if isinstance(value, float):
-        return _core.spell_number(value)
     if isinstance(value, decimal.Decimal):
         return "" if value.is_nan() else format(value, "f")
     if isinstance(value, datetime.datetime):
@@ -86,24 +86,30 @@ def timed_columns(rule: _core.Rule, row: Mapping[str, object]) -> set[str]:
     ][:_MOST_TRIED]
     if not either:
         return set()
-
-    def confidence(timed: Iterable[str]) -> float:
-        cells = [as_cell(row[name], name in timed) if name in row else None for name in columns]
-        return rule.apply(cells)[2]
-
+    choices = [
+        set(timed)
+        for count in range(len(either) + 1)
+        for timed in itertools.combinations(either, count)
+    ]
     columns = rule.columns()
-    choices = (itertools.combinations(either, count) for count in range(len(either) + 1))
-    return set(max(itertools.chain(*choices), key=confidence))
+    return max(choices, key=lambda timed: rule.apply(row_cells(rule, columns, row, timed))[2])
 
 
-def row_cells(rule: _core.Rule, columns: list[str], row: Mapping[str, Any]) -> list[str | None]:
+def row_cells(
+    rule: _core.Rule, columns: list[str], row: Mapping[str, object], timed: set[str] | None = None
+) -> list[str | None]:
     """A row as the rule is to read it, with None for each of its columns that is not given."""
-    timed: Collection[str] = ()
-    for value in row.values():
-        if not isinstance(value, str) and _is_moment(value):
-            timed = timed_columns(rule, row)
-            break
-    return [as_cell(row[name], name in timed) if name in row else None for name in columns]
+    cells: list[str | None] = []
+    for name in columns:
+        value = row.get(name)
+        if isinstance(value, str):
+            cells.append(value)
+        elif _is_moment(value):
+            timed = timed_columns(rule, row) if timed is None else timed
+            cells.append(as_cell(value, name in timed))
+        else:
+            cells.append(as_cell(value) if name in row else None)
+    return cells
 
 
 _READERS: dict[type, Callable[[str], object]] = {

@@ -92,9 +92,15 @@ def spell(series: nw.Series[Any], timed: bool = False) -> Any:
     return _spell_each(series.to_list(), timed)
 
 
-def _first_date(texts: Any) -> int:
-    """Of timestamps, the first that is spelled as a date; -1 if none is."""
-    return int(pc.index(pc.equal(pc.binary_length(texts), _DATE_LENGTH), True).as_py())
+def _are_dates(texts: Any) -> Any:
+    """Which of the spelled timestamps have no time."""
+    return pc.equal(pc.binary_length(texts), _DATE_LENGTH).fill_null(False)
+
+
+def _with_timed_midnights(series: nw.Series[Any], texts: Any) -> Any:
+    dates = _are_dates(texts)
+    rows = pc.indices_nonzero(dates).to_pylist()
+    return pc.replace_with_mask(texts, dates, spell(series[rows], timed=True)) if rows else texts
 
 
 def plain_name(name: object) -> str:
@@ -211,16 +217,15 @@ class Table:
         self.timed = {name for name in self.texts if self._is_timed(name, rules)}
         """The columns in which midnight is a time of day, and not a date."""
         for name in self.timed:
-            if _first_date(self.texts[name]) >= 0:
-                self.texts[name] = spell(frame.get_column(name), timed=True)
+            self.texts[name] = _with_timed_midnights(frame.get_column(name), self.texts[name])
         self.engine = for_engine(list(self.texts), list(self.texts.values()), len(frame))
 
     def _is_timed(self, name: Any, rules: Sequence[_core.Rule]) -> bool:
         """A rule that reads the column is asked, as a part of a table may have only midnights."""
         series, texts = self.frame.get_column(name), self.texts[name]
-        if series.dtype not in (nw.Datetime, nw.Object):
+        if series.dtype not in (nw.Datetime, nw.Object, nw.Categorical):
             return False
-        row = _first_date(texts)
+        row = pc.index(_are_dates(texts), True).as_py()
         own = {plain_name(other): other for other in self.texts}
         for rule in rules if row >= 0 else ():
             names = {column: own.get(plain_name(column)) for column in rule.columns()}

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/compile.h>
 
 #include <algorithm>
 #include <array>
@@ -38,8 +38,8 @@ std::string spell(Duration length) {
     seconds = -seconds - (part > 0 ? 1 : 0);
     part = (second - part) % second;
   }
-  std::string text = fmt::format("{}{:02}:{:02}:{:02}", negative ? "-" : "", seconds / 3600,
-                                 seconds / 60 % 60, seconds % 60);
+  std::string text = fmt::format(FMT_COMPILE("{}{:02}:{:02}:{:02}"), negative ? "-" : "",
+                                 seconds / 3600, seconds / 60 % 60, seconds % 60);
   if (part == 0) return text;
   text += fmt::format(".{:09}", part);
   return text.erase(text.find_last_not_of('0') + 1);
@@ -50,8 +50,8 @@ std::string spell(Timestamp moment, Midnight midnight) {
   const sys_seconds time{seconds{moment.seconds}};
   const sys_days day = floor<days>(time);
   const year_month_day date{day};
-  std::string text = fmt::format("{:04}-{:02}-{:02}", int{date.year()}, unsigned{date.month()},
-                                 unsigned{date.day()});
+  std::string text = fmt::format(FMT_COMPILE("{:04}-{:02}-{:02}"), int{date.year()},
+                                 unsigned{date.month()}, unsigned{date.day()});
   if (midnight == Midnight::as_date && time == day && moment.nanoseconds == 0 && !moment.zone) {
     return text;
   }

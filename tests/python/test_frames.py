@@ -163,8 +163,13 @@ MOMENTS = [
 
 @pytest.mark.parametrize(
     "frame_of",
-    [pd.DataFrame, pl.DataFrame, lambda columns: pd.DataFrame(columns, dtype=object)],
-    ids=["pandas", "polars", "objects"],
+    [
+        pd.DataFrame,
+        pl.DataFrame,
+        lambda columns: pd.DataFrame(columns, dtype=object),
+        lambda columns: pd.DataFrame(columns).astype({"at": "category"}),
+    ],
+    ids=["pandas", "polars", "objects", "categories"],
 )
 def test_midnight_among_other_times_is_a_time(frame_of):
     times = [moment.strftime("%H:%M") for moment in MOMENTS]
