@@ -95,9 +95,8 @@ class Stencil {
   bool find_rounding(const Piece& number, Cells cells);
 
   std::vector<Stroke> strokes_;
-  std::vector<std::uint8_t>
-      digits_;                 ///< Where in the padded cells a number has those that are kept.
-  std::uint8_t deciding_ = 0;  ///< And the first that is not; else a place that holds zero.
+  std::vector<std::uint8_t> digits_;  ///< Where in the cells a number has those that are kept.
+  std::uint8_t deciding_ = 0;         ///< And the first that is not; else a place that holds zero.
   std::uint32_t cells_size_ = 0;
   std::uint32_t size_ = 0;
 };
