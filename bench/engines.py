@@ -10,7 +10,7 @@ import duckdb
 import polars as pl
 
 import inputs
-from timing import OSTEND, best_of, header, milliseconds, row, run, time_once
+from timing import OSTEND, best_of, header, milliseconds, row, run, time_call, time_once
 
 ROWS = 5_000_000
 VALUE = pl.col("value")
@@ -54,6 +54,33 @@ def time_writing(write: Callable[[], object], out: Path) -> float:
         return time_once(write)
 
     return best_of(once)
+
+
+def exported_sql(folder: Path) -> None:
+    """In DuckDB, from CSV to CSV and on a table in memory."""
+    table, rule = folder / "table.csv", folder / "rule.json"
+    ours, theirs = folder / "ours.csv", folder / "theirs.csv"
+    header(
+        f"{ROWS:,} rows", "Export", "Files, by hand", "Exported", "In memory, by hand", "Exported"
+    )
+    for column, (_, by_hand) in BY_HAND.items():
+        run([OSTEND, "fill", column.write(table, ROWS), "-o", ours, "--save", rule], codes=[0])
+        export = run([OSTEND, "export", rule, "--to", "duckdb", "--check", table], codes=[0])
+        pairs = [(by_hand, theirs), (export.output, ours)]
+        files = [time_writing(partial(with_duckdb, sql, table, out), out) for sql, out in pairs]
+        if not filecmp.cmp(ours, theirs, shallow=False):
+            raise SystemExit(f"{column.name}: the export and the SQL by hand disagree")
+        duckdb.execute(
+            f"create or replace table cells as from read_csv('{table}', all_varchar=true)"
+        )
+        query = "create or replace table filled as select ({})::varchar from cells"
+        memory = [time_call(partial(duckdb.execute, query.format(sql))) for sql, _ in pairs]
+        shown = [
+            text
+            for hand, own in (files, memory)
+            for text in (milliseconds(hand), f"{milliseconds(own)} ({own / hand:.1f}x)")
+        ]
+        row(f"`{column.name}`", milliseconds(export.wall), *shown)
 
 
 def saved_rules(folder: Path) -> None:

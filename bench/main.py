@@ -9,6 +9,7 @@ from pathlib import Path
 import accuracy
 import comparisons
 import engines
+import exports
 import features
 import limits
 import page
@@ -36,6 +37,7 @@ FEATURES: dict[str, Part] = {
 
 PARTS: dict[str, Part] = FEATURES | {
     "engines": engines.saved_rules,
+    "exported-sql": engines.exported_sql,
     "page": page.latency,
     "workbooks": workbooks.measure,
     "python-domains": python_domains.rates,
@@ -50,11 +52,14 @@ PARTS: dict[str, Part] = FEATURES | {
 
 
 def main() -> None:
-    if sys.argv[1:2] == ["accuracy"]:
-        accuracy.main(sys.argv[2:])
+    scorers = {"accuracy": accuracy.main, "exports": exports.main}
+    if len(sys.argv) > 1 and sys.argv[1] in scorers:
+        scorers[sys.argv[1]](sys.argv[2:])
         return
     parser = argparse.ArgumentParser(
-        "scripts/bench", description=__doc__, epilog="`accuracy FOLDER...` scores tables instead."
+        "scripts/bench",
+        description=__doc__,
+        epilog="`accuracy FOLDER...` and `exports FOLDER...` score tables instead.",
     )
     parser.add_argument(
         "parts", nargs="*", metavar="PART", help=f"{', '.join(PARTS)}; the first seven by default"

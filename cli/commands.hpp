@@ -9,6 +9,7 @@ namespace ostend::cli {
 
 std::unique_ptr<Command> learn_command();
 std::unique_ptr<Command> run_command();
+std::unique_ptr<Command> export_command();
 std::unique_ptr<Command> solve_command();
 std::unique_ptr<Command> fill_command();
 std::unique_ptr<Command> open_command();

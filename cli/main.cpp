@@ -21,6 +21,7 @@ constexpr auto commands = std::to_array<CommandInfo>({
     {"open", "Fill a table in your browser, as you type", open_command},
     {"learn", "Find a program that fits examples", learn_command},
     {"run", "Apply a saved program to new inputs", run_command},
+    {"export", "Write a rule as Python or SQL", export_command},
     {"solve", "Fill the holes of a TerpreT sketch", solve_command},
     {"compare", "Run searches side by side on many tasks", compare_command},
     {"report", "Merge the results of comparisons into a report", report_command},

@@ -32,6 +32,8 @@ find_package(nlohmann_json QUIET)
 ostend_require(nlohmann_json_FOUND nlohmann-json3-dev)
 ostend_import(cadical cadical.hpp cadical libcadical-dev)
 ostend_import(isal isa-l/igzip_lib.h isal libisal-dev)
+ostend_import(re2 re2/re2.h re2 libre2-dev)
+ostend_import(md md5.h md libmd-dev)
 
 if(ostend_builds_command)
   find_package(CLI11 QUIET)
@@ -49,4 +51,4 @@ endif()
 set(ostend_dependencies
   absl::flat_hash_map absl::flat_hash_set absl::inlined_vector absl::strings absl::int128
   fmt::fmt ICU::i18n ICU::uc ICU::data nlohmann_json::nlohmann_json
-  ostend::cadical ostend::isal Threads::Threads)
+  ostend::cadical ostend::isal ostend::re2 ostend::md Threads::Threads)

@@ -23,5 +23,5 @@ set(CPACK_DEBIAN_PACKAGE_DEPENDS iso-codes)
 # The command runs without these. It proves answers with z3; programs that link the library need
 # the rest.
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
-  "z3, libabsl-dev, libcadical-dev, libfmt-dev, libicu-dev, libisal-dev, nlohmann-json3-dev")
+  "z3, libabsl-dev, libcadical-dev, libfmt-dev, libicu-dev, libisal-dev, libmd-dev, libre2-dev, nlohmann-json3-dev")
 include(CPack)

@@ -22,7 +22,22 @@ std::string for_shell(const std::string& word) {
   return plain ? word : "'" + absl::StrReplaceAll(word, {{"'", R"('\'')"}}) + "'";
 }
 
+const Rule& rule_of(const FillReport& report) {
+  if (report.outcome.status != Status::solved)
+    throw Error(quote(report.column) + " has no rule yet");
+  return *report.rule;
+}
+
 }  // namespace
+
+Exported export_column(const FillSession& session, const Setup& setup, const std::string& column,
+                       ExportSettings settings) {
+  settings.check = setup.input;
+  for (const FillReport& report : session.reports()) {
+    if (report.column == column) return export_rule(rule_of(report), settings, setup.options);
+  }
+  throw Error(quote(column) + " has no rule yet");
+}
 
 bool Saver::can_write(const std::string& path) const {
   std::error_code missing;
@@ -69,11 +84,7 @@ void write_table(FillSession& session, const std::string& path, bool guess) {
 
 std::string Saver::save_rules(const FillSession& session, const std::string& name) {
   std::vector<Rule> rules;
-  for (const FillReport& report : session.reports()) {
-    if (report.outcome.status != Status::solved)
-      throw Error(quote(report.column) + " has no rule yet");
-    rules.push_back(*report.rule);
-  }
+  for (const FillReport& report : session.reports()) rules.push_back(rule_of(report));
   return save(name, [&](const std::string& path) { write_file(path, ostend::save_rules(rules)); });
 }
 

@@ -4,11 +4,16 @@
 #include <string>
 
 #include "draft_session.hpp"
+#include "ostend/export.hpp"
 
 namespace ostend::page {
 
 /// Throws an Error if there is nothing to write.
 void write_table(FillSession& session, const std::string& path, bool guess);
+
+/// The code for that column's rule, checked on the table.
+Exported export_column(const FillSession& session, const Setup& setup, const std::string& column,
+                       ExportSettings settings);
 
 /// Writes files beside the table, under names that a person gives. It replaces none but those that
 /// it wrote itself and that are still as it left them.

@@ -231,12 +231,20 @@ Json Workspace::save(const Fields& asked) {
   if (what != "rule") require_unchanged();
   const bool guess = asked.value("guess", false);
   std::string result;
+  std::string note;
   learner_.use([&](FillSession& session, const DraftSession& draft) {
+    if (what == "code") {
+      const ExportSettings settings{export_target(asked.at("to").get<std::string>()), {}, guess};
+      const Exported exported = export_column(session, setup_, asked.at("column"), settings);
+      result = exported.code;
+      note = exported.coverage->summary();
+      return;
+    }
     result = what == "table"  ? saver_.save_table(session, asked.at("name"), guess)
              : what == "rule" ? saver_.save_rules(session, asked.at("name"))
                               : saver_.command(session, draft, guess);
   });
-  return {{"result", result}};
+  return {{"result", result}, {"note", note}};
 }
 
 void Workspace::save_over_original(bool guess) {

@@ -5,6 +5,7 @@
 
 #include "columns.hpp"
 #include "core/files.hpp"
+#include "ostend/export.hpp"
 #include "ostend/session.hpp"
 #include "text.hpp"
 
@@ -201,6 +202,21 @@ void bind_frames(nb::module_& module) {
         return read_reference({path, {.sheet = sheet}, false, frame}, name);
       },
       nb::arg("path"), nb::arg("frame").none(), nb::arg("sheet"), nb::arg("name"));
+  module.def(
+      "export_rule",
+      [](const BoundRule& bound, Text to, bool guess, Text path, const ArrowFrame* frame,
+         const nb::dict& how, const Settings& options, nb::callable progress) {
+        ExportSettings settings{export_target(to), {}, guess};
+        if (frame != nullptr || !path.empty()) settings.check = to_input(path, frame, how);
+        Call call(options, std::move(progress));
+        const auto [code, found] =
+            call([&] { return export_rule(bound.rule, settings, call.options()); });
+        if (!found) return nb::make_tuple(code, nb::none());
+        return nb::make_tuple(code, nb::make_tuple(found->rows, found->sure, found->sure_covered,
+                                                   found->doubtful_covered));
+      },
+      nb::arg("rule"), nb::arg("to"), nb::arg("guess"), nb::arg("path"), nb::arg("frame").none(),
+      nb::arg("how"), nb::arg("options"), nb::arg("progress"));
   module.def("write_bytes", [](Text path, const Buffer& bytes) {
     write_file(path, {static_cast<const char*>(bytes.data()), bytes.nbytes()});
   });

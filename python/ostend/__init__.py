@@ -16,7 +16,7 @@ from ._core import Error
 from ._core import version as __version__
 from ._grammar import Expression, Function, Grammar, learn_sygus
 from ._learn import fill, learn, load
-from ._rule import Explanation, Rule, Rules
+from ._rule import Code, Coverage, Explanation, Rule, Rules
 from ._session import Question, Report, Session
 from ._sketch import Least, Solution, Wrong, solve
 from ._tokens import Domain, Program
@@ -35,6 +35,8 @@ else:
 
 
 __all__ = [
+    "Code",
+    "Coverage",
     "Domain",
     "Error",
     "Explanation",

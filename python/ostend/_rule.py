@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from . import _core, _tables
-from ._call import Outcome
+from ._call import Outcome, Progress, reading, settings
 from ._cells import row_cells
 from ._saved import Path, Saved
 
@@ -17,6 +17,23 @@ class Explanation(NamedTuple):
 
     reason: str
     candidates: list[str]
+
+
+class Coverage(NamedTuple):
+    """What exported code does on the table that it was checked on."""
+
+    rows: int
+    sure: int
+    """The rows of which the rule is sure."""
+    sure_covered: int
+    """Those of them that get a value."""
+    doubtful_covered: int
+
+
+class Code(str):
+    """An exported rule."""
+
+    coverage: Coverage | None = None
 
 
 class Rule(Saved[_core.Rule]):
@@ -75,6 +92,29 @@ class Rule(Saved[_core.Rule]):
         `column` is the one that the rule was learned on unless given, and is added if missing.
         """
         return Rules([self]).fill(table, column or self.target, **keywords)
+
+    def export(self, to: str, *, check: Any = None, guess: bool = False, **options: Any) -> Code:
+        """The rule as code for "python", "duckdb" or "postgres".
+
+        The code gives null for a row of a kind that the rule is not sure of, unless `guess` is set.
+        `check` is a frame or a file to fit it to, and to compare it with the rule on.
+        """
+        from ._session import frame_table
+
+        how = reading(None, None, None, options)
+        path = os.fspath(check) if _tables.is_path(check) else ""
+        engine = None
+        if check is not None and (not path or _tables.is_parquet(path)):
+            engine = frame_table(
+                _tables.read_parquet(path) if path else check, [], None, [self]
+            ).engine
+        with Progress() as progress:
+            text, counts = _core.export_rule(
+                self._native, to, guess, path, engine, how, settings(options), progress
+            )
+        code = Code(text)
+        code.coverage = counts and Coverage(*counts)
+        return code
 
     def _cells(self, cells: Sequence[object], named: dict[str, object]) -> list[str | None]:
         if self._reads_earlier_rows:

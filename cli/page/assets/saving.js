@@ -1,5 +1,5 @@
 // The dialog that saves the table and the rule, and gives the command.
-import { byId, counted, sentence } from "./elements.js";
+import { byId, counted, element, sentence } from "./elements.js";
 
 export function showWhatIsLeft(work) {
   const left = work.draft.columns.map(({ name }) => work.countsOn(name)?.doubtful ?? 0);
@@ -46,10 +46,19 @@ export async function offerToSave(work) {
     await work.request("replace", how);
     return `Saved ${name}`;
   });
-  byId("copy").onclick = attempt(async (how) => {
-    const command = await save({ ...how, what: "command" });
-    Object.assign(byId("command"), { textContent: command, hidden: false });
-    return navigator.clipboard.writeText(command).then(() => "Copied.", () => "Copy it from above.");
+  const copy = (text) => {
+    Object.assign(byId("command"), { textContent: text, hidden: false });
+    return navigator.clipboard.writeText(text).then(() => "Copied.", () => "Copy it from above.");
+  };
+  byId("copy").onclick = attempt(async (how) => copy(await save({ ...how, what: "command" })));
+  const columns = work.draft.columns.map(({ name }) => element("option", { value: name }, name));
+  byId("code-column").replaceChildren(...columns);
+  byId("code-column").hidden = columns.length < 2;
+  byId("code-form").onsubmit = attempt(async (how) => {
+    byId("command").hidden = true;
+    const wanted = { what: "code", column: byId("code-column").value, to: byId("code-target").value };
+    const { result, note } = await work.request("save", { ...how, ...wanted });
+    return `${await copy(result)} ${sentence(note)}`;
   });
   say("");
   // The dialog's own `close` comes too late for a key that follows at once.

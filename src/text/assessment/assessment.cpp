@@ -1,10 +1,12 @@
 #include "text/assessment/assessment.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "core/formula.hpp"
 #include "text/assessment/rivals.hpp"
 #include "text/assessment/watches.hpp"
+#include "text/doubt/shape.hpp"
 
 namespace ostend::text {
 namespace {
@@ -24,6 +26,25 @@ void assume(Model& model, const Evidence& evidence) {
         is_date_order(assumption.convention) ? note::other_order : note::other_mark;
     assumption.shown = misses(with_opposite(model.program, assumption), evidence, 1, against) > 0;
     assumption.mixed = misses(model.program, evidence, 1, against) > 0;
+  }
+}
+
+/// One for each shape, the examples' first.
+void keep_masks(Model& model, const Evidence& evidence) {
+  constexpr size_t most_masks = 48;
+  constexpr size_t longest = 1000;
+  const std::vector<size_t> read = columns_of(model.program);
+  std::set<std::uint64_t> shapes;
+  Row cells(read.size());
+  for (const std::vector<Row>* rows : {&evidence.examples, &evidence.rows}) {
+    for (const Row& row : *rows) {
+      std::ranges::transform(read, cells.begin(), [&](size_t column) { return row[column]; });
+      const bool is_long =
+          std::ranges::any_of(cells, [](auto cell) { return cell.size() > longest; });
+      if (is_long || model.masks.size() == most_masks || !shapes.insert(shape_hash(cells)).second)
+        continue;
+      std::ranges::transform(cells, std::back_inserter(model.masks.emplace_back()), mask_of);
+    }
   }
 }
 
@@ -113,6 +134,7 @@ Model assess(const TextTask& task, std::span<const Candidate> candidates, const 
   model.settle(statistics, std::identity());
   set_watches(model, best.overrides, evidence, circumstances_of_rule(best, evidence), audit);
   choose_rivals(model, candidates, evidence, main_circumstances(best, evidence), audit);
+  keep_masks(model, evidence);
   narrow_columns(model);
   return model;
 }

@@ -90,6 +90,10 @@ struct Model {
   std::vector<Rival> rivals;
   std::vector<std::string> agreed_shapes;  ///< Of read cells, on which all rivals agreed.
   std::vector<Assumption> assumptions;
+
+  /// The masks of the read cells of some rows, from which an export makes up rows like them.
+  std::vector<std::vector<std::string>> masks;
+
   std::string formula_starts;     ///< Those that some example's output began with.
   Doubt every_row = Doubt::none;  ///< A doubt that holds whatever the row.
   Calibration calibration;

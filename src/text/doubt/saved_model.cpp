@@ -84,6 +84,10 @@ class Loader {
     }
     for (const Fields& assumption : doubt.at("assumptions")) assume(assumption);
     model_.agreed_shapes = doubt.at("agreed_shapes").get<std::vector<std::string>>();
+    model_.masks = doubt.value("masks", model_.masks);
+    for (const std::vector<std::string>& masks : model_.masks) {
+      require(masks.size() == columns_of(model_.program).size(), misfit);
+    }
     model_.formula_starts = doubt.at("formula_starts");
 
     const Fields& branches = doubt.at("branches");
@@ -195,6 +199,7 @@ std::string save_model(const Model& model) {
                 {"assumptions", Json::array()},
                 {"rivals", Json::array()},
                 {"agreed_shapes", model.agreed_shapes},
+                {"masks", model.masks},
                 {"branches", Json::array()}};
   for (const Assumption& assumption : model.assumptions) {
     Json saved = {{"column", model.columns[assumption.column]},

@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "core/random.hpp"
+#include "core/utf8.hpp"
 #include "text/values/unicode.hpp"
 
 namespace ostend::text {
@@ -121,6 +122,26 @@ std::string shape_of(Cells cells) {
     if (!repeated) shape += next;
   });
   return shape;
+}
+
+std::string mask_of(std::string_view text) {
+  std::string mask;
+  for (std::size_t at = 0; at < text.size();) {
+    const auto [kind, size] = code_point_at(text, at);
+    if (size == 1) {
+      mask += is_ascii(text[at]) ? ascii_stand_ins[text[at]] : '?';
+    } else if ((kind & kind::alphanumeric) == 0) {
+      mask += text.substr(at, size);
+    } else {
+      // The first of its kind in its block.
+      const char32_t code = from_utf8(text.substr(at, size))[0];
+      std::u32string first(1, code < 0x250 ? U'À' : code & ~0x7f);
+      while (first[0] < code && kind_at(to_utf8(first), 0) != kind) ++first[0];
+      mask += to_utf8(first);
+    }
+    at += size;
+  }
+  return mask;
 }
 
 std::uint64_t shape_hash(Cells cells) {

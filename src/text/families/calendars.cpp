@@ -33,8 +33,9 @@ bool format_in(const Step& step, Value& value, Interpreter& interpreter) {
 }
 
 constexpr auto table = std::to_array<Operator>({
-    {"date_in", R::compute, 5, takes<CalendarName, Form, InLanguage>, date_in, 0, T, M},
-    {"format_in", R::compute, 6, takes<CalendarName, Form, InLanguage>, format_in, 0, M, T},
+    {"date_in", R::compute, 5, takes<CalendarName, Form, InLanguage>, date_in, nullptr, 0, T, M},
+    {"format_in", R::compute, 6, takes<CalendarName, Form, InLanguage>, format_in, nullptr, 0, M,
+     T},
 });
 
 /// A day, and text that may give it in another calendar.

@@ -100,9 +100,18 @@ bool to_latin(const Step& step, Value& value, Interpreter& interpreter) {
   return script_of(out) == USCRIPT_LATIN && interpreter.made(out, value);
 }
 
+// For export
+
+void lower_shift_letters(const Step& step, Lowered& value, Lowering&) {
+  const string letters = core::spell(core::Chars('A', 'Z').add('a', 'z'));
+  string shifted;
+  shift_letters(step, letters, shifted);
+  value.value = core::translate(value.value, letters, shifted);
+}
+
 constexpr auto table = std::to_array<Operator>({
-    {"translate", R::rewrite, 8, takes<Table>, translate, 0, T, T, by_character},
-    {"shift_letters", R::rewrite, 9, takes<Count>, rewrite<shift_letters>},
+    {"translate", R::rewrite, 8, takes<Table>, translate, nullptr, 0, T, T, by_character},
+    {"shift_letters", R::rewrite, 9, takes<Count>, rewrite<shift_letters>, lower_shift_letters},
     {"to_latin", R::rewrite, 4, takes<InLanguage>, to_latin},
 });
 

@@ -19,14 +19,32 @@ bool to_operand(const Step& step, Value& value, Interpreter& interpreter) {
          Compare()(value.number, other.number);
 }
 
+// For export
+
+void lower_comparison(const Step& step, Lowered& value, Lowering& lowering) {
+  const Expr other = other_side(step, value, lowering);
+  const std::string_view sign = step.op->infix.sign;
+  const Op op = sign == "=" ? Op::equal : sign.ends_with('=') ? Op::at_most : Op::less;
+  value.needs(sign[0] == '>' ? compare(op, other, value.value) : compare(op, value.value, other));
+}
+
+void lower_same_as(const Step& step, Lowered& value, Lowering& lowering) {
+  const Expr other = other_side(step, value, lowering);
+  value.needs(compare(Op::equal, value.value, other));
+}
+
+// The table
+
 template <class Compare>
 constexpr Operator threshold(std::string_view name, std::string_view sign, Bits bits) {
-  return {name, R::test, bits, takes<Amount>, to_amount<Compare>, P::fitted, N, N, {}, {}, {sign}};
+  return {name, R::test, bits, takes<Amount>, to_amount<Compare>, lower_comparison, P::fitted, N,
+          N,    {},      {},   {sign}};
 }
 
 template <class Compare>
 constexpr Operator contest(std::string_view name, std::string_view sign, Bits bits) {
-  return {name, R::test, bits, takes<Operand>, to_operand<Compare>, 0, N, N, {}, {}, {sign}};
+  return {name, R::test, bits, takes<Operand>, to_operand<Compare>, lower_comparison, 0, N,
+          N,    {},      {},   {sign}};
 }
 
 bool same_as(const Step& step, Value& value, Interpreter& interpreter) {
@@ -45,7 +63,7 @@ constexpr auto table = std::to_array<Operator>({
     contest<std::less<>>("trails", "<", 2),
     contest<std::less_equal<>>("stays_within", "<=", 3),
     contest<std::equal_to<>>("equals", "=", 3),
-    {"same_as", R::test, 4, takes<Operand>, same_as},
+    {"same_as", R::test, 4, takes<Operand>, same_as, lower_same_as},
 });
 
 class Proposals final : public Proposer {

@@ -4,6 +4,7 @@
 #include <chrono>
 #include <cmath>
 
+#include "text/export/moments.hpp"
 #include "text/families/family.hpp"
 #include "text/families/scales.hpp"
 #include "text/learning/centuries.hpp"
@@ -116,26 +117,149 @@ bool format(const Step& step, Value& value, Interpreter& interpreter) {
   });
 }
 
+// For export
+
+void lower_date(const Step& step, Lowered& value, Lowering& lowering) {
+  if (step.get<ToUtc>().value) throw core::Unfaithful{"it applies an offset from UTC"};
+  const core::Texts usual{
+      "2024-03-04", "2024-03-04 17:08", "2024-03-04 17:08:09", "2024-03-04T17:08:09",
+      "03/04/2024", "4 Mar 2024",       "March 4, 2024",       "17:08",
+      "17:08:09"};
+  lower_moment(step, century_of(step), *step.get<InLanguage>().language, usual, value, lowering);
+}
+
+void lower_date_as(const Step& step, Lowered& value, Lowering& lowering) {
+  core::Texts usual(1);
+  step.get<Layout>().write(*Civil{2024, 3, 4, 17, 18, 19, 0, known::all}.moment(), english(),
+                           usual[0]);
+  lower_moment(step, century_of(step), english(), usual, value, lowering);
+}
+
+template <int Unit, int Days>
+void lower_since_epoch(const Step&, Lowered& value, Lowering&) {
+  const Expr scaled = multiply(value.value, core::number({Unit}));
+  const Expr count = add(core::rounded(scaled, Rounding::nearest, {1, Unit == 1 ? 3 : 0}),
+                         core::number({-std::int64_t{Days} * seconds_a_day}));
+  // From about the year 1300 to 2900.
+  value.assumes(compare(Op::less, core::number({-20'000'000'000}), count));
+  value.assumes(compare(Op::less, count, core::number({30'000'000'000})));
+  value.value = moment_at(count);
+  value.parts = {{core::truth(true), known::all}};
+}
+
+void lower_unix_time(const Step&, Lowered& value, Lowering&) {
+  value.needs(value.knows(known::date));
+  value.value = seconds(value.value);
+}
+
+void lower_serial_number(const Step& step, Lowered& value, Lowering& lowering) {
+  lower_unix_time(step, value, lowering);
+  value.value =
+      add(divide(value.value, core::number({seconds_a_day})), core::number({serial_epoch}));
+}
+
+Expr is_leap(const Expr& moment) {
+  const Expr last_day =
+      core::concat({write_moment(moment, *Layout::parse("yyyy")), core::text("-12-31")});
+  return compare(Op::equal, field_of(read_moment(last_day, *Layout::parse("yyyy-MM-dd")), "DDD"),
+                 core::number({366}));
+}
+
+void lower_in_leap_year(const Step&, Lowered& value, Lowering&) {
+  value.needs(core::all({value.knows(known::year), is_leap(value.value)}));
+}
+
+void lower_days_in_year(const Step&, Lowered& value, Lowering&) {
+  value.needs(value.knows(known::year));
+  value.value = choose(is_leap(value.value), core::number({366}), core::number({365}));
+}
+
+/// The step's operand, which must have the same parts.
+Expr other_moment(const Step& step, Lowered& value, Lowering& lowering) {
+  const Lowered other = lowering.operand(step, value);
+  for (const Known part : {known::year, known::month, known::day, known::time}) {
+    value.needs(choose(value.knows(part), other.knows(part), negation(other.knows(part))));
+  }
+  return other.value;
+}
+
+void lower_seconds_since(const Step& step, Lowered& value, Lowering& lowering) {
+  const Expr between = subtract(seconds(value.value), seconds(other_moment(step, value, lowering)));
+  const Expr dated = core::any({value.knows(known::year), value.knows(known::month)});
+  const Expr wraps = core::all({negation(dated), compare(Op::less, between, core::number({}))});
+  value.value = choose(wraps, add(between, core::number({seconds_a_day})), between);
+}
+
+void lower_days_since(const Step& step, Lowered& value, Lowering& lowering) {
+  const Expr between = subtract(seconds(value.value), seconds(other_moment(step, value, lowering)));
+  value.value = divide(between, core::number({seconds_a_day}));
+}
+
+void lower_years_since(const Step& step, Lowered& value, Lowering& lowering) {
+  const Expr from = other_moment(step, value, lowering);
+  const Expr early = compare(Op::less, field_of(value.value, "MMdd"), field_of(from, "MMdd"));
+  value.value = subtract(subtract(field_of(value.value, "yyyy"), field_of(from, "yyyy")),
+                         choose(early, core::number({1}), core::number({})));
+}
+
+void lower_plus(const Step& step, Lowered& value, Lowering&) {
+  value.value = shifted(value.value, step.get<Amount>().value);
+}
+
+void lower_plus_months(const Step& step, Lowered& value, Lowering&) {
+  const Decimal months = step.get<Months>().value;
+  if (months.magnitude() > Decimal{3600}) throw core::Unfaithful{"it moves a date too far"};
+  value.value =
+      core::apply(Op::add_months, {value.value, core::count(static_cast<int>(months.floor()))});
+}
+
+void lower_end_of_month(const Step&, Lowered& value, Lowering&) {
+  value.needs(value.knows(known::month));
+  const Layout same_time = *Layout::parse("yyyy-MM-01 HH:mm:ss.SSS");
+  const Expr first =
+      read_moment(write_moment(value.value, same_time), *Layout::parse("yyyy-MM-dd HH:mm:ss.SSS"));
+  value.value = shifted(core::apply(Op::add_months, {first, core::count(1)}), {-seconds_a_day});
+  for (auto& [test, parts] : value.parts) parts |= known::day;
+}
+
+void lower_format(const Step& step, Lowered& value, Lowering&) {
+  const auto& layout = step.get<Layout>();
+  Known needed = 0;
+  for (const Layout::Item& item : layout.items) needed |= item.field ? item.field->needs : 0;
+  value.needs(value.knows(needed));
+  lower_with_range(value, [&](const Expr& moment) {
+    return formatted(moment, layout, *step.get<InLanguage>().language);
+  });
+}
+
 constexpr auto table = std::to_array<Operator>({
-    {"date", R::compute, 3, takes<DateOrder, InLanguage, ToUtc, Century>, date, 0, T, M},
-    {"date_as", R::compute, 7, takes<Layout, Century>, date_as, 0, T, M},
-    {"seconds_to_time", R::compute, 4, takes<>, since_epoch<1, 0>, 0, N, M},
-    {"serial_to_date", R::compute, 4, takes<>, since_epoch<seconds_a_day, serial_epoch>, 0, N, M},
-    {"unix_time", R::compute, 6, takes<>, seconds_since_1970, 0, M, N},
-    {"serial_number", R::compute, 5, takes<>, serial_number, 0, M, N},
-    {"days_in_year", R::compute, 8, takes<>, days_in_year, 0, M, N},
-    {"in_leap_year", R::test, 4, takes<>, in_leap_year, 0, M, M},
-    {"days_since", R::compute, 4, takes<Operand>, with_operand<days_between>, 0, M, N},
-    {"years_since", R::compute, 5, takes<Operand>, with_operand<whole_years>, 0, M, N},
-    {"seconds_since", R::compute, 4, takes<Operand>, seconds_since, 0, M, N},
-    {"plus", R::compute, 6, takes<Amount>, with_amount<sum>, P::converts, M, M},
-    {"plus_months", R::compute, 6, takes<Months>, plus_months, 0, M, M},
-    {"end_of_month", R::compute, 6, takes<>, to_end_of_month, 0, M, M},
-    {"round", R::compute, 3, takes<Amount, Origin>, round<Rounding::nearest>, 0, M, M},
-    {"round_down", R::compute, 2, takes<Amount, Origin>, round<Rounding::down>, 0, M, M},
-    {"round_up", R::compute, 3.5, takes<Amount, Origin>, round<Rounding::up>, 0, M, M},
-    {"range", R::compute, 1, takes<Text, Extent>, range, 0, M, M},
-    {"format", R::compute, 1, takes<Layout, InLanguage>, format, 0, M, T},
+    {"date", R::compute, 3, takes<DateOrder, InLanguage, ToUtc, Century>, date, lower_date, 0, T,
+     M},
+    {"date_as", R::compute, 7, takes<Layout, Century>, date_as, lower_date_as, 0, T, M},
+    {"seconds_to_time", R::compute, 4, takes<>, since_epoch<1, 0>, lower_since_epoch<1, 0>, 0, N,
+     M},
+    {"serial_to_date", R::compute, 4, takes<>, since_epoch<seconds_a_day, serial_epoch>,
+     lower_since_epoch<seconds_a_day, serial_epoch>, 0, N, M},
+    {"unix_time", R::compute, 6, takes<>, seconds_since_1970, lower_unix_time, 0, M, N},
+    {"serial_number", R::compute, 5, takes<>, serial_number, lower_serial_number, 0, M, N},
+    {"days_in_year", R::compute, 8, takes<>, days_in_year, lower_days_in_year, 0, M, N},
+    {"in_leap_year", R::test, 4, takes<>, in_leap_year, lower_in_leap_year, 0, M, M},
+    {"days_since", R::compute, 4, takes<Operand>, with_operand<days_between>, lower_days_since, 0,
+     M, N},
+    {"years_since", R::compute, 5, takes<Operand>, with_operand<whole_years>, lower_years_since, 0,
+     M, N},
+    {"seconds_since", R::compute, 4, takes<Operand>, seconds_since, lower_seconds_since, 0, M, N},
+    {"plus", R::compute, 6, takes<Amount>, with_amount<sum>, lower_plus, P::converts, M, M},
+    {"plus_months", R::compute, 6, takes<Months>, plus_months, lower_plus_months, 0, M, M},
+    {"end_of_month", R::compute, 6, takes<>, to_end_of_month, lower_end_of_month, 0, M, M},
+    {"round", R::compute, 3, takes<Amount, Origin>, round<Rounding::nearest>,
+     lower_round<Rounding::nearest>, 0, M, M},
+    {"round_down", R::compute, 2, takes<Amount, Origin>, round<Rounding::down>,
+     lower_round<Rounding::down>, 0, M, M},
+    {"round_up", R::compute, 3.5, takes<Amount, Origin>, round<Rounding::up>,
+     lower_round<Rounding::up>, 0, M, M},
+    {"range", R::compute, 1, takes<Text, Extent>, range, lower_range, 0, M, M},
+    {"format", R::compute, 1, takes<Layout, InLanguage>, format, lower_format, 0, M, T},
 });
 
 /// Layouts of bare numbers, which are dates only if one is told so.

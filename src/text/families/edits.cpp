@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "text/export/patterns.hpp"
 #include "text/families/family.hpp"
 #include "text/language/limits.hpp"
 #include "text/learning/changes.hpp"
@@ -78,17 +79,95 @@ bool arrange(const Step& step, Value& value, Interpreter& interpreter) {
   return rest.empty() && interpreter.made(out, value);
 }
 
+// For export
+
+void lower_squeeze(const Step&, Lowered& value, Lowering& lowering) {
+  const Expr single =
+      core::replace(value.value, regex_of(Pattern::named("spaces"), value, lowering), " ");
+  value.value = core::apply(Op::trim, {single, core::text(" ")});
+}
+
+void lower_keep(const Step& step, Lowered& value, Lowering& lowering) {
+  value.value = join(Matches(step.get<Pattern>(), value, lowering).list(), "");
+}
+
+void lower_replace(const Step& step, Lowered& value, Lowering& lowering) {
+  const Text* with = step.find<Text>();
+  value.value = core::replace(value.value, regex_of(step.get<Pattern>(), value, lowering),
+                              with ? with->value : "");
+}
+
+template <Op Side>
+void lower_pad(const Step& step, Lowered& value, Lowering& lowering) {
+  const Expr width = core::count(step.get<Count>().value);
+  const Expr filler = core::text(step.get<Text>().value);
+  const Expr size = count_characters(value, lowering);
+  if (size == length(value.value) && length(filler) == core::count(1)) {
+    value.value = core::apply(Side, {value.value, width, filler});
+    return;
+  }
+  const Expr padding = core::apply(Op::repeat, {filler, subtract(width, size)});
+  value.value = Side == Op::pad_left ? core::concat({padding, value.value})
+                                     : core::concat({value.value, padding});
+}
+
+void lower_shorten(const Step& step, Lowered& value, Lowering& lowering) {
+  const int most = step.get<Count>().value;
+  const Expr cut = core::concat(
+      {cut_characters(Op::left, most, value, lowering), core::text(step.get<Text>().value)});
+  value.value = choose(compare(Op::less, core::count(most), count_characters(value, lowering)), cut,
+                       value.value);
+}
+
+void lower_reverse(const Step&, Lowered& value, Lowering& lowering) {
+  const std::optional<core::Regex> character = character_in(value, lowering);
+  // DuckDB keeps a carriage return before its line feed.
+  const core::Regex line_end = core::literal("\r\n");
+  value.value =
+      character || !is_never(core::search(value.value, line_end))
+          ? join(core::apply(
+                     Op::reversed,
+                     {find_all(value.value, character.value_or(core::one_of(core::all_chars())))}),
+                 "")
+          : core::apply(Op::reverse, {value.value});
+}
+
+void lower_arrange(const Step& step, Lowered& value, Lowering& lowering) {
+  const string& form = step.get<Form>().value;
+  value.needs(compare(Op::equal, count_characters(value, lowering),
+                      core::count(static_cast<int>(std::ranges::count(form, '#')))));
+  core::Exprs parts;
+  int placed = 0;
+  for (size_t at = 0, end = 0; at < form.size(); at = end) {
+    end = std::min(form[at] == '#' ? form.find_first_not_of('#', at) : form.find('#', at),
+                   form.size());
+    if (form[at] != '#') {
+      parts.push_back(core::text(form.substr(at, end - at)));
+      continue;
+    }
+    const Expr whole =
+        std::exchange(value.value, cut_characters(Op::drop_left, placed, value, lowering));
+    parts.push_back(cut_characters(Op::left, static_cast<int>(end - at), value, lowering));
+    value.value = whole;
+    placed += static_cast<int>(end - at);
+  }
+  value.value = concat(parts);
+}
+
 constexpr auto table = std::to_array<Operator>({
-    {"squeeze", R::rewrite, 4, takes<>, rewrite<squeeze>, P::by_shape},
-    {"keep", R::rewrite, 4.5, takes<Pattern>, rewrite<keep>, P::by_shape},
-    {"remove", R::rewrite, 4.5, takes<Pattern>, rewrite<remove>, P::edits_matches | P::by_shape},
-    {"replace", R::rewrite, 4, takes<Pattern, Text>, rewrite<replace>,
+    {"squeeze", R::rewrite, 4, takes<>, rewrite<squeeze>, lower_squeeze, P::by_shape},
+    {"keep", R::rewrite, 4.5, takes<Pattern>, rewrite<keep>, lower_keep, P::by_shape},
+    {"remove", R::rewrite, 4.5, takes<Pattern>, rewrite<remove>, lower_replace,
      P::edits_matches | P::by_shape},
-    {"pad_left", R::rewrite, 3, takes<Count, Text>, rewrite<pad<true>>, P::by_shape},
-    {"pad_right", R::rewrite, 5, takes<Count, Text>, rewrite<pad<false>>, P::by_shape},
-    {"shorten", R::rewrite, 4, takes<Count, Text>, rewrite<shorten>, P::by_shape},
-    {"reverse", R::rewrite, 9, takes<>, rewrite<reverse>, P::by_shape},
-    {"arrange", R::rewrite, 7, takes<Form>, arrange},
+    {"replace", R::rewrite, 4, takes<Pattern, Text>, rewrite<replace>, lower_replace,
+     P::edits_matches | P::by_shape},
+    {"pad_left", R::rewrite, 3, takes<Count, Text>, rewrite<pad<true>>, lower_pad<Op::pad_left>,
+     P::by_shape},
+    {"pad_right", R::rewrite, 5, takes<Count, Text>, rewrite<pad<false>>, lower_pad<Op::pad_right>,
+     P::by_shape},
+    {"shorten", R::rewrite, 4, takes<Count, Text>, rewrite<shorten>, lower_shorten, P::by_shape},
+    {"reverse", R::rewrite, 9, takes<>, rewrite<reverse>, lower_reverse, P::by_shape},
+    {"arrange", R::rewrite, 7, takes<Form>, arrange, lower_arrange},
 });
 
 /// A form such as "###-####", if the output has the code's characters with only punctuation

@@ -31,13 +31,24 @@ bool decode_base64(const Step&, Value& value, Interpreter& interpreter) {
          out.find('\0') == npos && interpreter.made(out, value);
 }
 
+// For export
+
+void lower_encode_html(const Step&, Lowered& value, Lowering&) {
+  for (const std::string_view sign : {"&", "<", ">", "\""}) {
+    std::string entity;
+    append_html_encoded(sign, entity);
+    value.value = replace(value.value, core::literal(sign), entity);
+  }
+}
+
 constexpr auto table = std::to_array<Operator>({
     {"decode_url", R::rewrite, 4, takes<>, rewrite_plainly<append_url_decoded>},
     {"decode_html", R::rewrite, 4, takes<>, rewrite_plainly<append_html_decoded>},
     {"decode_json", R::rewrite, 4, takes<>, decode_json},
     {"decode_base64", R::rewrite, 8, takes<>, decode_base64},
     {"encode_url", R::rewrite, 4, takes<>, rewrite_plainly<append_url_encoded>},
-    {"encode_html", R::rewrite, 4, takes<>, rewrite_plainly<append_html_encoded>},
+    {"encode_html", R::rewrite, 4, takes<>, rewrite_plainly<append_html_encoded>,
+     lower_encode_html},
     {"encode_base64", R::rewrite, 8, takes<>, encode_base64},
 });
 

@@ -1,11 +1,13 @@
 // A family of operators is one file in this folder, and one line in the list below. The file holds
-// what each operator means and costs, what may be assumed of it, and when to propose it.
+// what each operator means and costs, what may be assumed of it, how it is exported, and when to
+// propose it.
 #pragma once
 
 #include <memory>
 #include <optional>
 #include <span>
 
+#include "text/export/lowering.hpp"
 #include "text/language/interpreter.hpp"
 #include "text/language/operators.hpp"
 #include "text/learning/enumerator.hpp"
@@ -59,6 +61,11 @@ inline constexpr Type T = Type::text;
 inline constexpr Type N = Type::number;
 inline constexpr Type M = Type::moment;
 using R = Role;
+using core::Expr;
+using core::Op;
+using core::operator|;
+using core::operator&;
+using core::operator-;
 namespace P = property;
 
 /// Stores the result if there is one.

@@ -49,6 +49,47 @@ bool evaluate(const Step&, Value& value, Interpreter&) {
   return set(value.number, evaluate_expression(value.text));
 }
 
+// For export
+
+Expr raised(const Expr& base, Decimal exponent) {
+  constexpr int most_factors = 6;
+  exponent = exponent.reduced();
+  if (exponent.scale > 0 || exponent.units < 1 || exponent.units > most_factors ||
+      base->digits.scale > 12) {
+    throw core::Unfaithful{"only small whole powers are exact"};
+  }
+  return exponent.units == 1 ? base : multiply(raised(base, {exponent.units - 1}), base);
+}
+
+void lower_infix(const Step& step, Lowered& value, Lowering& lowering) {
+  Expr a = value.value;
+  Expr b = other_side(step, value, lowering);
+  if (step.op->infix.reversed) std::swap(a, b);
+  switch (step.op->infix.sign[0]) {
+    case '+': value.value = add(a, b); break;
+    case '-': value.value = subtract(a, b); break;
+    case '*': value.value = multiply(a, b); break;
+    case '^': value.value = raised(a, step.get<Amount>().value); break;
+    default:
+      value.needs(negation(compare(Op::equal, b, core::number({}))));
+      if (b != core::number({})) value.value = divide(a, b);
+  }
+}
+
+template <Expr (*Combine)(const Expr&, const Expr&)>
+void lower_percent(const Step& step, Lowered& value, Lowering& lowering) {
+  const Expr factor = Combine(core::number({100}), other_side(step, value, lowering));
+  value.value = multiply(multiply(value.value, factor), core::number({1, 2}));
+}
+
+template <Op Which>
+void lower_extreme(const Step& step, Lowered& value, Lowering& lowering) {
+  const Expr other = other_side(step, value, lowering);
+  value.value = extreme(Which, value.value, other);
+}
+
+// The table
+
 template <class Side, bool (*Apply)(const Step&, Value&, Interpreter&)>
 constexpr Operator infix(string_view name, Bits bits, Infix notation, Properties properties = 0) {
   return {.name = name,
@@ -56,6 +97,7 @@ constexpr Operator infix(string_view name, Bits bits, Infix notation, Properties
           .bits = bits,
           .signature = takes<Side>,
           .apply = Apply,
+          .lower = lower_infix,
           .properties = properties,
           .from = N,
           .to = N,
@@ -73,11 +115,14 @@ constexpr auto table = std::to_array<Operator>({
     infix<Amount, with_amount<power>>("power", 5, {"^"}),
     infix<Amount, with_amount<reversed<difference>>>("subtracted_from", 5, {"-", true}),
     infix<Amount, with_amount<reversed<quotient>>>("dividing", 6, {"/", true}, P::fitted),
-    {"add_percent", R::compute, 6, takes<Operand>, with_operand<by_percent<1>>, 0, N, N},
-    {"subtract_percent", R::compute, 6, takes<Operand>, with_operand<by_percent<-1>>, 0, N, N},
-    {"min", R::compute, 6, takes<Operand>, with_operand<least>, 0, N, N},
-    {"max", R::compute, 6, takes<Operand>, with_operand<greatest>, 0, N, N},
-    {"evaluate", R::compute, 7, takes<>, evaluate, 0, T, N},
+    {"add_percent", R::compute, 6, takes<Operand>, with_operand<by_percent<1>>,
+     lower_percent<core::add>, 0, N, N},
+    {"subtract_percent", R::compute, 6, takes<Operand>, with_operand<by_percent<-1>>,
+     lower_percent<core::subtract>, 0, N, N},
+    {"min", R::compute, 6, takes<Operand>, with_operand<least>, lower_extreme<Op::least>, 0, N, N},
+    {"max", R::compute, 6, takes<Operand>, with_operand<greatest>, lower_extreme<Op::greatest>, 0,
+     N, N},
+    {"evaluate", R::compute, 7, takes<>, evaluate, nullptr, 0, T, N},
 });
 
 /// A constant that floating point gave, of at most nine decimals.

@@ -21,6 +21,39 @@ bool answer(const Step& step, Value& value, Interpreter& interpreter) {
   return !out.empty() && interpreter.made(out, value);
 }
 
+// For export
+
+/// A table of all names or codes of the kinds that were seen, and of the other spellings that were.
+void lower_answer(const Step& step, Lowered& value, Lowering& lowering) {
+  const auto& query = step.get<Query>();
+  const auto* in = step.find<InLanguage>();
+  const Language& language = in != nullptr ? *in->language : english();
+  core::Table answers;
+  const auto add = [&](const string& key) {
+    if (const string_view found = look_up(query, key, language); !found.empty())
+      answers[key] = found;
+  };
+  const auto records = records_of(query.topic, language);
+  const auto add_all = [&](size_t attribute) {
+    for (const auto& record : records) {
+      if (query.country.empty() || record.back() == query.country) add(record[attribute]);
+    }
+  };
+  for (const string& text : lowering.seen(value)) {
+    if (answers.contains(text) || look_up(query, text, language).empty()) continue;
+    add(text);
+    const auto has_it = [&](const auto& record) { return std::ranges::count(record, text) > 0; };
+    const auto record = std::ranges::find_if(records, has_it);
+    add_all(record == records.end() ? 0 : std::ranges::find(*record, text) - record->begin());
+  }
+  if (answers.empty()) std::ranges::for_each(std::array{0, 1, 2}, add_all);
+  value.checks.push_back(
+      {has_key(value.value, answers), compare(Op::equal, value.value, core::text(""))});
+  value.value = look_up(value.value, answers);
+}
+
+// The table
+
 template <Topic About, class... Kinds>
 void asks(Step& step) {
   step.arguments = {Query{About}, Kinds()...};
@@ -28,10 +61,10 @@ void asks(Step& step) {
 
 // In the order of `Topic`.
 constexpr auto table = std::to_array<Operator>({
-    {"country", R::rewrite, 4, asks<Topic::country, InLanguage>, answer},
-    {"subdivision", R::rewrite, 3.5, asks<Topic::subdivision>, answer},
-    {"currency", R::rewrite, 5, asks<Topic::currency, InLanguage>, answer},
-    {"language", R::rewrite, 5, asks<Topic::language, InLanguage>, answer},
+    {"country", R::rewrite, 4, asks<Topic::country, InLanguage>, answer, lower_answer},
+    {"subdivision", R::rewrite, 3.5, asks<Topic::subdivision>, answer, lower_answer},
+    {"currency", R::rewrite, 5, asks<Topic::currency, InLanguage>, answer, lower_answer},
+    {"language", R::rewrite, 5, asks<Topic::language, InLanguage>, answer, lower_answer},
 });
 
 constexpr std::uint8_t its_name = 0;

@@ -3,6 +3,8 @@
 
 #include <algorithm>
 
+#include "text/export/numbers.hpp"
+#include "text/export/patterns.hpp"
 #include "text/families/family.hpp"
 #include "text/language/limits.hpp"
 
@@ -106,27 +108,99 @@ bool fold(const Step&, Value& value, Interpreter& interpreter) {
   });
 }
 
+// For export
+
+void lower_split(const Step& step, Lowered& value, Lowering& lowering) {
+  value.value = core::split(value.value, regex_of(step.get<Pattern>(), value, lowering));
+}
+
+void lower_all(const Step& step, Lowered& value, Lowering& lowering) {
+  value.value = Matches(step.get<Pattern>(), value, lowering).list();
+}
+
+void lower_chunks(const Step& step, Lowered& value, Lowering& lowering) {
+  const core::Regex character =
+      character_in(value, lowering).value_or(core::one_of(core::all_chars()));
+  const int size = step.get<Count>().value;
+  value.value = find_all(value.value, size > 0 ? repeat(character, 1, size) : core::one_of(""));
+}
+
+void lower_each(const Step& step, Lowered& value, Lowering& lowering) {
+  lowering.run_on(*step.get<Body>().program, value);
+}
+
+void lower_join(const Step& step, Lowered& value, Lowering& lowering) {
+  value.value = core::join(lowering.items(value), step.get<Text>().value);
+}
+
+template <Op Order>
+void lower_join_in(const Step& step, Lowered& value, Lowering& lowering) {
+  value.value = core::join(core::apply(Order, {lowering.items(value)}), step.get<Text>().value);
+}
+
+void lower_put_back(const Step&, Lowered& value, Lowering& lowering) {
+  const Expr list = value.value;
+  const core::Regex* regex =
+      list->op == Op::map || list[0] != value.source ? nullptr : list[1].as<core::Regex>();
+  const std::optional<string> separator =
+      regex && list->op == Op::split ? as_literal(*regex) : std::nullopt;
+  const core::Regex everything;
+  if (separator) {
+    value.value = core::join(lowering.items(value, &everything), *separator);
+    return;
+  }
+  if (regex == nullptr || list->op != Op::find_all || !is_run(*regex)) {
+    throw core::Unfaithful{"its items are neither runs of one kind nor parted by one text"};
+  }
+  // What lies between the runs becomes items too, which stay as they are.
+  const core::Regex& member = regex->parts[0];
+  value.value =
+      find_all(value.source, *regex | some(core::one_of(core::all_chars() - member.chars)));
+  value.value = core::join(lowering.items(value, &member), "");
+}
+
+void lower_item(const Step& step, Lowered& value, Lowering& lowering) {
+  const int n = step.get<Position>().value;
+  const Expr items = lowering.items(value);
+  value.needs(compare(Op::at_most, core::count(std::abs(n)), core::apply(Op::size, {items})));
+  value.value = nth(items, n);
+}
+
+void lower_count(const Step&, Lowered& value, Lowering& lowering) {
+  value.value = core::apply(Op::as_number, {core::apply(Op::size, {lowering.items(value)})});
+}
+
+template <Op Combine>
+void lower_fold(const Step&, Lowered& value, Lowering& lowering) {
+  const Partial folded = fold_terms(Combine, lowering.terms(value));
+  value.needs(folded.present);
+  value.value = folded.value;
+}
+
+// The table
+
 /// A digit between items stands in for padding, and a bracket belongs to one of them.
 void odd_separator(const Step& step, Bill& bill) {
   if (step.get<Text>().value.find_first_of("0123456789([") != npos) bill.add({"join", "odd"}, 6);
 }
 
 constexpr auto table = std::to_array<Operator>({
-    {"split", R::spread, 3, takes<Pattern>, split, P::by_shape},
-    {"all", R::spread, 3, takes<Pattern>, all, P::by_shape},
-    {"chunks", R::spread, 7, takes<Count>, chunks, P::by_shape},
-    {"each", R::rewrite, 3, takes<Body>, each, P::by_shape},
-    {"join", R::gather, 2, takes<Text>, join, P::by_shape, T, T, odd_separator},
-    {"join_reversed", R::gather, 7, takes<Text>, join_reversed, P::by_shape},
+    {"split", R::spread, 3, takes<Pattern>, split, lower_split, P::by_shape},
+    {"all", R::spread, 3, takes<Pattern>, all, lower_all, P::by_shape},
+    {"chunks", R::spread, 7, takes<Count>, chunks, lower_chunks, P::by_shape},
+    {"each", R::rewrite, 3, takes<Body>, each, lower_each, P::by_shape},
+    {"join", R::gather, 2, takes<Text>, join, lower_join, P::by_shape, T, T, odd_separator},
+    {"join_reversed", R::gather, 7, takes<Text>, join_reversed, lower_join_in<Op::reversed>,
+     P::by_shape},
     {"join_distinct", R::gather, 6, takes<Text>, join_distinct},
-    {"join_sorted", R::gather, 8, takes<Text>, join_sorted},
-    {"put_back", R::gather, 2, takes<>, put_back, P::in_place | P::by_shape},
-    {"item", R::gather, 2, takes<Position>, item, P::by_shape},
-    {"count", R::gather, 3, takes<>, count, 0, T, N},
-    {"sum", R::gather, 3, takes<>, fold<sum>, 0, N, N},
-    {"product", R::gather, 4.5, takes<>, fold<product>, 0, N, N},
-    {"least", R::gather, 5, takes<>, fold<least>, 0, N, N},
-    {"greatest", R::gather, 5, takes<>, fold<greatest>, 0, N, N},
+    {"join_sorted", R::gather, 8, takes<Text>, join_sorted, lower_join_in<Op::sorted>},
+    {"put_back", R::gather, 2, takes<>, put_back, lower_put_back, P::in_place | P::by_shape},
+    {"item", R::gather, 2, takes<Position>, item, lower_item, P::by_shape},
+    {"count", R::gather, 3, takes<>, count, lower_count, 0, T, N},
+    {"sum", R::gather, 3, takes<>, fold<sum>, lower_fold<Op::add>, 0, N, N},
+    {"product", R::gather, 4.5, takes<>, fold<product>, lower_fold<Op::multiply>, 0, N, N},
+    {"least", R::gather, 5, takes<>, fold<least>, lower_fold<Op::least>, 0, N, N},
+    {"greatest", R::gather, 5, takes<>, fold<greatest>, lower_fold<Op::greatest>, 0, N, N},
 });
 
 /// What stands in the output between two items of a list, if the one soon follows the other.

@@ -5,6 +5,7 @@
 #include <map>
 #include <set>
 
+#include "text/export/patterns.hpp"
 #include "text/families/family.hpp"
 #include "text/language/limits.hpp"
 #include "text/values/indexed_table.hpp"
@@ -58,10 +59,34 @@ bool fetch(const Step& step, Value& value, Interpreter& interpreter) {
   return true;
 }
 
+// For export
+
+void lower_lookup(const Step& step, Lowered& value, Lowering&) {
+  value.needs(has_key(value.value, step.get<Table>()));
+  value.value = look_up(value.value, step.get<Table>());
+}
+
+void lower_simplify(const Step&, Lowered& value, Lowering& lowering) {
+  using namespace core;
+  const Regex sign = one_of(" \t.,;:_-/'\"!()");
+  const Chars plain = lowering.alphabet(value) & Chars(' ', '~');
+  const Chars others = lowering.avoid(value, all_chars() - plain);
+  // Left to ostend are the signs that are kept, and text that is nothing but signs.
+  const Regex kept = (digit() + sign + digit()) |
+                     (text_begin + repeat(literal(" ")) + one_of("-.") + digit()) |
+                     (literal("-") + repeat(literal(" ")) + text_end) | whole(some(sign));
+  const auto fold = [](string_view in, std::string& out) { out += folded(in); };
+  value.assumes(negation(search(
+      value.value, kept | one_of(others - (Chars(0xc0, 0x17f) & chars_of_kind(kind::letter))))));
+  value.value = replace(value.value, sign, "");
+  value.value = in_case(Op::lower, value, lowering);
+  value.value = by_character(fold, value, lowering);
+}
+
 constexpr auto table = std::to_array<Operator>({
-    {"lookup", R::rewrite, 6, takes<Table>, lookup},
+    {"lookup", R::rewrite, 6, takes<Table>, lookup, lower_lookup},
     {"fetch", R::rewrite, 1, takes<Join>, fetch},
-    {"simplify", R::rewrite, 1, takes<>, rewrite_plainly<simplify>},
+    {"simplify", R::rewrite, 1, takes<>, rewrite_plainly<simplify>, lower_simplify},
 });
 
 /// The lookup of the lesson's examples alone, unless two of them with one key disagree.

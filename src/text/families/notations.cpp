@@ -59,11 +59,12 @@ bool abbreviate(const Step& step, Value& value, Interpreter& interpreter) {
 
 // Where every example has the same suffix, a fixed divisor is the better guess.
 constexpr auto table = std::to_array<Operator>({
-    {"from_fraction", R::compute, 5, takes<DecimalComma>, from_fraction, 0, T, N},
-    {"to_fraction", R::compute, 6, takes<>, to_fraction<false>, 0, N, T},
-    {"to_mixed_fraction", R::compute, 6.5, takes<>, to_fraction<true>, 0, N, T},
-    {"abbreviate", R::compute, 14, takes<NumberFormat, Form>, abbreviate<1000>, 0, N, T},
-    {"abbreviate_bytes", R::compute, 14.5, takes<NumberFormat, Form>, abbreviate<1024>, 0, N, T},
+    {"from_fraction", R::compute, 5, takes<DecimalComma>, from_fraction, nullptr, 0, T, N},
+    {"to_fraction", R::compute, 6, takes<>, to_fraction<false>, nullptr, 0, N, T},
+    {"to_mixed_fraction", R::compute, 6.5, takes<>, to_fraction<true>, nullptr, 0, N, T},
+    {"abbreviate", R::compute, 14, takes<NumberFormat, Form>, abbreviate<1000>, nullptr, 0, N, T},
+    {"abbreviate_bytes", R::compute, 14.5, takes<NumberFormat, Form>, abbreviate<1024>, nullptr, 0,
+     N, T},
 });
 
 constexpr auto suffix_series = std::to_array<string_view>(

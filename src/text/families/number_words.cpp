@@ -25,10 +25,12 @@ bool to_words(const Step& step, Value& value, Interpreter& interpreter) {
 }
 
 constexpr auto table = std::to_array<Operator>({
-    {"from_words", R::compute, 6, takes<InLanguage>, from_words, 0, T, N},
-    {"to_words", R::compute, 6, takes<InLanguage>, to_words<Wording::plain>, 0, N, T},
-    {"to_words_with_and", R::compute, 7, takes<InLanguage>, to_words<Wording::verbose>, 0, N, T},
-    {"to_ordinal_words", R::compute, 7, takes<InLanguage>, to_words<Wording::ordinal>, 0, N, T},
+    {"from_words", R::compute, 6, takes<InLanguage>, from_words, nullptr, 0, T, N},
+    {"to_words", R::compute, 6, takes<InLanguage>, to_words<Wording::plain>, nullptr, 0, N, T},
+    {"to_words_with_and", R::compute, 7, takes<InLanguage>, to_words<Wording::verbose>, nullptr, 0,
+     N, T},
+    {"to_ordinal_words", R::compute, 7, takes<InLanguage>, to_words<Wording::ordinal>, nullptr, 0,
+     N, T},
 });
 
 class Proposals final : public Proposer {

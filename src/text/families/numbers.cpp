@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "text/export/numbers.hpp"
+#include "text/export/patterns.hpp"
 #include "text/families/family.hpp"
 #include "text/families/scales.hpp"
 #include "text/learning/written_numbers.hpp"
@@ -14,10 +16,11 @@ using std::size_t;
 using std::string;
 using std::string_view;
 
+char mark_of(const Step& step) { return step.get<DecimalComma>().value ? ',' : '.'; }
+
 template <std::optional<Decimal> (*Read)(string_view, char, Notes&)>
 bool number(const Step& step, Value& value, Interpreter& interpreter) {
-  return set(value.number,
-             Read(value.text, step.get<DecimalComma>().value ? ',' : '.', interpreter.notes));
+  return set(value.number, Read(value.text, mark_of(step), interpreter.notes));
 }
 
 bool duration(const Step&, Value& value, Interpreter&) {
@@ -50,6 +53,49 @@ bool format(const Step& step, Value& value, Interpreter& interpreter) {
   });
 }
 
+// For export
+
+void lower_number(const Step& step, Lowered& value, Lowering& lowering) {
+  lower_reading(mark_of(step), value, lowering);
+}
+
+void lower_quantity(const Step& step, Lowered& value, Lowering& lowering) {
+  lower_reading(mark_of(step), read_quantity, {"k", "K", "M", "B"}, value, lowering);
+}
+
+void lower_bytes(const Step& step, Lowered& value, Lowering& lowering) {
+  lower_reading(mark_of(step), read_bytes, {"B", "KB", "MB", "GB"}, value, lowering);
+}
+
+void lower_length(const Step&, Lowered& value, Lowering& lowering) {
+  value.value = core::apply(Op::as_number, {count_characters(value, lowering)});
+}
+
+void lower_absolute(const Step&, Lowered& value, Lowering&) {
+  value.value = core::absolute(value.value);
+}
+
+void lower_ordinal(const Step&, Lowered& value, Lowering&) {
+  value.needs(compare(Op::at_most, core::number({}), value.value));
+  value.needs(compare(Op::equal, value.value, core::rounded(value.value, Rounding::down, {1})));
+  const Expr digits = write_number(value.value, 0);
+  Expr ending = core::text(ordinal_ending(0));
+  const core::Regex no_teen = core::text_begin | core::one_of("023456789");
+  for (const int last : {3, 2, 1}) {
+    const Expr ends_so =
+        core::search(digits, no_teen + core::literal(std::to_string(last)) + core::text_end);
+    ending = choose(ends_so, core::text(ordinal_ending(last)), ending);
+  }
+  value.value = core::concat({digits, ending});
+}
+
+void lower_format(const Step& step, Lowered& value, Lowering&) {
+  lower_with_range(value,
+                   [&](const Expr& point) { return formatted(point, step.get<NumberFormat>()); });
+}
+
+// The table
+
 /// Decimals are mostly rounded by the format, and to the nearest.
 void one_sided(const Step& step, Bill& bill) {
   if (step.get<Amount>().value.scale > 0) bill.add({"rounding", "decimals one way"}, 2);
@@ -58,23 +104,27 @@ void one_sided(const Step& step, Bill& bill) {
 template <Rounding Way>
 constexpr Operator rounder(string_view name, Bits bits) {
   const auto more = Way == Rounding::nearest ? nullptr : one_sided;
-  return {name, R::compute, bits, takes<Amount, Origin>, round<Way>, 0, N, N, more};
+  return {name, R::compute, bits, takes<Amount, Origin>, round<Way>, lower_round<Way>, 0,
+          N,    N,          more};
 }
 
 constexpr auto table = std::to_array<Operator>({
-    {"number", R::compute, 3, takes<DecimalComma>, number<read_number>, P::by_shape, T, N},
-    {"quantity", R::compute, 6, takes<DecimalComma>, number<read_quantity>, P::reads_unit, T, N},
-    {"bytes", R::compute, 7, takes<DecimalComma>, number<read_bytes>, P::reads_unit, T, N},
-    {"duration", R::compute, 6, takes<>, duration, P::reads_unit, T, N},
-    {"length", R::compute, 10, takes<>, length, 0, T, N},
-    {"absolute", R::compute, 6, takes<>, absolute, 0, N, N},
+    {"number", R::compute, 3, takes<DecimalComma>, number<read_number>, lower_number, P::by_shape,
+     T, N},
+    {"quantity", R::compute, 6, takes<DecimalComma>, number<read_quantity>, lower_quantity,
+     P::reads_unit, T, N},
+    {"bytes", R::compute, 7, takes<DecimalComma>, number<read_bytes>, lower_bytes, P::reads_unit, T,
+     N},
+    {"duration", R::compute, 6, takes<>, duration, lower_sum_of_units, P::reads_unit, T, N},
+    {"length", R::compute, 10, takes<>, length, lower_length, 0, T, N},
+    {"absolute", R::compute, 6, takes<>, absolute, lower_absolute, 0, N, N},
     rounder<Rounding::nearest>("round", 2),
     rounder<Rounding::down>("round_down", 3),
     rounder<Rounding::up>("round_up", 3.5),
     rounder<Rounding::toward_zero>("truncate", 3.25),
-    {"range", R::compute, 1, takes<Text, Extent>, range, 0, N, N},
-    {"format", R::compute, 2, takes<NumberFormat>, format, P::by_shape, N, T},
-    {"ordinal", R::compute, 4, takes<>, ordinal, 0, N, T},
+    {"range", R::compute, 1, takes<Text, Extent>, range, lower_range, 0, N, N},
+    {"format", R::compute, 2, takes<NumberFormat>, format, lower_format, P::by_shape, N, T},
+    {"ordinal", R::compute, 4, takes<>, ordinal, lower_ordinal, 0, N, T},
 });
 
 /// Arithmetic that takes more bits than this has to be borne out by a second example.

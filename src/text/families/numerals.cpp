@@ -38,14 +38,14 @@ bool to_base(const Step& step, Value& value, Interpreter& interpreter) {
 }
 
 constexpr auto table = std::to_array<Operator>({
-    {"from_base", R::compute, 5, takes<Base>, from_base, 0, T, N},
-    {"to_base", R::compute, 5, takes<Base>, to_base, 0, N, T},
-    {"from_roman", R::compute, 6, takes<>, reader<read_roman>, 0, T, N},
-    {"to_roman", R::compute, 6, takes<>, writer<write_roman>, 0, N, T},
-    {"from_letters", R::compute, 9, takes<>, reader<read_column_letters>, 0, T, N},
-    {"to_letters", R::compute, 9, takes<>, writer<write_column_letters>, 0, N, T},
-    {"to_code_point", R::compute, 8, takes<>, reader<read_code_point>, 0, T, N},
-    {"from_code_point", R::compute, 8, takes<>, writer<write_code_point>, 0, N, T},
+    {"from_base", R::compute, 5, takes<Base>, from_base, nullptr, 0, T, N},
+    {"to_base", R::compute, 5, takes<Base>, to_base, nullptr, 0, N, T},
+    {"from_roman", R::compute, 6, takes<>, reader<read_roman>, nullptr, 0, T, N},
+    {"to_roman", R::compute, 6, takes<>, writer<write_roman>, nullptr, 0, N, T},
+    {"from_letters", R::compute, 9, takes<>, reader<read_column_letters>, nullptr, 0, T, N},
+    {"to_letters", R::compute, 9, takes<>, writer<write_column_letters>, nullptr, 0, N, T},
+    {"to_code_point", R::compute, 8, takes<>, reader<read_code_point>, nullptr, 0, T, N},
+    {"from_code_point", R::compute, 8, takes<>, writer<write_code_point>, nullptr, 0, N, T},
 });
 
 class Proposals final : public Proposer {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "text/export/patterns.hpp"
 #include "text/families/family.hpp"
 
 namespace ostend::text::families {
@@ -83,6 +84,86 @@ bool drop_trailing(const Step& step, Value& value, Interpreter&) {
 
 bool or_empty(const Step&, Value&, Interpreter&) { return true; }
 
+// For export
+
+void lower_take(const Step& step, Lowered& value, Lowering& lowering) {
+  const auto& [n, pattern] = step.get<Occurrence>();
+  const Matches matches(pattern, value, lowering);
+  value.needs(matches.at_least(std::abs(n)));
+  value.value = matches.nth(n);
+}
+
+void lower_field(const Step& step, Lowered& value, Lowering& lowering) {
+  const int n = step.get<Position>().value;
+  const core::Regex regex = regex_of(step.get<Pattern>(), value, lowering);
+  value.needs(has_matches(value.value, regex, std::abs(n) - 1));
+  value.value = nth(split(value.value, regex), n);
+}
+
+/// What is `Before` or after the match, `With` it or without.
+template <bool Before, bool With>
+void lower_cut(const Step& step, Lowered& value, Lowering& lowering) {
+  const auto& [n, pattern] = step.get<Occurrence>();
+  const core::Regex regex = regex_of(pattern, value, lowering);
+  const Expr text = value.value;
+  const int steps = std::abs(n);
+  const int way = n > 0 ? 1 : -1;
+  value.needs(has_matches(text, regex, steps));
+  const auto match = [&](int at) {
+    const std::optional<std::string> word = as_literal(regex);
+    return word ? core::text(*word) : nth(find_all(text, regex), way * at);
+  };
+
+  const bool near = Before == (n > 0);  // The side from which the matches are counted.
+  if (near ? steps == 1 : is_never(has_matches(text, regex, steps + 1))) {
+    const Expr field = nth(split(text, regex), near ? way : way * (steps + 1));
+    const Expr kept = With ? match(steps) : core::text("");
+    value.value = Before ? core::concat({field, kept}) : core::concat({kept, field});
+    return;
+  }
+  Expr distance = core::count(0);
+  for (int at = 1; at <= steps; ++at) {
+    distance = add(distance, length(nth(split(text, regex), way * at)));
+    if (at < steps || near == With) distance = add(distance, length(match(at)));
+  }
+  const Op op = near ? (n > 0 ? Op::left : Op::right) : (n > 0 ? Op::drop_left : Op::drop_right);
+  value.value = core::apply(op, {text, distance});
+}
+
+template <Op Cut>
+void lower_count(const Step& step, Lowered& value, Lowering& lowering) {
+  value.value = cut_characters(Cut, step.get<Count>().value, value, lowering);
+}
+
+template <Kinds Unwanted>
+void lower_trim(const Step&, Lowered& value, Lowering& lowering) {
+  const std::string unwanted = core::spell(lowering.alphabet(value) & chars_of_kind(Unwanted));
+  if (!unwanted.empty()) value.value = core::apply(Op::trim, {value.value, core::text(unwanted)});
+}
+
+template <Op End>
+void lower_drop(const Step& step, Lowered& value, Lowering& lowering) {
+  const Pattern& pattern = step.get<Pattern>();
+  const core::Regex regex = regex_of(pattern, value, lowering);
+  if (regex.chars.size() == 1) {
+    value.value = core::apply(End, {value.value, core::text(core::spell(regex.chars))});
+  } else if (matches_anywhere(pattern)) {
+    const core::Regex run = regex.kind == core::Regex::Kind::repeat ? regex : some(regex);
+    value.value = rearrange(
+        value.value, End == Op::trim_left ? core::text_begin + run : run + core::text_end, "");
+  } else {
+    throw core::Unfaithful{"a regular expression would match its pattern in more ways"};
+  }
+}
+
+void lower_or_empty(const Step&, Lowered& value, Lowering&) {
+  const Expr understood = value.understood();
+  value = {choose(value.has_value(), value.value, core::text(""))};
+  value.assumes(understood);
+}
+
+// The table
+
 /// Taking a literal is a roundabout way to write a constant.
 void roundabout(const Step& step, Bill& bill) {
   const std::vector<Atom>& atoms = step.pattern()->atoms;
@@ -90,26 +171,32 @@ void roundabout(const Step& step, Bill& bill) {
 }
 
 template <Span (*Side)(Span, size_t)>
-constexpr Operator cutter(string_view name, Bits bits, decltype(Operator::surcharge) more = {}) {
-  return {name, R::pick, bits, takes<Occurrence>, cut<Side>, 0, T, T, more, cut_at<Side>};
+constexpr Operator cutter(string_view name, Bits bits, decltype(Operator::lower) lower,
+                          decltype(Operator::surcharge) more = {}) {
+  return {name, R::pick, bits, takes<Occurrence>, cut<Side>, lower, 0, T, T, more, cut_at<Side>};
 }
 
 constexpr auto picking = std::to_array<Operator>({
-    cutter<itself>("take", 2, roundabout),
-    {"field", R::pick, 2, takes<Position, Pattern>, field, 0, T, T, nullptr, field_at},
-    cutter<after>("after", 2.5),
-    cutter<before>("before", 2.5),
-    cutter<starting_at>("starting_at", 3.5),
-    cutter<ending_at>("ending_at", 3.5),
-    {"left", R::pick, 3, takes<Count>, by_position<from_start, before>},
-    {"right", R::pick, 4.5, takes<Count>, by_position<from_end, after>},
-    {"drop_left", R::pick, 5, takes<Count>, by_position<from_start, after>},
-    {"drop_right", R::pick, 5.5, takes<Count>, by_position<from_end, before>},
-    {"drop_leading", R::pick, 4.5, takes<Pattern>, drop_leading, P::edits_matches},
-    {"drop_trailing", R::pick, 4.5, takes<Pattern>, drop_trailing, P::edits_matches},
-    {"trim", R::pick, 2, takes<>, trim<kind::space>},
-    {"trim_punctuation", R::pick, 5, takes<>, trim<kind::space | kind::symbol>},
-    {"or_empty", R::rescue, 6, takes<>, or_empty},
+    cutter<itself>("take", 2, lower_take, roundabout),
+    {"field", R::pick, 2, takes<Position, Pattern>, field, lower_field, 0, T, T, nullptr, field_at},
+    cutter<after>("after", 2.5, lower_cut<false, false>),
+    cutter<before>("before", 2.5, lower_cut<true, false>),
+    cutter<starting_at>("starting_at", 3.5, lower_cut<false, true>),
+    cutter<ending_at>("ending_at", 3.5, lower_cut<true, true>),
+    {"left", R::pick, 3, takes<Count>, by_position<from_start, before>, lower_count<Op::left>},
+    {"right", R::pick, 4.5, takes<Count>, by_position<from_end, after>, lower_count<Op::right>},
+    {"drop_left", R::pick, 5, takes<Count>, by_position<from_start, after>,
+     lower_count<Op::drop_left>},
+    {"drop_right", R::pick, 5.5, takes<Count>, by_position<from_end, before>,
+     lower_count<Op::drop_right>},
+    {"drop_leading", R::pick, 4.5, takes<Pattern>, drop_leading, lower_drop<Op::trim_left>,
+     P::edits_matches},
+    {"drop_trailing", R::pick, 4.5, takes<Pattern>, drop_trailing, lower_drop<Op::trim_right>,
+     P::edits_matches},
+    {"trim", R::pick, 2, takes<>, trim<kind::space>, lower_trim<kind::space>},
+    {"trim_punctuation", R::pick, 5, takes<>, trim<kind::space | kind::symbol>,
+     lower_trim<kind::space | kind::symbol>},
+    {"or_empty", R::rescue, 6, takes<>, or_empty, lower_or_empty},
 });
 
 constexpr auto table = [] {

@@ -49,6 +49,53 @@ bool write_with_range(Value& value, Interpreter& interpreter, const auto& write)
   return interpreter.made(out, value);
 }
 
+// For export
+
+/// The step's amount or operand.
+inline Expr other_side(const Step& step, Lowered& value, Lowering& lowering) {
+  const auto* amount = step.find<Amount>();
+  return amount != nullptr ? core::number(amount->value) : lowering.operand(step, value).value;
+}
+
+/// Applies `change` to a number, or to a moment's seconds.
+Expr on_scale(const Expr& point, const auto& change) {
+  return point->sort == core::Sort::moment ? moment_at(change(seconds(point))) : change(point);
+}
+
+/// No target has all years, so a moment may move by some centuries at most.
+inline Decimal near_enough(const Expr& point, Decimal amount) {
+  if (point->sort == core::Sort::moment && amount.magnitude() > Decimal{10'000'000'000}) {
+    throw core::Unfaithful{"it moves a date too far"};
+  }
+  return amount;
+}
+
+inline Expr shifted(const Expr& point, Decimal amount) {
+  return on_scale(
+      point, [&](const Expr& at) { return add(at, core::number(near_enough(point, amount))); });
+}
+
+template <Rounding Way>
+void lower_round(const Step& step, Lowered& value, Lowering&) {
+  const Decimal multiple = near_enough(value.value, step.get<Amount>().value);
+  value.value = on_scale(value.value, [&](const Expr& at) {
+    return core::rounded(at, Way, multiple, step.get<Origin>().value);
+  });
+}
+
+inline void lower_range(const Step& step, Lowered& value, Lowering&) { value.range = &step; }
+
+void lower_with_range(Lowered& value, const auto& write) {
+  core::Exprs parts{write(value.value)};
+  if (const Step* range = std::exchange(value.range, nullptr)) {
+    parts.push_back(core::text(range->get<Text>().value));
+    parts.push_back(write(shifted(value.value, range->get<Extent>().value)));
+  }
+  value.value = concat(parts);
+}
+
+// For learning
+
 /// Steps that round `from` to `to`, each to one of the multiples.
 template <Type Of>
 std::vector<Steps> roundings(Decimal from, Decimal to, std::span<const Decimal> multiples) {

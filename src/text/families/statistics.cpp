@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "text/export/numbers.hpp"
 #include "text/families/family.hpp"
 #include "text/learning/written_numbers.hpp"
 
@@ -60,14 +61,31 @@ bool statistic(const Step&, Value& value, Interpreter& interpreter) {
   return !numbers.empty() && set(value.number, Of(numbers));
 }
 
+// For export
+
+void lower_mean(const Step&, Lowered& value, Lowering& lowering) {
+  std::vector<Partial> terms = lowering.terms(value);
+  const Partial all = fold_terms(Op::add, terms);
+  for (Partial& term : terms) term.value = core::number({1});
+  value.needs(all.present);
+  value.value = core::divide(all.value, fold_terms(Op::add, terms).value);
+}
+
+void lower_spread(const Step&, Lowered& value, Lowering& lowering) {
+  const std::vector<Partial> terms = lowering.terms(value);
+  const Partial greatest = fold_terms(Op::greatest, terms);
+  value.needs(greatest.present);
+  value.value = subtract(greatest.value, fold_terms(Op::least, terms).value);
+}
+
 constexpr auto table = std::to_array<Operator>({
-    {"mean", R::gather, 4.5, takes<>, statistic<mean>, 0, N, N},
-    {"median", R::gather, 7, takes<>, statistic<median>, 0, N, N},
-    {"spread", R::gather, 8, takes<>, statistic<spread>, 0, N, N},
-    {"standard_deviation", R::gather, 7, takes<>, statistic<deviation<1>>, 0, N, N},
-    {"population_deviation", R::gather, 8, takes<>, statistic<deviation<0>>, 0, N, N},
-    {"variance", R::gather, 8, takes<>, statistic<variance<1>>, 0, N, N},
-    {"population_variance", R::gather, 9, takes<>, statistic<variance<0>>, 0, N, N},
+    {"mean", R::gather, 4.5, takes<>, statistic<mean>, lower_mean, 0, N, N},
+    {"median", R::gather, 7, takes<>, statistic<median>, nullptr, 0, N, N},
+    {"spread", R::gather, 8, takes<>, statistic<spread>, lower_spread, 0, N, N},
+    {"standard_deviation", R::gather, 7, takes<>, statistic<deviation<1>>, nullptr, 0, N, N},
+    {"population_deviation", R::gather, 8, takes<>, statistic<deviation<0>>, nullptr, 0, N, N},
+    {"variance", R::gather, 8, takes<>, statistic<variance<1>>, nullptr, 0, N, N},
+    {"population_variance", R::gather, 9, takes<>, statistic<variance<0>>, nullptr, 0, N, N},
 });
 
 class Proposals final : public Proposer {

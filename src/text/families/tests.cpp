@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "text/export/patterns.hpp"
 #include "text/families/family.hpp"
 
 namespace ostend::text::families {
@@ -37,16 +38,64 @@ bool is_one_of(const Step& step, Value& value, Interpreter&) {
 }
 bool filled(const Step&, Value& value, Interpreter&) { return !is_blank(value.text); }
 
+// For export
+
+template <bool Wanted>
+void lower_contains(const Step& step, Lowered& value, Lowering& lowering) {
+  const Expr found = Matches(step.get<Pattern>(), value, lowering).at_least(1);
+  value.needs(Wanted ? found : negation(found));
+}
+
+void lower_starts_with(const Step& step, Lowered& value, Lowering& lowering) {
+  value.needs(
+      core::search(value.value, core::text_begin + regex_of(step.get<Pattern>(), value, lowering)));
+}
+
+void lower_ends_with(const Step& step, Lowered& value, Lowering& lowering) {
+  const core::Regex regex = regex_of(step.get<Pattern>(), value, lowering);
+  value.needs(core::search(value.value, regex + core::text_end));
+  if (matches_anywhere(step.get<Pattern>())) return;
+  value.needs(compare(Op::equal, nth(split(value.value, regex), -1), core::text("")));
+}
+
+void lower_is(const Step& step, Lowered& value, Lowering& lowering) {
+  value.needs(core::search(value.value, whole(regex_of(step.get<Pattern>(), value, lowering))));
+}
+
+void lower_has_exactly(const Step& step, Lowered& value, Lowering& lowering) {
+  const Expr found = Matches(step.get<Pattern>(), value, lowering).count();
+  value.needs(compare(Op::equal, found, core::count(step.get<Count>().value)));
+}
+
+void lower_has_at_least(const Step& step, Lowered& value, Lowering& lowering) {
+  value.needs(Matches(step.get<Pattern>(), value, lowering).at_least(step.get<Count>().value));
+}
+
+void lower_is_one_of(const Step& step, Lowered& value, Lowering&) {
+  core::Table choices;
+  for (const std::string& choice : step.get<Choices>()) choices[choice];
+  value.needs(has_key(value.value, choices));
+}
+
+void lower_filled(const Step&, Lowered& value, Lowering& lowering) {
+  value.needs(Matches(Pattern::named("word"), value, lowering).at_least(1));
+}
+
 constexpr auto table = std::to_array<Operator>({
-    {"contains", R::test, 2, takes<Pattern>, contains, P::needs_match | P::by_shape},
-    {"lacks", R::test, 2.5, takes<Pattern>, lacks, P::edits_matches | P::by_shape},
-    {"starts_with", R::test, 3, takes<Pattern>, starts_with, P::needs_match | P::by_shape},
-    {"ends_with", R::test, 3, takes<Pattern>, ends_with, P::needs_match | P::by_shape},
-    {"is", R::test, 3, takes<Pattern>, is, P::needs_match | P::by_shape | P::tests_whole},
-    {"has_exactly", R::test, 4, takes<Count, Pattern>, has_exactly, P::by_shape},
-    {"has_at_least", R::test, 3.5, takes<Count, Pattern>, has_at_least, P::by_shape},
-    {"is_one_of", R::test, 4.5, takes<Choices>, is_one_of, P::tests_whole},
-    {"filled", R::test, 2, takes<>, filled, P::by_shape},
+    {"contains", R::test, 2, takes<Pattern>, contains, lower_contains<true>,
+     P::needs_match | P::by_shape},
+    {"lacks", R::test, 2.5, takes<Pattern>, lacks, lower_contains<false>,
+     P::edits_matches | P::by_shape},
+    {"starts_with", R::test, 3, takes<Pattern>, starts_with, lower_starts_with,
+     P::needs_match | P::by_shape},
+    {"ends_with", R::test, 3, takes<Pattern>, ends_with, lower_ends_with,
+     P::needs_match | P::by_shape},
+    {"is", R::test, 3, takes<Pattern>, is, lower_is, P::needs_match | P::by_shape | P::tests_whole},
+    {"has_exactly", R::test, 4, takes<Count, Pattern>, has_exactly, lower_has_exactly, P::by_shape},
+    {"has_at_least", R::test, 3.5, takes<Count, Pattern>, has_at_least, lower_has_at_least,
+     P::by_shape},
+    {"is_one_of", R::test, 4.5, takes<Choices>, is_one_of, lower_is_one_of, P::tests_whole},
+    {"filled", R::test, 2, takes<>, filled, lower_filled, P::by_shape},
 });
 
 class Proposals final : public Proposer {

@@ -34,9 +34,10 @@ bool abbreviation(const Step& step, Value& value, Interpreter& interpreter) {
 }
 
 constexpr auto table = std::to_array<Operator>({
-    {"zoned_date", R::compute, 7, takes<DateOrder, ToZone>, zoned_date, P::reads_unit, T, M},
-    {"change_zone", R::compute, 5, takes<FromZone, ToZone>, change_zone, 0, M, M},
-    {"zone_abbreviation", R::compute, 2, takes<ToZone>, abbreviation, 0, M, T},
+    {"zoned_date", R::compute, 7, takes<DateOrder, ToZone>, zoned_date, nullptr, P::reads_unit, T,
+     M},
+    {"change_zone", R::compute, 5, takes<FromZone, ToZone>, change_zone, nullptr, 0, M, M},
+    {"zone_abbreviation", R::compute, 2, takes<ToZone>, abbreviation, nullptr, 0, M, T},
 });
 
 constexpr int minutes_a_day = 24 * 60;

@@ -11,6 +11,8 @@
 namespace ostend::text {
 
 class Interpreter;
+class Lowering;
+struct Lowered;
 
 /// What passes from step to step.
 struct Value {
@@ -73,6 +75,9 @@ struct Operator {
 
   /// False if there is no result.
   bool (*apply)(const Step& step, Value& value, Interpreter& interpreter);
+
+  /// Says the same in the core that rules are exported by. Null if it cannot be said there.
+  void (*lower)(const Step& step, Lowered& value, Lowering& lowering) = nullptr;
 
   Properties properties = 0;
   Type from = Type::text;

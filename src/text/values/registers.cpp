@@ -64,6 +64,8 @@ class Register {
  public:
   void add(Record record) { records_.push_back(std::move(record)); }
 
+  std::span<const Record> records() const { return records_; }
+
   /// Makes it a name of the last record.
   void add_name(string_view name) {
     if (!name.empty()) index_[key_of(name)].push_back(records_.size() - 1);
@@ -279,6 +281,10 @@ string_view look_up(const Query& query, string_view text, const Language& langua
     answer = &record[query.attribute];
   });
   return answer == nullptr || ambiguous ? string_view() : *answer;
+}
+
+std::span<const Record> records_of(Topic topic, const Language& language) {
+  return register_of(topic, language).records();
 }
 
 std::vector<string_view> countries_with_subdivision(string_view text) {

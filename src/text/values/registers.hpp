@@ -34,6 +34,9 @@ bool is_available(Topic topic);
 /// differ.
 std::string_view look_up(const Query& query, std::string_view text, const Language& language);
 
+/// The attributes of everything that the topic has.
+std::span<const std::vector<std::string>> records_of(Topic topic, const Language& language);
+
 /// The codes of the countries that have a subdivision of that name or code.
 std::vector<std::string_view> countries_with_subdivision(std::string_view text);
 

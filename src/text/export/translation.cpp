@@ -1,0 +1,172 @@
+#include "text/export/translation.hpp"
+
+#include <algorithm>
+
+#include "ostend/derived.hpp"
+#include "ostend/export.hpp"
+#include "text/doubt/model.hpp"
+#include "text/export/forms.hpp"
+#include "text/export/guard.hpp"
+#include "text/export/patterns.hpp"
+#include "text/language/limits.hpp"
+#include "text/language/notation.hpp"
+
+namespace ostend::text {
+namespace {
+
+using namespace core;
+using std::size_t;
+using std::string;
+
+/// For code that is to take rows of any kind: Latin, Greek and Cyrillic text with common signs.
+Chars usual_alphabet() {
+  const Chars letters = Chars(0x386, 0x3ce).add(0x400, 0x45f) & chars_of_kind(kind::letter);
+  return chars_of("\t\n\r€™−")
+             .add(' ', '~')
+             .add(0xa0, 0x17f)
+             .add(0x300, 0x36f)
+             .add(0x2010, 0x2027) |
+         letters;
+}
+
+std::vector<Lowering::Column> columns_for(const Texts& names, std::span<const Specimen> rows,
+                                          bool any_row) {
+  std::vector<Lowering::Column> columns;
+  for (size_t at = 0; at < names.size(); ++at) {
+    Lowering::Column& column = columns.emplace_back(names[at]);
+    Chars sure;
+    for (const Specimen& row : rows) {
+      if (row.sure || any_row)
+        (row.origin == Specimen::Origin::variation ? sure : column.seen)
+            .addAll(chars_of(row.cells[at]));
+    }
+    column.seen.remove(0);
+    column.alphabet =
+        alphabet_like(column.seen | sure) | (any_row ? usual_alphabet() : Chars(' ', '~'));
+  }
+  return columns;
+}
+
+/// The texts that the code looks for.
+Texts words_in(const Expr& expr) {
+  Texts words;
+  walk(expr, [&](const Expr& part) {
+    if (const auto* table = part.as<Table>()) {
+      for (const auto& [key, value] : *table) words.push_back(key);
+    }
+    const auto word =
+        part.as<Regex>() ? as_literal(unanchored(*part.as<Regex>()).body) : std::nullopt;
+    if (word || part.as<string>()) words.push_back(word ? *word : *part.as<string>());
+    return true;
+  });
+  std::erase(words, "");
+  return words;
+}
+
+/// The words and numbers in a program's text constants.
+std::vector<string> constants_of(const Program& program) {
+  const Texts names(limits::columns, "c");
+  const string notation = print(program, names);
+  std::vector<string> found;
+  bool inside = false;
+  for (size_t at = 0, end = 0; at < notation.size(); at = end) {
+    end = notation[at] == '\\' ? at + 2 : token_end(notation, at);
+    inside ^= notation[at] == '"';
+    if (inside && (kind_at(notation, at) & kind::alphanumeric) && end - at > 2)
+      found.push_back(notation.substr(at, end - at));
+  }
+  return found;
+}
+
+/// Those that can be lowered, and hold nothing of the examples that the rule does not.
+Exprs lower_rivals(const Model& model, Lowering lowering) {
+  std::vector<Program> programs;
+  for (const Rival& rival : model.rivals) programs.push_back(rival.program);
+  for (const Assumption& assumption : model.assumptions) {
+    if (!assumption.holds()) programs.push_back(with_opposite(model.program, assumption));
+  }
+  const std::vector<string> own = constants_of(model.program);
+  const auto is_own = [&](const string& word) { return std::ranges::count(own, word) > 0; };
+  const auto is_there = [&](size_t column) {
+    return column < lowering.columns().size() && !lowering.columns()[column].name.empty();
+  };
+  Exprs rivals;
+  for (const Program& program : programs) {
+    if (!std::ranges::all_of(columns_of(program), is_there) ||
+        !std::ranges::all_of(constants_of(program), is_own))
+      continue;
+    try {
+      Lowering fresh = lowering;
+      const std::vector<LoweredBranch> branches = fresh.lower(program);
+      rivals.push_back(assemble(branches, fresh.restrictions(&lowering), {}));
+    } catch (const Untranslatable&) {
+      continue;
+    }
+  }
+  return rivals;
+}
+
+std::vector<Texts> cells_of(std::span<const Specimen> rows, bool any_row) {
+  std::vector<Texts> cells;
+  for (const Specimen& row : rows) {
+    if (row.sure || any_row) cells.push_back(row.cells);
+  }
+  return cells;
+}
+
+/// What the rule's steps look for, as far as they can be lowered without rows.
+Texts words_of(const Model& model, const Texts& names) {
+  try {
+    Lowering lowering(columns_for(names, {}, true), {});
+    return words_in(assemble(lowering.lower(model.program), {}, {}));
+  } catch (const Untranslatable&) {
+    return {};
+  }
+}
+
+Expr guarded(const Rule& rule, const Texts& names, std::vector<Specimen> rows, bool guess) {
+  const Model& model = rule.model();
+  const bool has_table = !rows.empty();
+  if (!has_table) rows = rows_like_examples(rule, words_of(model, names));
+  const bool is_ever_sure = std::ranges::any_of(rows, &Specimen::sure);
+  const std::vector<Texts> specimens = cells_of(rows, guess || !is_ever_sure);
+
+  // A rule that was written by hand doubts little but dates and numbers that have two readings.
+  const bool any_row = guess || model.branches.empty();
+  if (!guess) {
+    std::vector<Specimen> sure;
+    std::ranges::copy_if(rows, std::back_inserter(sure), &Specimen::sure);
+    if (!any_row) std::ranges::move(variations(rule, sure), std::back_inserter(rows));
+  }
+  Lowering lowering(columns_for(names, rows, any_row), specimens);
+  std::vector<LoweredBranch> branches = lowering.lower(model.program);
+  if (guess || (any_row && !has_table)) return assemble(branches, lowering.restrictions(), {});
+  if (!is_ever_sure && !has_table) {
+    throw Error({}, "the saved rule does not show what the rows look like that it is sure of",
+                Remedy::none);
+  }
+
+  const size_t read = columns_of(model.program).size();
+  const Guard guard = fit_guard(lowering, branches, lower_rivals(model, lowering), rows, read);
+  for (size_t column = 0; column < read; ++column) {
+    if (guard.forms[column]) lowering.hold_to(column, *guard.forms[column]);
+  }
+  branches = lowering.lower(model.program);
+  return assemble(branches, lowering.restrictions(), guard.by_branch);
+}
+
+}  // namespace
+
+Expr translate(const Rule& rule, const Texts& names, std::vector<Specimen> rows, bool guess) {
+  for (const string& name : rule.columns_in_notation()) {
+    if (DerivedColumn::named(name))
+      throw Untranslatable("", column_label(name) + " comes from earlier rows");
+  }
+  try {
+    return guarded(rule, names, std::move(rows), guess);
+  } catch (const Unfaithful& failure) {
+    throw Untranslatable("", failure.why);
+  }
+}
+
+}  // namespace ostend::text
