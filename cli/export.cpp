@@ -45,6 +45,10 @@ class Export final : public Command {
       const Exported exported = export_rule(chosen_rule(), settings_, options_);
       write_file(output_, exported.code);
       if (exported.coverage) remark(exported.coverage->summary());
+      if (exported.covers_nothing)
+        remark(
+            "the rule is sure of no row, so the code only gives null; learn it from more examples, "
+            "or give --guess");
       return Exit::done;
     } catch (const Untranslatable& refusal) {
       remark(fmt::format("ostend: {}", refusal.what()));

@@ -41,6 +41,7 @@ struct Coverage {
 struct Exported {
   std::string code;
   std::optional<Coverage> coverage;
+  bool covers_nothing = false;  ///< The rule is sure of no row, so the code only gives null.
 };
 
 /// The rule has a step that no code could be trusted to do as ostend does.

@@ -218,8 +218,10 @@ Exported export_rule(const Rule& rule, const ExportSettings& settings, const Opt
   if (settings.check) {
     std::tie(code, exported.coverage) = fit_to_table(rule, settings, options);
   } else {
-    code = text::translate(rule, rule.columns_in_notation(), {}, settings.guess);
+    const auto read = rule.columns().first(rule.columns_in_notation().size());
+    code = text::translate(rule, {read.begin(), read.end()}, {}, settings.guess);
   }
+  exported.covers_nothing = code == text::core::none();
   exported.code =
       settings.to == ExportTarget::python
           ? emit_python(code, rule.target().empty() ? "output" : rule.target(), rule.notation())

@@ -115,12 +115,12 @@ def test_rows_of_another_kind_get_null_unless_a_guess_is_wanted(ostend, targets,
 
 @pytest.mark.parametrize("options", [(), ("--check", "table.csv")])
 def test_another_unit_gets_null(ostend, targets, options):
-    rows = [(f"{n} kg", f"{1000 * n}") for n in (12, 7, 31, 18, 9, 25)]
+    rows = [(f"{n} kg", f"{n} kilos") for n in (12, 7, 31, 18, 9, 25)]
     rule = learn(ostend, ["weight"], rows, 4)
     found = values_in_all(
         ostend, targets, rule, ["weight"], [("14 kg",), ("14 lb",), ("14 g",)], *options
     )
-    assert found == ["14000", None, None]
+    assert found == ["14 kilos", None, None]
 
 
 @pytest.mark.parametrize("options", [(), ("--check", "table.csv")])

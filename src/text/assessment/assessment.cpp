@@ -29,21 +29,26 @@ void assume(Model& model, const Evidence& evidence) {
   }
 }
 
-/// One for each shape, the examples' first.
+/// One for each shape first, and then others while there is room.
 void keep_masks(Model& model, const Evidence& evidence) {
   constexpr size_t most_masks = 48;
   constexpr size_t longest = 1000;
   const std::vector<size_t> read = columns_of(model.program);
-  std::set<std::uint64_t> shapes;
+  std::set<std::uint64_t> known;
   Row cells(read.size());
-  for (const std::vector<Row>* rows : {&evidence.examples, &evidence.rows}) {
-    for (const Row& row : *rows) {
-      std::ranges::transform(read, cells.begin(), [&](size_t column) { return row[column]; });
-      const bool is_long =
-          std::ranges::any_of(cells, [](auto cell) { return cell.size() > longest; });
-      if (is_long || model.masks.size() == most_masks || !shapes.insert(shape_hash(cells)).second)
-        continue;
-      std::ranges::transform(cells, std::back_inserter(model.masks.emplace_back()), mask_of);
+  for (const bool by_shape : {true, false}) {
+    for (const std::vector<Row>* rows : {&evidence.examples, &evidence.rows}) {
+      for (const Row& row : *rows) {
+        if (model.masks.size() == most_masks) return;
+        std::ranges::transform(read, cells.begin(), [&](size_t column) { return row[column]; });
+        if (std::ranges::any_of(cells, [](auto cell) { return cell.size() > longest; })) continue;
+        const bool plain = std::ranges::all_of(cells, [](auto cell) { return is_ascii(cell); });
+        if (by_shape && !known.insert(shape_hash(cells) + (plain ? 1 : 0)).second) continue;
+        std::uint64_t exact = 0;
+        for (const std::string_view cell : cells) exact = exact_shape_hash(cell, exact);
+        if (known.insert(exact).second)
+          std::ranges::transform(cells, std::back_inserter(model.masks.emplace_back()), mask_of);
+      }
     }
   }
 }

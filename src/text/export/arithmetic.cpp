@@ -87,6 +87,8 @@ Expr to_whole(const Expr& value, Rounding way) {
 Expr sum_or_difference(Op op, const Expr& a, const Expr& b) {
   if (b.as<Decimal>() && b.as<Decimal>()->units == 0) return a;
   if (a->sort == Sort::count) {
+    if (a->op == Op::add && op == Op::add && a[1].as<Decimal>() && b.as<Decimal>())
+      return add(a[0], add(a[1], b));
     if (!a.as<Decimal>() || !b.as<Decimal>()) return apply(op, {a, b});
     const auto other = static_cast<int>(b.as<Decimal>()->units);
     return count(static_cast<int>(a.as<Decimal>()->units) + (op == Op::add ? other : -other));

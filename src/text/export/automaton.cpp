@@ -17,6 +17,7 @@ constexpr UChar32 begin_symbol = -1;
 constexpr UChar32 end_symbol = -2;
 
 constexpr std::size_t most_states = 2000;
+constexpr std::size_t most_pairs = 500;
 
 /// Thompson's automaton.
 class Automaton {
@@ -100,30 +101,46 @@ class Automaton {
   }
 
   States closure(States open) const {
-    std::set<int> reached;
+    std::vector<bool> seen(states_.size());
+    States reached;
     while (!open.empty()) {
       const int state = open.back();
       open.pop_back();
-      if (reached.insert(state).second) {
-        open.insert(open.end(), states_[state].free.begin(), states_[state].free.end());
-      }
+      if (seen[state]) continue;
+      seen[state] = true;
+      if (states_[state].reads != nullptr || state == accepting_) reached.push_back(state);
+      open.insert(open.end(), states_[state].free.begin(), states_[state].free.end());
     }
-    return {reached.begin(), reached.end()};
+    std::ranges::sort(reached);
+    return reached;
   }
 
   std::vector<State> states_;
   int accepting_;
 };
 
+/// Whether some text of that alphabet might match. Anchors are taken to.
+bool may_match(const Regex& regex, const Chars& alphabet) {
+  const auto part_may = [&](const Regex& part) { return may_match(part, alphabet); };
+  if (regex.kind == Kind::one_of) return regex.chars.containsSome(alphabet);
+  if (regex.kind == Kind::either) return std::ranges::any_of(regex.parts, part_may);
+  return (regex.kind == Kind::repeat && regex.least == 0) ||
+         std::ranges::all_of(regex.parts, part_may);
+}
+
 }  // namespace
 
 std::optional<bool> decide(const Regex& sought, const Regex& form, const Chars& alphabet) {
+  if (!may_match(sought, alphabet)) return false;
   const Regex skipped = repeat(one_of(all_chars()) | text_begin | text_end);
   const Regex anywhere = skipped + sought + skipped;
   const Regex entire = whole(form);
   const Automaton finder(anywhere);
   const Automaton texts(entire);
   if (!finder.is_whole() || !texts.is_whole()) return {};
+
+  const States empty_text = finder.step(finder.step(finder.start(), begin_symbol), end_symbol);
+  if (form == anything() && !finder.accepts(empty_text)) return {};
 
   std::vector<Chars> classes{alphabet};
   finder.refine(classes);
@@ -150,7 +167,7 @@ std::optional<bool> decide(const Regex& sought, const Regex& form, const Chars& 
       next.second = finder.step(in_finder, symbol);
       if (seen.insert(next).second) open.push_back(std::move(next));
     }
-    if (seen.size() > most_states) return {};
+    if (seen.size() > most_pairs) return {};
   }
   return verdict;
 }

@@ -150,6 +150,15 @@ Expr compare(Op op, const Expr& a, const Expr& b) {
   if (a.as<Decimal>() && b.as<Decimal>()) {
     return truth(op != Op::equal && *a.as<Decimal>() < *b.as<Decimal>());
   }
+  // A length is compared as the count that it is.
+  const auto as_count = [](const Expr& side) -> std::optional<Expr> {
+    const auto* known = side.as<Decimal>();
+    if (known && known->scale == 0 && known->exponent() < 9)
+      return count(static_cast<int>(known->units));
+    return side->op == Op::as_number ? std::optional(side[0]) : std::nullopt;
+  };
+  if (a->sort == Sort::number && as_count(a) && as_count(b))
+    return apply(op, {*as_count(a), *as_count(b)});
   // The digits of a number compared with those of another must fit in one type.
   if (a->sort == Sort::number) subtract(a, b);
   return apply(op, {a, b});
@@ -158,6 +167,17 @@ Expr compare(Op op, const Expr& a, const Expr& b) {
 Expr search(const Expr& text, const Regex& regex) {
   if (const auto known = decide(regex, text->form, text->alphabet)) return truth(*known);
   const Anchored sought = unanchored(regex);
+  // A pattern that ends in anything need not be followed to the end.
+  if (Regex body = sought.body; body.kind == Regex::Kind::sequence && body.parts.size() > 1) {
+    if (sought.ends && body.parts.back() == anything()) {
+      body.parts.pop_back();
+      return search(text, (sought.begins ? text_begin : Regex()) + body);
+    }
+    if (sought.begins && body.parts.front() == anything()) {
+      body.parts.erase(body.parts.begin());
+      return search(text, body + (sought.ends ? text_end : Regex()));
+    }
+  }
   if (const auto word = as_literal(sought.body); word && sought.begins && sought.ends) {
     return compare(Op::equal, text, core::text(*word));
   }

@@ -86,7 +86,9 @@ enum class Op : std::uint8_t {
 
   read_moment,  ///< (text, layout), which has that layout and is a moment
   moment_at,
-  add_months,  ///< (moment, count)
+  add_seconds,   ///< (moment, count)
+  start_of_bin,  ///< (moment, seconds in a bin, seconds from the start of the year 1 to a bin)
+  add_months,    ///< (moment, count)
 
   all,  ///< From left to right, and no further than needed
   any,

@@ -38,6 +38,15 @@ Code Emitter::fill(const Expr& expr, std::initializer_list<std::span<const Synta
   throw std::logic_error("an emitter lacks an operation of the core");
 }
 
+Code Emitter::comparing(const Expr& expr, string_view equals) {
+  const bool turned = expr[0]->op == Op::constant;
+  const string sign = expr->op == Op::equal
+                          ? string(equals)
+                          : string(turned ? ">" : "<") + (expr->op == Op::less ? "" : "=");
+  return fill(turned ? "@1 " + sign + " @0" : "@0 " + sign + " @1", expr->args,
+              Binding::comparison);
+}
+
 Code Emitter::chain(const Exprs& args, string_view between, Binding binding) {
   Code code{"", binding};
   for (const Expr& arg : args) {

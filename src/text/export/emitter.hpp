@@ -56,6 +56,9 @@ class Emitter {
   /// By the first of the tables that has the operation.
   Code fill(const Expr& expr, std::initializer_list<std::span<const Syntax>> tables);
 
+  /// `equal`, `less` or `at_most`, with a constant on the right.
+  Code comparing(const Expr& expr, std::string_view equals);
+
   Code chain(const Exprs& args, std::string_view between, Binding binding);
 };
 

@@ -102,6 +102,7 @@ Datum calculate(const Expr& expr, const Data& args) {
   const auto b = [&] { return std::get<Decimal>(args[1]); };
   string out;
   switch (expr->op) {
+    case Op::add_seconds:
     case Op::add: return or_nothing(sum(a, b()));
     case Op::subtract: return or_nothing(difference(a, b()));
     case Op::multiply: return or_nothing(product(a.reduced(), b()));
@@ -118,6 +119,10 @@ Datum calculate(const Expr& expr, const Data& args) {
       const auto whole = quotient(a.reduced(), b().reduced());
       const Decimal last_place{1, int_of(args[2])};
       return or_nothing(whole ? text::rounded(*whole, Rounding::toward_zero, last_place) : whole);
+    }
+    case Op::start_of_bin: {
+      constexpr std::int64_t year_one = -62'135'596'800;
+      return or_nothing(text::rounded(a, Rounding::down, b(), {year_one + int_of(args[2])}));
     }
     case Op::add_months: {
       const std::optional<Moment> later = months_later({a, known::all}, b());

@@ -76,7 +76,6 @@ string outline_of(string_view text, Detail detail, int window) {
   if (detail == Detail::alphabet) return outline;
   for (const auto& [run, type] : runs_of(text, detail, window)) {
     outline += type != 0 ? string{'\0', type} : string(run);
-    if (detail >= Detail::lengths && type == '9') outline += std::to_string(run.size() > 1);
   }
   return outline;
 }

@@ -4,7 +4,6 @@
 #include <map>
 #include <set>
 
-#include "text/export/emitter.hpp"
 #include "text/export/forms.hpp"
 #include "text/export/moments.hpp"
 
@@ -36,10 +35,10 @@ struct Case {
 
 struct Test {
   Expr holds;
-  double cost = 0;                               ///< About its length in characters.
-  std::optional<std::pair<size_t, Regex>> form;  ///< If it is all that a column's cells must match.
-  std::vector<bool> stops;                       ///< For each doubtful row.
-  double loss = 0;                               ///< The sure probes that it stops.
+  double cost = 0;            ///< About its length in characters.
+  std::optional<Regex> form;  ///< If the test is that some text matches it.
+  std::vector<bool> stops;    ///< For each doubtful row.
+  double loss = 0;            ///< The sure probes that it stops.
 };
 
 double length_of(const Expr& expr) {
@@ -70,13 +69,32 @@ class Fitter {
   Fitter(const Lowering& lowering, const Expr& value, std::span<const Expr> rivals, size_t read)
       : lowering_(lowering), value_(value), rivals_(rivals), read_(read) {}
 
-  std::vector<Case> sure;  ///< That have to get through.
-  std::vector<Case> sure_probes;
-  std::vector<Case> doubtful;
+  void add(const Specimen& row) {
+    const bool is_probe = row.origin == Specimen::Origin::variation;
+    (!row.sure  ? doubtful
+     : is_probe ? sure_probes
+                : sure)
+        .push_back({{lowering_.names(), row.cells}, row.origin == Specimen::Origin::table});
+  }
 
-  std::vector<Test> fit() {
-    if (sure.empty()) return {{truth(false)}};
-    probes_in_all_ = static_cast<double>(std::ranges::count(doubtful, false, &Case::real));
+  std::optional<Regex> fit_form(size_t column) {
+    tests_.clear();
+    propose_forms(lowering_.cell(column), {0});
+    const auto count = static_cast<double>(doubtful.size());
+    const auto gain = [&](const Test& test) {
+      return static_cast<double>(std::ranges::count(test.stops, true)) -
+             sure_probe_weight * test.loss - least_worth * count * test.cost / 100;
+    };
+    const auto best = std::ranges::max_element(tests_, {}, gain);
+    if (best == tests_.end() || gain(*best) <= 0) return {};
+    std::erase_if(doubtful, [&, at = 0](const Case&) mutable { return best->stops[at++]; });
+    return best->form;
+  }
+
+  /// `probes` is the number of made-up rows that were doubtful before any test.
+  Exprs fit(double probes) {
+    if (sure.empty()) return {truth(false)};
+    probes_in_all_ = probes;
     propose();
     choose_tests();
     // What is left in the table is often doubtful for two things together.
@@ -111,9 +129,8 @@ class Fitter {
   }
 
   /// Keeps the test if every sure row passes it and some doubtful one does not.
-  void offer(const Expr& holds, double extra = 0,
-             std::optional<std::pair<size_t, Regex>> form = {}) {
-    Test test{any({unless_, holds}), 0, is_never(unless_) ? std::move(form) : std::nullopt};
+  void offer(const Expr& holds, double extra = 0, std::optional<Regex> form = {}) {
+    Test test{any({unless_, holds}), 0, std::move(form)};
     test.cost = 30 + extra + length_of(test.holds);
     if (std::ranges::count(tests_, test.holds, &Test::holds) > 0) return;
     const auto fails = [&](const Case& row) { return !evaluator_.holds(test.holds, row.scope); };
@@ -126,16 +143,16 @@ class Fitter {
   void propose() {
     tests_.clear();
     for (size_t column = 0; column < read_; ++column) {
-      propose_forms(lowering_.cell(column), column);
+      propose_for_text(lowering_.cell(column));
       propose_values(lowering_.cell(column), true);
     }
     if (value_->op != Op::cell) {
-      propose_forms(value_, {});
+      propose_for_text(value_);
       propose_values(value_, false);
     }
     for (size_t at = 0; at < value_->args.size() && value_->op == Op::concat; ++at) {
       if (value_[at]->op != Op::constant && value_[at]->op != Op::cell)
-        propose_forms(value_[at], {});
+        propose_for_text(value_[at]);
     }
     walk(value_, [&](const Expr& part) {
       if (part->op == Op::read_number) propose_ranges(part, truth(true));
@@ -165,18 +182,15 @@ class Fitter {
     return found;
   }
 
-  void propose_forms(const Expr& subject, std::optional<size_t> column) {
+  void propose_forms(const Expr& subject, std::initializer_list<int> windows) {
     const Texts texts = texts_of(subject, focus());
     const Texts probed = texts_of(subject, sure_probes);
     const auto offer_form = [&](const std::optional<Regex>& form) {
-      if (!form) return;
-      // A test of the cell itself tells the lowering more, and is easier to read.
-      offer(search(subject, whole(*form)), column ? 0 : 20,
-            column ? std::optional(std::pair(*column, *form)) : std::nullopt);
+      if (form) offer(search(subject, whole(*form)), 0, form);
     };
     for (int level = 0; level <= static_cast<int>(Detail::units); ++level) {
       const auto detail = static_cast<Detail>(level);
-      for (const int window : {0, 1, 2, 4, 8, -1, -2, -4}) {
+      for (const int window : windows) {
         if (window != 0 && detail != Detail::words && detail != Detail::kinds) continue;
         std::set<string> outlines;
         for (const string& text : texts) outlines.insert(outline_of(text, detail, window));
@@ -189,8 +203,14 @@ class Fitter {
         });
         offer_form(form_of(wider, detail, most_outlines, window));
       }
-      propose_exclusions(subject, texts, detail);
     }
+  }
+
+  void propose_for_text(const Expr& subject) {
+    propose_forms(subject, {0, 1, 2, 4, 8, -1, -2, -4});
+    const Texts texts = texts_of(subject, focus());
+    for (const Detail detail : {Detail::signs, Detail::kinds})
+      propose_exclusions(subject, texts, detail);
     propose_ranges(core::apply(Op::as_number, {length(subject)}), truth(true));
 
     Chars signs;
@@ -222,10 +242,12 @@ class Fitter {
   void propose_values(const Expr& subject, bool is_cell, double extra = 0) {
     const Regex numeral =
         maybe(literal("-")) + repeat(digit(), 1, 15) + maybe(literal(".") + repeat(digit(), 1, 18));
-    propose_ranges(read_number(subject, {15, 18}), search(subject, whole(numeral)), extra);
+    const bool is_short = is_always(search(subject, whole(repeat(digit(), 1, 9))));
+    propose_ranges(read_number(subject, is_short ? Digits{9} : Digits{15, 18}),
+                   search(subject, whole(numeral)), extra);
     if (!is_cell) return;
     // The values themselves would give the examples away.
-    const Regex others = one_of(Chars(0, 0x7f) - Chars('A', 'Z') - Chars('a', 'z'));
+    const Regex others = one_of(all_chars() - Chars('A', 'Z') - Chars('a', 'z'));
     for (const Expr& part :
          {subject, replace(subject, others, ""), nth(split(subject, literal(" ")), 1),
           nth(split(subject, literal(" ")), -1)}) {
@@ -287,7 +309,7 @@ class Fitter {
   /// Tests that hold only among the rows of some category.
   void propose_exceptions() {
     std::vector<Test> all_tests;
-    const std::vector<Case> probes = std::exchange(sure_probes, {});
+    sure_probes.clear();
     std::vector<std::pair<size_t, Expr>> categories;
     for (const size_t column : present(0)) {
       const Expr print = core::apply(Op::fingerprint, {lowering_.cell(column)});
@@ -304,13 +326,12 @@ class Fitter {
       std::vector<Case> among;
       std::ranges::copy_if(sure, std::back_inserter(among),
                            [&](const Case& row) { return evaluator_.holds(inside, row.scope); });
-      if (among.empty())
-        offer(negation(inside), unreadable),
-            all_tests.insert(all_tests.end(), tests_.begin(), tests_.end());
-      if (among.empty() || among.size() == sure.size()) continue;
+      if (among.size() == sure.size()) continue;
+      tests_.clear();
       unless_ = negation(inside);
       narrowed_ = std::move(among);
-      propose();
+      narrowed_.empty() ? offer(truth(false)) : propose();
+
       std::ranges::move(tests_, std::back_inserter(all_tests));
     }
     unless_ = truth(false);
@@ -318,26 +339,38 @@ class Fitter {
     tests_ = std::move(all_tests);
   }
 
-  void choose_tests() {
-    std::vector<bool> stopped(doubtful.size());
-    while (chosen_.size() < most_tests) {
-      const Test* best = nullptr;
-      double best_worth = 0;
-      for (const Test& test : tests_) {
-        double real = 0;
-        double probes = -sure_probe_weight * test.loss;
-        for (size_t at = 0; at < stopped.size(); ++at) {
-          if (test.stops[at] && !stopped[at]) ++(doubtful[at].real ? real : probes);
-        }
-        if (real == 0 && probes <= least_worth * probes_in_all_ * test.cost / 100) continue;
-        const double worth = std::max(real_weight * real + probes, real) / test.cost;
-        if (worth > best_worth) best = &test, best_worth = worth;
-      }
-      if (best == nullptr) break;
-      for (size_t at = 0; at < stopped.size(); ++at) stopped[at] = stopped[at] || best->stops[at];
-      chosen_.push_back(*best);
+  /// What the test is worth for its length, if so many others stop each row; zero if too little.
+  double worth_of(const Test& test, const std::vector<int>& stopped_by, int at_most) const {
+    double real = 0;
+    double probes = -sure_probe_weight * test.loss;
+    for (size_t at = 0; at < doubtful.size(); ++at) {
+      if (test.stops[at] && stopped_by[at] <= at_most) ++(doubtful[at].real ? real : probes);
     }
-    std::erase_if(doubtful, [&, at = 0](const Case&) mutable { return stopped[at++]; });
+    if (real == 0 && probes <= least_worth * probes_in_all_ * test.cost / 100) return 0;
+    return std::max(real_weight * real + probes, real) / test.cost;
+  }
+
+  void choose_tests() {
+    std::vector<int> stopped_by(doubtful.size());
+    const auto count = [&](const Test& test, int change) {
+      for (size_t at = 0; at < doubtful.size(); ++at) stopped_by[at] += test.stops[at] ? change : 0;
+    };
+    const auto worth = [&](const Test& test) { return worth_of(test, stopped_by, 0); };
+    std::vector<const Test*> taken;
+    while (chosen_.size() + taken.size() < most_tests) {
+      const auto best = std::ranges::max_element(tests_, {}, worth);
+      if (best == tests_.end() || worth(*best) == 0) break;
+      count(*taken.emplace_back(&*best), 1);
+    }
+    // A later test may do all that an earlier one did.
+    for (const Test* test : taken) {
+      if (worth_of(*test, stopped_by, 1) == 0) {
+        count(*test, -1);
+      } else {
+        chosen_.push_back(test->holds);
+      }
+    }
+    std::erase_if(doubtful, [&, at = 0](const Case&) mutable { return stopped_by[at++] > 0; });
     tests_.clear();
   }
 
@@ -355,16 +388,20 @@ class Fitter {
       const bool is_last = column == present(0).back();
       if (odd.size() > most_singled) break;
       if (is_last || std::ranges::none_of(texts_of(print, sure), is_odd))
-        return chosen_.push_back({negation(has_key(print, odd))});
+        return chosen_.push_back(negation(has_key(print, odd)));
     }
     const Texts texts = texts_of(value_, doubtful);
     const std::optional<Regex> form = form_of(texts, Detail::lengths, most_outlines);
-    chosen_.push_back({form ? negation(search(value_, whole(*form))) : truth(false)});
+    chosen_.push_back(form ? negation(search(value_, whole(*form))) : truth(false));
   }
 
   /// What it costs to bring in a column that the rule does not read, and a list of fingerprints.
   static constexpr double other_column = 60;
   static constexpr double unreadable = 100;
+
+  std::vector<Case> sure;  ///< That have to get through.
+  std::vector<Case> sure_probes;
+  std::vector<Case> doubtful;
 
   const Lowering& lowering_;
   Expr value_;
@@ -373,44 +410,55 @@ class Fitter {
   Evaluator evaluator_;
   double probes_in_all_ = 0;
   std::vector<Test> tests_;
-  std::vector<Test> chosen_;
+  Exprs chosen_;
 
   Expr unless_ = truth(false);  ///< The rows to which the tests now proposed do not apply.
   std::vector<Case> narrowed_;  ///< The sure rows to which they do, unless they apply to all.
 };
 
+/// The rows that get a value so far.
+std::vector<const Specimen*> reaching(const Lowering& lowering,
+                                      std::span<const LoweredBranch> branches,
+                                      std::span<const Specimen> rows) {
+  Evaluator evaluator;
+  const Expr code = assemble(branches, lowering.restrictions(), {});
+  std::vector<const Specimen*> found;
+  for (const Specimen& row : rows) {
+    if (evaluator.get<string>(code, {lowering.names(), row.cells})) found.push_back(&row);
+  }
+  return found;
+}
+
 }  // namespace
 
-Guard fit_guard(const Lowering& lowering, std::span<const LoweredBranch> branches,
-                std::span<const Expr> rivals, std::span<const Specimen> rows, size_t read) {
-  Texts names;
-  for (const Lowering::Column& column : lowering.columns()) names.push_back(column.name);
-  Guard guard{std::vector<std::optional<Regex>>(names.size())};
+std::vector<std::optional<Regex>> fit_forms(const Lowering& lowering,
+                                            std::span<const LoweredBranch> branches,
+                                            std::span<const Specimen> rows, size_t read) {
+  Fitter fitter(lowering, none(), {}, read);
+  for (const Specimen* row : reaching(lowering, branches, rows)) fitter.add(*row);
+  std::vector<std::optional<Regex>> forms;
+  for (size_t column = 0; column < read; ++column) forms.push_back(fitter.fit_form(column));
+  return forms;
+}
+
+std::vector<Exprs> fit_tests(const Lowering& lowering, std::span<const LoweredBranch> branches,
+                             std::span<const Expr> rivals, std::span<const Specimen> rows,
+                             size_t read) {
   Evaluator evaluator;
-  const Expr unguarded = assemble(branches, lowering.restrictions(), {});
-  std::vector<const Specimen*> open;
-  for (const Specimen& row : rows) {
-    if (evaluator.get<string>(unguarded, {names, row.cells})) open.push_back(&row);
-  }
+  std::vector<const Specimen*> open = reaching(lowering, branches, rows);
+  const auto probes = std::ranges::count_if(
+      rows, [](const Specimen& row) { return !row.sure && row.origin != Specimen::Origin::table; });
+  std::vector<Exprs> tests;
   for (const LoweredBranch& branch : branches) {
     Fitter fitter(lowering, branch.body.value, rivals, read);
     std::erase_if(open, [&](const Specimen* row) {
-      const Case one{{names, row->cells}, row->origin == Specimen::Origin::table};
-      if (!evaluator.holds(branch.taken, one.scope)) return false;
-      const bool is_probe = row->origin == Specimen::Origin::variation;
-      (!row->sure ? fitter.doubtful : is_probe ? fitter.sure_probes : fitter.sure).push_back(one);
-      return true;
+      const bool taken = evaluator.holds(branch.taken, {lowering.names(), row->cells});
+      if (taken) fitter.add(*row);
+      return taken;
     });
-    Exprs& tests = guard.by_branch.emplace_back();
-    for (const Test& test : fitter.fit()) {
-      if (branches.size() == 1 && test.form && !guard.forms[test.form->first]) {
-        guard.forms[test.form->first] = test.form->second;
-      } else {
-        tests.push_back(test.holds);
-      }
-    }
+    tests.push_back(fitter.fit(static_cast<double>(probes)));
   }
-  return guard;
+  return tests;
 }
 
 }  // namespace ostend::text

@@ -14,17 +14,17 @@
 
 namespace ostend::text {
 
-struct Guard {
-  /// For each column, what its cells have to match, if anything. Only a rule of one branch has any.
-  std::vector<std::optional<core::Regex>> forms;
+/// The first part, which tells the lowering the most: a pattern for each of the first `read`
+/// columns, unless none is worth its length.
+std::vector<std::optional<core::Regex>> fit_forms(const Lowering& lowering,
+                                                  std::span<const LoweredBranch> branches,
+                                                  std::span<const Specimen> rows, std::size_t read);
 
-  std::vector<core::Exprs> by_branch;
-};
-
-/// Every sure row that is real gets through, unless no test can tell it from a doubtful one that
-/// is. `rivals` are other rules that a row's result may have to agree with.
-Guard fit_guard(const Lowering& lowering, std::span<const LoweredBranch> branches,
-                std::span<const core::Expr> rivals, std::span<const Specimen> rows,
-                std::size_t read);
+/// The rest, for each branch. Every sure row gets through, unless no test can tell it from a
+/// doubtful row of the table. `rivals` are other rules that a result may have to agree with.
+std::vector<core::Exprs> fit_tests(const Lowering& lowering,
+                                   std::span<const LoweredBranch> branches,
+                                   std::span<const core::Expr> rivals,
+                                   std::span<const Specimen> rows, std::size_t read);
 
 }  // namespace ostend::text

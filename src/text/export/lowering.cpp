@@ -72,7 +72,10 @@ Partial first_of(std::span<const Partial> terms) {
   Partial first = terms.back();
   for (size_t at = terms.size() - 1; at-- > 0;) {
     const auto& [present, value] = terms[at];
-    first = {any({present, first.present}), choose(present, value, first.value)};
+    // The first test tells the layouts apart.
+    const Exprs tests = conjuncts(present);
+    first = {choose(tests[0], all({tests.begin() + 1, tests.end()}), first.present),
+             choose(tests[0], value, first.value)};
   }
   return first;
 }

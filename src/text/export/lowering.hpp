@@ -57,7 +57,7 @@ struct Partial {
   core::Expr value;
 };
 
-/// The first that is present.
+/// The first whose first test holds.
 Partial first_of(std::span<const Partial> terms);
 
 /// The variable of the terms that `agrees` tries.
@@ -92,6 +92,7 @@ class Lowering {
   std::vector<LoweredBranch> lower(const Program& program);
 
   std::span<const Column> columns() const { return columns_; }
+  std::span<const std::string> names() const { return names_; }
   core::Expr cell(std::size_t column) const;
 
   /// Lets what is lowered from now on take that form of the column's cells for granted.

@@ -126,11 +126,11 @@ class Guesses {
     // Each has the numbers of one digit, and those of two.
     const auto offer = [&](string_view letters, const Regex& small, const Regex& large) {
       const Field* field = field_named(letters);
-      const Regex padded = (literal("0") + small) | large;
+      const bool is_clock = field->aspect == Aspect::minute || field->aspect == Aspect::second;
+      const Regex padded = is_clock ? from_to('0', '5') + digit() : (literal("0") + small) | large;
       const Regex loose = (maybe(literal("0")) + small) | large;
       for (const size_t size : {2, 1}) {
         const bool may_vary = starts && (at + size == end || field->aspect == Aspect::hour);
-        const bool is_clock = field->aspect == Aspect::minute || field->aspect == Aspect::second;
         if (!shows(field, size) || (size == 1 && !may_vary)) continue;
         take(at + size, {field, may_vary && !(is_clock && size == 2) ? loose : padded,
                          size == 2 ? padded : small | large});
@@ -140,7 +140,8 @@ class Guesses {
     const Regex sixty = from_to('1', '5') + digit();
     if (const Field* year = field_named("yyyy"); shows(year, 4)) {
       take(at + 4,
-           {year, one_of("12") + digits(3, 3), (literal("19") | literal("20")) + digits(2, 2)});
+           {year, one_of("12") + digits(3, 3),
+            ((literal("1") + from_to('3', '9')) | (literal("2") + digit())) + digits(2, 2)});
     }
     offer("M", from_to('1', '9'), twelve);
     offer("d", from_to('1', '9'), (one_of("12") + digit()) | (literal("3") + one_of("01")));
@@ -201,10 +202,23 @@ class Guesses {
   int steps_ = 0;
 };
 
-Regex form_of(const Slots& slots, bool with_groups = false) {
+Regex form_of(const Slots& slots) {
   Regex form;
-  for (const Slot& slot : slots)
-    form = form + (with_groups && slot.field ? group(slot.regex) : slot.regex);
+  for (const Slot& slot : slots) form = form + slot.regex;
+  return form;
+}
+
+/// With a group for each field. The text is known to match, so that a run of digits will often do.
+Regex fields_of(const Slots& slots) {
+  const auto has_digits = [&](size_t at) {
+    return at < slots.size() && chars_in(slots[at].regex).containsSome('0', '9');
+  };
+  Regex form;
+  for (size_t at = 0; at < slots.size(); ++at) {
+    const bool alone = has_digits(at) && !has_digits(at - 1) && !has_digits(at + 1);
+    form =
+        form + (slots[at].field ? group(alone ? some(digit()) : slots[at].regex) : slots[at].regex);
+  }
   return form;
 }
 
@@ -222,16 +236,31 @@ std::optional<Layout> native_layout(const Slots& slots) {
     const bool is_half = slot.field->aspect == Aspect::half_day;
     const bool abuts = layout.items.size() > 1 && last.literal.empty() && !is_half;
     const bool initial = is_half && as_literal(slot.regex.parts[0])->size() == 1;
-    if (abuts || initial || slot.field->letters == "yy" || !slot.months.empty()) return {};
+    const bool short_year = slot.field->letters == "yy" && &slot != &slots.back();
+    if (abuts || initial || short_year || !slot.months.empty()) return {};
     last.field = slot.field;
     layout.items.emplace_back();
   }
+  // DuckDB takes spaces only one at a time, and not at the ends.
+  const auto is_spaced = [](const Layout::Item& item) { return item.literal.find("  ") != npos; };
+  if (std::ranges::any_of(layout.items, is_spaced) || !layout.items[0].literal.empty() ||
+      layout.items.back().literal.ends_with(' '))
+    return {};
   return layout;
+}
+
+/// The targets put years of two digits in different centuries.
+Expr hundreds_of(const Expr& year, int century) {
+  const auto hundreds = [&](int more) { return text(std::to_string(century / 100 + more)); };
+  const bool first_of_all = century % 100 == 0;
+  return first_of_all ? hundreds(0)
+                      : choose(compare(Op::less, read_number(year, {2}), number({century % 100})),
+                               hundreds(1), hundreds(0));
 }
 
 /// The fields in an order and spelling that every target can parse.
 std::pair<Expr, Layout> rearranged(const Slots& slots, const Expr& text, int century) {
-  const Regex grouped = whole(form_of(slots, true));
+  const Regex grouped = whole(fields_of(slots));
   Exprs parts;
   string pending;
   const auto flush = [&] {
@@ -256,12 +285,7 @@ std::pair<Expr, Layout> rearranged(const Slots& slots, const Expr& text, int cen
     }
     if (slot.field->letters == "yy") {
       flush();
-      const Expr year = read_number(rearrange(text, grouped, reference), {2});
-      const auto hundreds = [&](int more) {
-        return core::text(std::to_string(century / 100 + more));
-      };
-      parts.push_back(
-          choose(compare(Op::less, year, core::number({century % 100})), hundreds(1), hundreds(0)));
+      parts.push_back(hundreds_of(rearrange(text, grouped, reference), century));
       layout.items.back().field = field_named("yyyy");
     }
     pending += reference;
@@ -276,6 +300,12 @@ std::pair<Expr, Layout> rearranged(const Slots& slots, const Expr& text, int cen
 Partial reader_of(const Slots& slots, const Expr& text, int century, Known known) {
   const std::optional<Layout> native = native_layout(slots);
   auto [spelled, layout] = native ? std::pair(text, *native) : rearranged(slots, text, century);
+  if (native && slots.back().field == field_named("yy")) {
+    const Expr year = core::apply(Op::right, {text, count(2)});
+    spelled =
+        concat({core::apply(Op::drop_right, {text, count(2)}), hundreds_of(year, century), year});
+    layout.items.end()[-2].field = field_named("yyyy");
+  }
   if ((known & known::year) == 0) {
     spelled = concat({core::text("2000 "), spelled});
     layout.items[0].literal.insert(0, " ");
@@ -382,7 +412,7 @@ void lower_moment(const Step& step, int century, const Language& language, const
           continue;
         covered.push_back(trial.present);
         layouts.push_back(reader_of(slots, text, century, read.known));
-        value.parts.emplace_back(layouts.back().present, read.known);
+        value.parts.emplace_back(conjuncts(layouts.back().present)[0], read.known);
         return;
       }
     }

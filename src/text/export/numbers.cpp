@@ -106,9 +106,9 @@ class Spelling {
       whole = 15;
       scale = 18;
     } else if (leeway == Leeway::wide) {
-      // DuckDB is quickest with 18 digits.
+      // DuckDB is quickest with up to 18 digits, those of a product included.
       scale = std::max(scale + 2, 6);
-      whole = std::max(whole + 2, 18 - scale);
+      whole = std::max(whole + 2, std::min(9, 18 - scale));
     } else if (leeway == Leeway::some) {
       scale += 2;
       whole += 3;

@@ -21,7 +21,7 @@ using std::string;
 using std::string_view;
 
 constexpr const char* common_words =
-    "am pm st nd rd th of the at utc gmt kg mg lb lbs oz km cm mm mi ft in ml mph kb mb gb tb ms "
+    "of the at utc gmt kg mg lb lbs oz km cm mm mi ft in ml mph kb mb gb tb ms "
     "sec min hr hrs "
     "hour hours minute minutes second seconds day days week weeks usd eur gbp thousand million "
     "billion yes no true false";
@@ -111,7 +111,17 @@ class Dictionary {
     const Texts tokens = tokens_of(mask);
     if (tokens.size() == 1) return redrawn(mask, random);
     string text;
-    for (const string& token : tokens) text += like(token, chance, random);
+    for (const string& token : tokens) {
+      const bool after_number = token.size() == 2 && !is_digit(token[0]) &&
+                                absl::ascii_isalpha(token[0]) &&
+                                kind_before(trimmed(text), trimmed(text).size()) == kind::digit;
+      if (!after_number || random.chance(text.find(':') == npos ? 0.5 : 0.02)) {
+        text += like(token, chance, random);
+        continue;
+      }
+      const string word = text.find(':') == npos ? "th" : random.chance(0.5) ? "am" : "pm";
+      text += token == "AA" ? absl::AsciiStrToUpper(word) : word;
+    }
     return text;
   }
 
@@ -179,12 +189,13 @@ string varied(const string& cell, Random& random) {
 
 std::vector<Specimen> rows_like_examples(const Rule& rule, const Texts& words) {
   constexpr int most_tries = 1500;
-  constexpr size_t most_each = 16;
+  const std::vector<Texts> all_masks = masks_of(rule.model());
+  const size_t most_each = 16 + 600 / std::max<size_t>(all_masks.size(), 1);
   const Dictionary dictionary(rule, words);
   Prober prober(rule);
   Random random(0);
   std::vector<Specimen> found;
-  for (const Texts& masks : masks_of(rule.model())) {
+  for (const Texts& masks : all_masks) {
     // Climbs towards confidence, a word or a cell at a time, and then wanders among the sure rows.
     Texts row = masks;
     float best = -1;
@@ -195,10 +206,14 @@ std::vector<Specimen> rows_like_examples(const Rule& rule, const Texts& words) {
       for (size_t column = 0; column < masks.size(); ++column) {
         if (masks[column].empty() || (best >= 0 && column != chosen)) continue;
         Texts tokens = tokens_of(next[column]);
-        string& token = tokens[random.below(tokens.size())];
-        token = dictionary.like(mask_of(token), 0.7, random);
-        next[column] = best < 0 || random.chance(0.3) ? dictionary.like(masks[column], 0.7, random)
-                                                      : joined(tokens);
+        const Texts fresh = tokens_of(dictionary.like(masks[column], 0.7, random));
+        const size_t at = random.below(fresh.size());
+        if (best >= 0 && fresh.size() == tokens.size() && random.chance(0.6)) {
+          tokens[at] = fresh[at];
+        } else {
+          tokens = fresh;
+        }
+        next[column] = joined(tokens);
       }
       const Guess guess = prober.judge(next);
       if (guess.sure()) sure.insert(next);

@@ -65,12 +65,11 @@ constexpr auto syntax = std::to_array<Syntax>({
     {Op::truncate, "@0.to_integral_value(\"ROUND_DOWN\")"},
     {Op::seconds, "_seconds($0)"},
     {Op::moment_at, "_moment_at($0)"},
+    {Op::add_seconds, "@0 + timedelta(seconds=$1)", sum},
+    {Op::start_of_bin, "_start_of_bin($0, $1, $2)"},
     {Op::add_months, "_add_months($0, $1)"},
     {Op::negation, "not @0", Binding::negation},
     {Op::search, "$1.search($0)"},
-    {Op::equal, "@0 == @1", comparison},
-    {Op::less, "@0 < @1", comparison},
-    {Op::at_most, "@0 <= @1", comparison},
     {Op::has_key, "@0 in $1", comparison},
 });
 static_assert(fingerprint_digits == 6);
@@ -83,7 +82,7 @@ struct Helper {
 
 /// What a module gets if its code has that name.
 constexpr auto helpers = std::to_array<Helper>({
-    {"Decimal", "from decimal import ROUND_HALF_UP, Context, Decimal, localcontext"},
+    {"Decimal", "from decimal import Decimal"},
     {"datetime", "from datetime import datetime"},
     {"timedelta", "from datetime import timedelta"},
     {"md5", "from hashlib import md5"},
@@ -105,6 +104,10 @@ constexpr auto helpers = std::to_array<Helper>({
      R"(def _add_months(moment: datetime, months: int) -> datetime:
     year, month = divmod(12 * moment.year + moment.month - 1 + months, 12)
     return moment.replace(year, month + 1, min(moment.day, monthrange(year, month + 1)[1])))"},
+    {"_start_of_bin", "",
+     R"(def _start_of_bin(moment: datetime, seconds: int, offset: int) -> datetime:
+    since = moment - datetime.min - timedelta(seconds=offset)
+    return moment - since % timedelta(seconds=seconds))"},
     {"_is_date", "", R"(def _is_date(text: str, layout: str) -> bool:
     try:
         datetime.strptime(text, layout)
@@ -154,11 +157,26 @@ string raw(const string& text) {
   return can_be && text.find('\\') != npos ? "r\"" + text + '"' : quoted(text);
 }
 
+/// The two sides, of which one may be a plain `int`.
+Exprs with_integers(const Expr& expr) {
+  Exprs sides = expr->args;
+  for (Expr& side : sides) {
+    const auto* known = side.as<Decimal>();
+    if (known == nullptr || known->scale > 0 || known->exponent() > 8) continue;
+    side = count(number_of(side));
+    break;
+  }
+  return sides;
+}
+
 class Python final : public Emitter {
  public:
   explicit Python(const Expr& result) {
     walk(result, [&](const Expr& part) {
-      if (part->sort == Sort::number) calculates_ = true;
+      calculates_ |= part->op == Op::write_number || part->op == Op::write_grouped ||
+                     part->op == Op::moment_at ||
+                     (part->sort == Sort::number && part->op != Op::constant &&
+                      part->op != Op::read_number && part->op != Op::as_number);
       return ++uses_[part] == 1;
     });
     for (const Expr& cell : cells_in(result)) {
@@ -180,6 +198,10 @@ class Python final : public Emitter {
       if (!helper.imports.empty()) imports.insert(helper.imports);
       if (!helper.definition.empty()) definitions += fmt::format("\n\n{}\n", helper.definition);
     }
+    if (calculates_) {
+      imports.erase("from decimal import Decimal");
+      imports.insert("from decimal import ROUND_HALF_UP, Context, Decimal, localcontext");
+    }
     if (used_.contains("timedelta")) {
       imports.erase("from datetime import datetime");
       imports.erase("from datetime import timedelta");
@@ -187,9 +209,8 @@ class Python final : public Emitter {
     }
     const auto inside = [](string_view text) {
       const string whole = quoted(text);
-      return absl::StrReplaceAll(
-          whole.substr(1, whole.size() - 2),
-          {{"\\\"\\\"\\\"", "\\\"\\\"\\\""}, {"\\\"", "\""}, {"\\\\", "\\\\"}});
+      return absl::StrReplaceAll(whole.substr(1, whole.size() - 2),
+                                 {{R"(\"\")", R"("\")"}, {R"(\")", "\""}, {R"(\\)", R"(\\)"}});
     };
     const string column = inside(quoted(target));
     return fmt::format(
@@ -406,8 +427,14 @@ def transform(row: Mapping[str, str | None]) -> str | None:
                       {expr[0], plain->word});
         }
         break;
+      case Op::add:
+      case Op::subtract:
+      case Op::multiply: return fill(apply(expr->op, with_integers(expr)), {syntax});
+      case Op::equal:
+      case Op::less:
+      case Op::at_most: return comparing(apply(expr->op, with_integers(expr)), "==");
       case Op::negation:
-        if (expr[0]->op == Op::equal) return fill("@0 != @1", expr[0]->args, comparison);
+        if (expr[0]->op == Op::equal) return fill("@0 != @1", with_integers(expr[0]), comparison);
         if (expr[0]->op == Op::has_key) return fill("@0 not in $1", expr[0]->args, comparison);
         if (const auto plain = expr[0]->op == Op::search ? plain_search(expr[0][1]) : std::nullopt;
             plain && !plain->begins && !plain->ends) {

@@ -45,11 +45,9 @@ constexpr auto common_syntax = std::to_array<Syntax>({
     {Op::floor, "floor($0)"},
     {Op::ceiling, "ceil($0)"},
     {Op::truncate, "trunc($0)"},
-    {Op::add_months, "@0 + @1 * INTERVAL '1 month'", sum},
+    {Op::add_seconds, "@0 + INTERVAL '$1 seconds'", sum},
+    {Op::add_months, "@0 + INTERVAL '$1 months'", sum},
     {Op::negation, "NOT &0", Binding::negation},
-    {Op::equal, "@0 = @1", comparison},
-    {Op::less, "@0 < @1", comparison},
-    {Op::at_most, "@0 <= @1", comparison},
 });
 static_assert(fingerprint_digits == 6);
 
@@ -107,12 +105,27 @@ bool has_op(const Expr& expr, const auto& test) {
   return found;
 }
 
-/// Whether it may raise an error where a test before it fails. AND keeps no order, but CASE does.
-bool may_raise(const Expr& expr) {
-  return has_op(expr, [](const Expr& part) {
-    return part->op == Op::read_number || part->op == Op::quotient || part->op == Op::moment_at ||
-           (part->op == Op::nth && part[0]->op == Op::find_all);
-  });
+/// Whether the later test may raise an error where the earlier one fails.
+bool depends_on(const Expr& later, const Expr& earlier) {
+  const auto has = [](const Expr& expr, std::initializer_list<Op> ops) {
+    return has_op(expr, [&](const Expr& part) { return std::ranges::count(ops, part->op) > 0; });
+  };
+  const Expr plain = earlier->op == Op::negation ? earlier[0] : earlier;
+  const bool compares_numbers =
+      plain->op >= Op::equal && plain->op <= Op::at_most && plain[0]->sort == Sort::number;
+  return compares_numbers
+             ? has(later, {plain->op == Op::equal ? Op::quotient : Op::moment_at})
+             : has(later, {Op::read_number, Op::quotient, Op::moment_at, Op::find_all});
+}
+
+/// The first test that has to wait for those before it. AND keeps no order, but CASE does.
+auto first_dependent(const Exprs& tests) {
+  auto at = tests.begin();
+  while (at != tests.end() && std::none_of(tests.begin(), at, [&](const Expr& earlier) {
+           return depends_on(*at, earlier);
+         }))
+    ++at;
+  return at;
 }
 
 /// Whether it is null wherever that part of it is.
@@ -227,9 +240,9 @@ class Sql final : public Emitter {
 
   /// `then` where all tests hold and else null, or `otherwise` if that is given.
   string cases(Exprs tests, const string& then, const string& otherwise) {
-    const auto risky = std::find_if(tests.begin() + 1, tests.end(), may_raise);
+    const auto risky = first_dependent(tests);
     const string result =
-        risky == tests.end() ? then : cases({risky, tests.end()}, then, otherwise);
+        risky == tests.end() ? then : cases({risky, tests.cend()}, then, otherwise);
     tests.erase(risky, tests.end());
     return layout({{joined(tests), result}}, otherwise);
   }
@@ -237,7 +250,8 @@ class Sql final : public Emitter {
   string joined(const Exprs& tests) {
     if (tests.size() == 1) return emit(tests[0]).text;
     const string line = chain(tests, " AND ", Binding::all).text;
-    return line.size() < widest ? line : chain(tests, "\n  AND ", Binding::all).text;
+    if (line.size() < widest) return line;
+    return absl::StrReplaceAll(chain(tests, "\nAND ", Binding::all).text, {{"\n", "\n  "}});
   }
 
   static string layout(const std::vector<std::pair<string, string>>& arms, const string& otherwise,
@@ -271,7 +285,7 @@ class Sql final : public Emitter {
 
   Code connective(const Expr& expr) {
     const bool is_all = expr->op == Op::all;
-    const auto risky = std::find_if(expr->args.begin() + 1, expr->args.end(), may_raise);
+    const auto risky = first_dependent(expr->args);
     if (risky == expr->args.end())
       return chain(expr->args, is_all ? " AND " : " OR ", is_all ? Binding::all : Binding::any);
     const auto part = [&](const Exprs& tests) {
@@ -280,6 +294,12 @@ class Sql final : public Emitter {
     const string first = part({expr->args.begin(), risky});
     const string rest = part({risky, expr->args.end()});
     return {layout({{first, is_all ? rest : "TRUE"}}, is_all ? "FALSE" : rest)};
+  }
+
+  Code membership(const Expr& test, const char* word) {
+    Exprs keys;
+    for (const auto& [key, value] : *test[1].as<Table>()) keys.push_back(text(key));
+    return {emit(test[0]).text + word + chain(keys, ", ", Binding::choice).text + ")", comparison};
   }
 
   /// What both dialects write alike, but not by one form.
@@ -306,15 +326,19 @@ class Sql final : public Emitter {
         if (!is_never(search(expr[0], longer))) return {};
         return fill(expr->op == Op::pad_left ? "lpad($0, $1, $2)" : "rpad($0, $1, $2)", expr->args);
       }
+      case Op::equal:
+      case Op::less:
+      case Op::at_most: return comparing(expr, "=");
+      case Op::start_of_bin:
+        return fill(fmt::format("{}(INTERVAL '$1 seconds', $0, TIMESTAMP '0001-01-01'{})",
+                                duckdb_ ? "time_bucket" : "date_bin",
+                                number_of(expr[2]) > 0 ? " + INTERVAL '$2 seconds'" : ""),
+                    expr->args);
       case Op::negation:
+        if (expr[0]->op == Op::has_key) return membership(expr[0], " NOT IN (");
         if (expr[0]->op != Op::equal) return {};
         return fill("@0 <> @1", expr[0]->args, comparison);
-      case Op::has_key: {
-        Exprs keys;
-        for (const auto& [key, value] : *expr[1].as<Table>()) keys.push_back(text(key));
-        return Code{emit(expr[0]).text + " IN (" + chain(keys, ", ", Binding::choice).text + ")",
-                    comparison};
-      }
+      case Op::has_key: return membership(expr, " IN (");
       case Op::look_up: {
         std::vector<std::pair<string, string>> arms;
         for (const auto& [key, value] : *expr[1].as<Table>())
@@ -360,7 +384,9 @@ class Sql final : public Emitter {
       case Op::multiply: {
         // DuckDB does not widen a product of 18 digits by itself.
         const Digits& left = expr[0]->digits;
-        if (digits.whole + digits.scale <= 18 && !expr[0].as<Decimal>()) return {};
+        if (digits.whole + digits.scale <= 18 && expr[0]->op != Op::constant &&
+            expr[0]->op != Op::choose)
+          return {};
         if (expr->sort == Sort::count || left.whole + left.scale > 18) return {};
         const Code wide = decimal(expr[0], 38 - left.scale, left.scale);
         const Code sign = fill(expr->op == Op::add        ? " + @1"
@@ -373,6 +399,11 @@ class Sql final : public Emitter {
         // Division of decimals is in floating point, so whole numbers are divided.
         const int shift = expr[1]->digits.scale;
         const auto units = [&](const Expr& side, int places) {
+          if (const auto* known = side.as<Decimal>();
+              known != nullptr && known->exponent() + places < 35) {
+            const Decimal scaled = *text::product(*known, Decimal::power_of_ten(places));
+            return "(" + plain(*text::rounded(scaled, Rounding::toward_zero, {1})) + ")::HUGEINT";
+          }
           const int wanted = side->digits.scale + side->digits.whole + places;
           if (wanted > 38)
             throw Untranslatable("", "its quotients have more digits than DuckDB's decimals");

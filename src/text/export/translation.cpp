@@ -124,6 +124,13 @@ Texts words_of(const Model& model, const Texts& names) {
   }
 }
 
+bool can_be_sure(const Model& model) {
+  return model.every_row == Doubt::none &&
+         std::ranges::any_of(model.branches, [&](const BranchDoubt& branch) {
+           return branch.odds < model.most_odds();
+         });
+}
+
 Expr guarded(const Rule& rule, const Texts& names, std::vector<Specimen> rows, bool guess) {
   const Model& model = rule.model();
   const bool has_table = !rows.empty();
@@ -133,26 +140,27 @@ Expr guarded(const Rule& rule, const Texts& names, std::vector<Specimen> rows, b
 
   // A rule that was written by hand doubts little but dates and numbers that have two readings.
   const bool any_row = guess || model.branches.empty();
-  if (!guess) {
+  if (!any_row) {
     std::vector<Specimen> sure;
     std::ranges::copy_if(rows, std::back_inserter(sure), &Specimen::sure);
-    if (!any_row) std::ranges::move(variations(rule, sure), std::back_inserter(rows));
+    std::ranges::move(variations(rule, sure), std::back_inserter(rows));
   }
   Lowering lowering(columns_for(names, rows, any_row), specimens);
   std::vector<LoweredBranch> branches = lowering.lower(model.program);
   if (guess || (any_row && !has_table)) return assemble(branches, lowering.restrictions(), {});
-  if (!is_ever_sure && !has_table) {
+  if (!is_ever_sure && !has_table && can_be_sure(model)) {
     throw Error({}, "the saved rule does not show what the rows look like that it is sure of",
                 Remedy::none);
   }
 
   const size_t read = columns_of(model.program).size();
-  const Guard guard = fit_guard(lowering, branches, lower_rivals(model, lowering), rows, read);
+  const std::vector<std::optional<Regex>> forms = fit_forms(lowering, branches, rows, read);
   for (size_t column = 0; column < read; ++column) {
-    if (guard.forms[column]) lowering.hold_to(column, *guard.forms[column]);
+    if (forms[column]) lowering.hold_to(column, *forms[column]);
   }
   branches = lowering.lower(model.program);
-  return assemble(branches, lowering.restrictions(), guard.by_branch);
+  return assemble(branches, lowering.restrictions(),
+                  fit_tests(lowering, branches, lower_rivals(model, lowering), rows, read));
 }
 
 }  // namespace

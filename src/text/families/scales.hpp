@@ -57,30 +57,41 @@ inline Expr other_side(const Step& step, Lowered& value, Lowering& lowering) {
   return amount != nullptr ? core::number(amount->value) : lowering.operand(step, value).value;
 }
 
-/// Applies `change` to a number, or to a moment's seconds.
-Expr on_scale(const Expr& point, const auto& change) {
-  return point->sort == core::Sort::moment ? moment_at(change(seconds(point))) : change(point);
-}
-
-/// No target has all years, so a moment may move by some centuries at most.
-inline Decimal near_enough(const Expr& point, Decimal amount) {
-  if (point->sort == core::Sort::moment && amount.magnitude() > Decimal{10'000'000'000}) {
-    throw core::Unfaithful{"it moves a date too far"};
+/// No target has all years, so a moment moves by 60 of them at most.
+inline int whole_seconds(Decimal amount) {
+  if (amount.reduced().scale > 0 || amount.magnitude() > Decimal{1'900'000'000}) {
+    throw core::Unfaithful{"it moves a date by a part of a second, or by more than 60 years"};
   }
-  return amount;
+  return static_cast<int>(amount.reduced().units);
 }
 
 inline Expr shifted(const Expr& point, Decimal amount) {
-  return on_scale(
-      point, [&](const Expr& at) { return add(at, core::number(near_enough(point, amount))); });
+  if (point->sort == core::Sort::number) return add(point, core::number(amount));
+  return amount.units == 0
+             ? point
+             : core::apply(Op::add_seconds, {point, core::count(whole_seconds(amount))});
 }
 
 template <Rounding Way>
 void lower_round(const Step& step, Lowered& value, Lowering&) {
-  const Decimal multiple = near_enough(value.value, step.get<Amount>().value);
-  value.value = on_scale(value.value, [&](const Expr& at) {
-    return core::rounded(at, Way, multiple, step.get<Origin>().value);
-  });
+  const Decimal multiple = step.get<Amount>().value;
+  const Decimal origin = step.get<Origin>().value;
+  if (value.value->sort == core::Sort::number) {
+    value.value = core::rounded(value.value, Way, multiple, origin);
+    return;
+  }
+  const int size = whole_seconds(multiple);
+  // A half goes away from 1970, so it is sure to go up only in a time without a year.
+  const bool halves_up =
+      Way == Rounding::nearest && size % 2 == 0 && is_never(value.knows(known::year));
+  if (size <= 0 || (Way != Rounding::down && !halves_up)) {
+    value.value = moment_at(core::rounded(seconds(value.value), Way, multiple, origin));
+    return;
+  }
+  constexpr std::int64_t before_1970 = 62'135'596'800;
+  const auto first_bin = static_cast<int>((before_1970 + whole_seconds(origin)) % size);
+  value.value = core::apply(Op::start_of_bin, {shifted(value.value, {halves_up ? size / 2 : 0}),
+                                               core::count(size), core::count(first_bin)});
 }
 
 inline void lower_range(const Step& step, Lowered& value, Lowering&) { value.range = &step; }
