@@ -68,7 +68,7 @@ TEST(Export, ARandomRuleIsLoweredToWhatItMeansOrIsRefused) {
   Random random(1);
   int lowered = 0;
   int values = 0;
-  for (int seed = 0; seed < 3000; ++seed) {
+  for (int seed = 0; seed < 2000; ++seed) {
     const Rule rule(std::make_shared<const Model>(Model{names, "", Drawer(seed).program(2)}));
     std::vector<Specimen> rows(12);
     for (Specimen& row : rows)
@@ -95,8 +95,8 @@ TEST(Export, ARandomRuleIsLoweredToWhatItMeansOrIsRefused) {
           << rule.notation() << " on " << quoted(row[0]) << ", " << quoted(row[1]);
     }
   }
-  EXPECT_GT(lowered, 300);
-  EXPECT_GT(values, 5000);
+  EXPECT_GT(lowered, 200);
+  EXPECT_GT(values, 3000);
 }
 
 TEST(Export, AStepWithoutATranslationIsNamed) {

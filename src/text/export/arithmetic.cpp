@@ -189,10 +189,10 @@ Expr write_number(const Expr& value, int decimals, bool grouped) {
 }
 
 Expr grouped_by_hand(Expr written, int whole_digits, bool lakhs) {
+  const Regex front = text_begin + group(maybe(literal("-")) + some(digit()));
   for (int done = 0, size = 3; done + size < whole_digits; done += size, size = lakhs ? 2 : 3) {
     written = rearrange(written,
-                        text_begin + group(maybe(literal("-")) + some(digit())) +
-                            group(repeat(digit(), size, size)),
+                        front + group(repeat(digit(), size, size) + literal(done > 0 ? "," : "")),
                         "\\1,\\2");
   }
   return written;

@@ -26,7 +26,7 @@ char type_of(string_view text, size_t at, Detail detail) {
   const Kinds kind = kind_at(text, at);
   if (detail == Detail::alphabet) return 'x';
   if (kind == kind::symbol) {
-    return detail == Detail::separators && string_view(".-'_").find(text[at]) != npos ? 'x' : 0;
+    return detail <= Detail::separators && string_view(".-'_").find(text[at]) != npos ? 'x' : 0;
   }
   if (kind == kind::space) return detail <= Detail::signs ? 'x' : ' ';
   return detail <= Detail::words ? 'x'
@@ -83,6 +83,7 @@ string outline_of(string_view text, Detail detail, int window) {
 std::optional<Regex> form_of(std::span<const string> texts, Detail detail, size_t most,
                              int window) {
   std::map<string, std::vector<Slot>> outlines;
+  Chars separators;
   bool has_empty = false;
   for (const string& text : texts) {
     has_empty |= text.empty();
@@ -94,7 +95,7 @@ std::optional<Regex> form_of(std::span<const string> texts, Detail detail, size_
     for (size_t at = 0; at < runs.size(); ++at) {
       Slot& slot = slots[at];
       const auto& [run, type] = runs[at];
-      if (type == 0) slot.literal = run;
+      if (type == 0) separators.addAll(chars_of(slot.literal = run));
       int size = 0;
       for (size_t next = 0; next < run.size(); ++size) slot.chars.add(next_code_point(run, next));
       slot.least = std::min(slot.least, size);
@@ -105,7 +106,8 @@ std::optional<Regex> form_of(std::span<const string> texts, Detail detail, size_
   for (const auto& [outline, slots] : outlines) {
     Regex& choice = choices.emplace_back();
     for (const Slot& slot : slots) {
-      const Regex member = one_of(alphabet_like(slot.chars));
+      const Regex member =
+          one_of(detail == Detail::fields ? all_chars() - separators : alphabet_like(slot.chars));
       // The lengths of words say little, but a single space or capital is mostly meant.
       const bool is_word = slot.chars.containsSome(chars_of_kind(kind::lower | kind::uncased));
       const bool counted =

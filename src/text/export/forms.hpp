@@ -11,7 +11,8 @@ namespace ostend::text {
 
 enum class Detail : std::uint8_t {
   alphabet,    ///< Which kinds of character there are.
-  separators,  ///< The order of signs such as commas and slashes, and the alphabets between them.
+  fields,      ///< The order of signs such as commas and slashes, with anything else between them.
+  separators,  ///< The same, and the alphabets between them.
   signs,       ///< The same for all signs.
   words,       ///< And spaces.
   kinds,       ///< Runs of capitals, small letters and digits.
