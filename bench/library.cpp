@@ -8,6 +8,7 @@
 #include <map>
 
 #include "ostend/compare.hpp"
+#include "ostend/export.hpp"
 #include "ostend/fill.hpp"
 #include "ostend/sketch.hpp"
 
@@ -23,7 +24,12 @@ struct Arguments {
   std::string word(std::size_t index) const { return index < words.size() ? words[index] : ""; }
   std::string text(std::size_t index) const { return SketchFile::read(word(index)).text; }
   Sketch sketch() const { return Sketch::read(word(0), word(1), word(2)); }
-  FillSettings table() const { return {.table = word(0), .review = word(2), .output = word(1)}; }
+
+  FillSettings table() const {
+    FillSettings settings{.table = word(0), .review = word(2), .output = word(1)};
+    if (!word(4).empty()) settings.references = {read_reference({word(4)})};
+    return settings;
+  }
 };
 
 void compare_afresh(const Arguments& given) {
@@ -48,6 +54,12 @@ std::function<void(const Arguments&)> feature(const std::string& name) {
          table.from = {"value"};
          table.column = "result";
          run(Program::load(given.text(3)), table);
+       }},
+      {"export",
+       [](Given given) {
+         ExportSettings settings{ExportTarget::duckdb};
+         if (!given.word(1).empty()) settings.check = TableInput{given.word(1)};
+         export_rule(Rule::load(given.text(0)), settings);
        }},
       {"solve", [](Given given) { solve(given.sketch(), given.options); }},
       {"emit", [](Given given) { emit(given.sketch(), SketchFormat::dimacs); }},

@@ -14,6 +14,7 @@ import features
 import limits
 import page
 import python_domains
+import rule_kinds
 import sketches
 import token_loops
 import workbooks
@@ -36,6 +37,7 @@ FEATURES: dict[str, Part] = {
 }
 
 PARTS: dict[str, Part] = FEATURES | {
+    "rule-kinds": table_of(rule_kinds.jobs),
     "engines": engines.saved_rules,
     "exported-sql": engines.exported_sql,
     "page": page.latency,

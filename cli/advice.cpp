@@ -35,6 +35,8 @@ Advice advice_for(const std::exception& failure) {
     case Remedy::batch: return {"choose one with --batch"};
     case Remedy::tasks: return {"name some, or a study with --study"};
     case Remedy::folder: return {"name one with -o"};
+    case Remedy::table_to_check:
+      return {"give its table with --check, or leave the guard out with --guess"};
   }
   return {};
 }

@@ -21,22 +21,23 @@ struct Place {
 /// each have their own names for these, and so add their own advice to the message.
 enum class Remedy {
   none,
-  delimiter,      ///< `TableFormat::delimiter`.
-  header_row,     ///< `TableFormat::header_row`.
-  layout,         ///< Either of those two.
-  encoding,       ///< `TableFormat::encoding`.
-  sheet,          ///< `TableFormat::sheet`.
-  missing,        ///< `TableFormat::missing`.
-  column,         ///< The column to fill.
-  inputs,         ///< The columns to read: `from`.
-  examples,       ///< Examples beside the table: `given`.
-  saved_program,  ///< The text that a program's `save` gives.
-  model,          ///< `Sweep::model`.
-  data,           ///< `Sketch::data`.
-  hypers,         ///< `Sketch::hypers`.
-  batch,          ///< `Sketch::batch`.
-  tasks,          ///< `Sweep::tasks` or `Sweep::study`.
-  folder,         ///< `Sweep::folder`.
+  delimiter,       ///< `TableFormat::delimiter`.
+  header_row,      ///< `TableFormat::header_row`.
+  layout,          ///< Either of those two.
+  encoding,        ///< `TableFormat::encoding`.
+  sheet,           ///< `TableFormat::sheet`.
+  missing,         ///< `TableFormat::missing`.
+  column,          ///< The column to fill.
+  inputs,          ///< The columns to read: `from`.
+  examples,        ///< Examples beside the table: `given`.
+  saved_program,   ///< The text that a program's `save` gives.
+  model,           ///< `Sweep::model`.
+  data,            ///< `Sketch::data`.
+  hypers,          ///< `Sketch::hypers`.
+  batch,           ///< `Sketch::batch`.
+  tasks,           ///< `Sweep::tasks` or `Sweep::study`.
+  folder,          ///< `Sweep::folder`.
+  table_to_check,  ///< `ExportSettings::check`, or else `guess`.
 };
 
 /// Bad input, bad usage or a failed write. The message gives the cause, in words for the user.

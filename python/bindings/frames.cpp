@@ -209,7 +209,7 @@ void bind_frames(nb::module_& module) {
         ExportSettings settings{export_target(to), {}, guess};
         if (frame != nullptr || !path.empty()) settings.check = to_input(path, frame, how);
         Call call(options, std::move(progress));
-        const auto [code, found] =
+        const auto [code, found, covers_nothing] =
             call([&] { return export_rule(bound.rule, settings, call.options()); });
         if (!found) return nb::make_tuple(code, nb::none());
         return nb::make_tuple(code, nb::make_tuple(found->rows, found->sure, found->sure_covered,

@@ -77,6 +77,8 @@ std::string_view advice_for(Remedy remedy) {
     case Remedy::batch: return "choose one with batch=";
     case Remedy::tasks: return "name some, or a study with study=";
     case Remedy::folder: return "name one with folder=";
+    case Remedy::table_to_check:
+      return "give its table with check=, or leave the guard out with guess=True";
   }
   return "";
 }

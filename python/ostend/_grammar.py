@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import inspect
 import typing
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from typing import Any, TypeVar
@@ -106,6 +105,8 @@ class Grammar:
         """
         name = name or body.__name__
         if takes is None or gives is None:
+            import inspect  # Slow to import, and seldom needed.
+
             try:
                 hints = typing.get_type_hints(body)
                 if takes is None:

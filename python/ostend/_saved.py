@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import html
 import os
 from typing import Any, Generic, TypeVar
 
@@ -45,4 +44,6 @@ class Saved(Generic[Native]):
         return hash(self._native.save())
 
     def _repr_html_(self) -> str:
+        import html
+
         return f"<b>{type(self).__name__}</b><pre>{html.escape(str(self))}</pre>"

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import os
 import warnings
 from collections.abc import Callable, Mapping, Sequence
@@ -16,6 +15,8 @@ Json = Mapping[str, Any] | Sequence[Mapping[str, Any]]
 
 
 def _to_json(value: object) -> str:
+    import json
+
     return json.dumps(value, default=lambda array: array.tolist())
 
 

@@ -222,10 +222,10 @@ Exported export_rule(const Rule& rule, const ExportSettings& settings, const Opt
     code = text::translate(rule, {read.begin(), read.end()}, {}, settings.guess);
   }
   exported.covers_nothing = code == text::core::none();
-  exported.code =
-      settings.to == ExportTarget::python
-          ? emit_python(code, rule.target().empty() ? "output" : rule.target(), rule.notation())
-          : emit_sql(code, settings.to);
+  const std::string target = rule.target().empty() ? "output" : rule.target();
+  exported.code = settings.to == ExportTarget::python   ? emit_python(code, target, rule.notation())
+                  : settings.to == ExportTarget::duckdb ? emit_duckdb(code)
+                                                        : emit_postgres(code);
   return exported;
 }
 

@@ -248,6 +248,10 @@ def test_names_and_constants_stay_text(ostend, targets):
     assert values_in_all(ostend, targets, "rule.txt", names, [["a-b"] * len(names)], "--guess") == [
         expected
     ]
+    ostend.write("rule.txt", ostend.read("rule.txt") + ' + `two\\nlines`.after(1st "-")')
+    assert values_in_all(ostend, targets, "rule.txt", names, [["a-b"] * len(names)]) == [
+        expected + "b"
+    ]
     assert not re.search(r"\{[{%#]", ostend("export", "rule.txt", "--to", "postgres").stdout)
 
 

@@ -12,6 +12,8 @@ import pytest
 import xlsxwriter
 from playwright.sync_api import expect
 
+import targets
+
 expect.set_options(timeout=30_000)
 
 PEOPLE = "name,town\nAda Lovelace,London\nAlan Turing,Hale\nEmmy Noether,Erlangen\nHypatia,Cairo\n"
@@ -103,6 +105,17 @@ def test_typing_fills_a_new_column_and_the_command_writes_the_same(served, osten
     assert again == "name,town,short name\nKurt Zuse,Berlin,K. Zuse\n"
     served.type("after the dialog")
     expect(served.cell(3, 2)).to_have_text("after the dialog")
+
+
+def test_the_rule_is_copied_as_code_that_was_checked_on_the_table(served, ostend):
+    page = served.open("word,up\nred fox,FOX\nbig owl,OWL\nold cat,CAT\nshy elk,\n")
+    expect(served.cell(4, 1)).to_have_text("ELK")
+    page.keyboard.press("Control+s")
+    page.get_by_label("The language to export to").select_option("duckdb")
+    served.click("Copy as code")
+    expect(page.locator("#saved")).to_contain_text("covers 4 of the 4")
+    code = page.text_content("#command")
+    assert targets.in_duckdb(code, ["word"], [["wet hen"], ["?"]]) == ["HEN", None]
 
 
 def test_a_begun_column_is_taken_up_and_any_cell_can_be_corrected_and_undone(served, ostend):

@@ -174,6 +174,29 @@ def test_a_sketch_is_solved_from_python_values():
         ostend.solve(model, data((1, 4), (2, 4)))
 
 
+def test_a_rule_is_exported_and_checked_on_a_frame_or_a_file(tmp_path):
+    import polars as pl
+
+    rule = ostend.learn(PAIRS)
+    frame = pl.DataFrame({"input": ["Grace Hopper", "Emmy Noether", "Hypatia", None]})
+    frame.write_csv(tmp_path / "names.csv")
+    frame.write_parquet(tmp_path / "names.parquet")
+    for table in (frame, tmp_path / "names.csv", tmp_path / "names.parquet"):
+        code = rule.export("python", check=table)
+        assert code.coverage == (3, 2, 2, 0)
+        module = {}
+        exec(code, module)
+        assert [module["transform"](row) for row in frame.to_dicts()] == [
+            "Hopper, G.",
+            "Noether, E.",
+            None,
+            None,
+        ]
+    assert rule.export("duckdb").coverage is None
+    with pytest.raises(ostend.Error, match="'to_roman' has no faithful translation"):
+        ostend.Rule.parse("x.number().to_roman()").export("postgres")
+
+
 def test_a_sketch_is_minimized_with_wrong_labels():
     model = ROOT / "examples" / "sketches" / "automaton.py"
     data = model.with_name("automaton-noisy.data.json")

@@ -16,8 +16,9 @@ namespace ostend::text::core {
 /// A module. Its first lines say what it computes by which rule.
 std::string emit_python(const Expr& result, std::string_view target, std::string_view notation);
 
-/// One expression.
-std::string emit_sql(const Expr& result, ExportTarget dialect);
+// One expression each.
+std::string emit_duckdb(const Expr& result);
+std::string emit_postgres(const Expr& result);
 
 enum class Binding : std::uint8_t {
   choice,
@@ -89,6 +90,12 @@ std::string strptime_format(const Layout& layout);
 /// What stands after the field's letters in a list such as " yyyy=%Y MM=%m ". Empty if nothing
 /// does.
 std::string_view code_in(std::string_view codes, const Field& field);
+
+bool has_part(const Expr& expr, const auto& test) {
+  bool found = false;
+  walk(expr, [&](const Expr& part) { return !(found |= test(part)); });
+  return found;
+}
 
 /// The cells that the expression reads, in order.
 Exprs cells_in(const Expr& expr);

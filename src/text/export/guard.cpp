@@ -4,8 +4,9 @@
 #include <map>
 #include <set>
 
+#include "text/export/emitter.hpp"
+#include "text/export/formats.hpp"
 #include "text/export/forms.hpp"
-#include "text/export/moments.hpp"
 
 namespace ostend::text {
 namespace {
@@ -163,8 +164,8 @@ class Fitter {
       const bool total = rival->op != Op::choose || rival[2] != none();
       const Expr has_value = total ? truth(true) : rival[0];
       offer(has_value);
-      if (!total && has_nulls(rival[1])) continue;
-      if (total && has_nulls(rival)) continue;
+      if (has_part(total ? rival : rival[1], [](const Expr& part) { return part == none(); }))
+        continue;
       const Expr agrees = compare(Op::equal, value_, total ? rival : rival[1]);
       offer(all({has_value, agrees}));
       offer(any({negation(has_value), agrees}));
@@ -174,12 +175,6 @@ class Fitter {
       offer(search(lowering_.cell(column), one_of(all_chars())), other_column);
       propose_values(lowering_.cell(column), true, other_column);
     }
-  }
-
-  static bool has_nulls(const Expr& expr) {
-    bool found = false;
-    walk(expr, [&](const Expr& part) { return !(found |= part->op == Op::none); });
-    return found;
   }
 
   void propose_forms(const Expr& subject, std::initializer_list<int> windows) {

@@ -94,10 +94,13 @@ bool agrees(const Step& step, const Regex& form, const Partial& term, Known know
     if (!evaluator.holds(term.present, scope)) continue;
     Value value{text};
     interpreter.load({});
-    if (!step.op->apply(step, value, interpreter) || value.known != known ||
-        evaluator.get<Decimal>(term.value, scope) != value.number) {
-      return false;
-    }
+    if (!step.op->apply(step, value, interpreter) || value.known != known) return false;
+    const Digits& digits = term.value->digits;
+    const auto shown = [&](std::optional<Decimal> number) {
+      return number && digits.cut ? rounded(*number, Rounding::toward_zero, {1, digits.scale})
+                                  : number;
+    };
+    if (shown(evaluator.get<Decimal>(term.value, scope)) != shown(value.number)) return false;
   }
   return true;
 }

@@ -7,7 +7,6 @@
 #include <map>
 
 #include "text/doubt/shape.hpp"
-#include "text/export/numbers.hpp"
 #include "text/language/interpreter.hpp"
 
 namespace ostend::text {
@@ -344,42 +343,6 @@ std::vector<Slots> variants_of(const Slots& slots) {
   return variants;
 }
 
-/// Nothing for a field that every target has.
-std::optional<Expr> spelled_out(const Expr& moment, const Field& field, const Language& language) {
-  const string_view letters = field.letters;
-  const auto native = [&](string_view layout) {
-    return write_moment(moment, *Layout::parse(layout));
-  };
-  // A field that follows from the month, the day or the like is looked up by that.
-  const auto by = [&](string_view key, int first, int last, auto set) {
-    Table table;
-    for (int value = first; value <= last; ++value) {
-      Calendar calendar;
-      set(calendar, value);
-      field.write(calendar, language, table[std::to_string(value)]);
-    }
-    return look_up(native(key), table);
-  };
-  const bool foreign = field.name != nullptr && &language != &english();
-  if (letters == "Q" || letters == "LLLL" || (foreign && field.aspect == Aspect::month)) {
-    return by("M", 1, 12, [](Calendar& calendar, int month) { calendar.month = month; });
-  }
-  if (foreign && field.aspect == Aspect::weekday) {
-    return by("e", 1, 7, [](Calendar& calendar, int weekday) { calendar.days = weekday + 3; });
-  }
-  if (letters == "o" || letters == "F")
-    return by("d", 1, 31, [](Calendar& calendar, int day) { calendar.day = day; });
-  if (letters == "aa") return change_case(Op::lower, native("a"));
-  if (letters == "w" || letters == "D")
-    return core::apply(Op::trim_left, {native(letters == "w" ? "ww" : "DDD"), text("0")});
-  if (letters == "S" || letters == "SS")
-    return core::apply(Op::left, {native("SSS"), count(field.digits)});
-  if (!letters.starts_with('[')) return {};
-  const Decimal unit{field.aspect == Aspect::hour ? 3600 : 60};
-  const Expr whole_units = divide(rounded(seconds(moment), Rounding::down, unit), number(unit));
-  return formatted(whole_units, NumberFormat{.least_digits = field.digits, .most_decimals = 0});
-}
-
 }  // namespace
 
 void lower_moment(const Step& step, int century, const Language& language, const Texts& usual,
@@ -427,31 +390,6 @@ void lower_moment(const Step& step, int century, const Language& language, const
   const Partial any_layout = first_of(layouts);
   value.checks.push_back({any_layout.present, dateless});
   value.value = any_layout.value;
-}
-
-Expr formatted(const Expr& moment, const Layout& layout, const Language& language) {
-  Exprs parts;
-  Layout native;
-  const auto flush = [&] {
-    const bool constant = native.items.size() == 1 && native.items[0].field == nullptr;
-    if (!native.items.empty())
-      parts.push_back(constant ? text(native.items[0].literal) : write_moment(moment, native));
-    native.items.clear();
-  };
-  for (const Layout::Item& item : layout.items) {
-    const std::optional<Expr> own =
-        item.field ? spelled_out(moment, *item.field, language) : std::nullopt;
-    native.items.push_back({item.literal, own ? nullptr : item.field});
-    if (!own) continue;
-    flush();
-    parts.push_back(*own);
-  }
-  flush();
-  return concat(parts);
-}
-
-Expr field_of(const Expr& moment, string_view letters) {
-  return read_number(write_moment(moment, *Layout::parse(letters)), {4, 0, 0, false});
 }
 
 }  // namespace ostend::text

@@ -1,4 +1,4 @@
-// Reading and writing dates and times in the core.
+// Reading dates and times in the core.
 #pragma once
 
 #include "text/export/lowering.hpp"
@@ -9,10 +9,5 @@ namespace ostend::text {
 /// `usual` are texts that stand in if none was.
 void lower_moment(const Step& step, int century, const Language& language, const core::Texts& usual,
                   Lowered& value, Lowering& lowering);
-
-core::Expr formatted(const core::Expr& moment, const Layout& layout, const Language& language);
-
-/// What that field of a layout shows, as a number.
-core::Expr field_of(const core::Expr& moment, std::string_view letters);
 
 }  // namespace ostend::text

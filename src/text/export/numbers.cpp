@@ -4,7 +4,6 @@
 #include <set>
 
 #include "text/export/patterns.hpp"
-#include "text/language/interpreter.hpp"
 
 namespace ostend::text {
 namespace {
@@ -174,44 +173,6 @@ class Spelling {
   int down_ = 0;  ///< and the least.
 };
 
-std::optional<Decimal> number_by(const Step& step, string_view text) {
-  Interpreter interpreter;
-  Value value{text};
-  return step.op->apply(step, value, interpreter) ? std::optional(value.number) : std::nullopt;
-}
-
-/// The sum for texts that have those parts between their digits, with the test for such a text.
-std::optional<Partial> sum_between(const Step& step, const Texts& between, const Expr& text) {
-  std::vector<Decimal> units;
-  for (size_t place = 1; place < between.size(); ++place) {
-    string probe = between[0];
-    for (size_t at = 1; at < between.size(); ++at)
-      probe += (at == place ? "01" : "00") + between[at];
-    const std::optional<Decimal> unit = number_by(step, probe);
-    if (!unit || unit->reduced().scale > 9) return {};
-    units.push_back(unit->reduced());
-  }
-  // Minutes and seconds may have to stay below 60, and inches below 12.
-  const Regex tens = one_of(Chars('0', '5'));
-  for (const Regex& later : {digits(1, 4), maybe(tens) + digit(), tens + digit(),
-                             (literal("1") + one_of("01")) | digit()}) {
-    Regex form = literal(between[0]);
-    for (size_t at = 1; at < between.size(); ++at)
-      form = form + (at == 1 ? digits(1, 4) : later) + literal(between[at]);
-    const auto sum_in = [&](const Expr& subject) {
-      Expr total = number({});
-      for (int at = 0; at < std::ssize(units); ++at) {
-        const Expr amount =
-            read_number(nth(find_all(subject, some(digit())), at + 1), {4, 0, 0, false});
-        total = add(total, multiply(amount, number(units[at])));
-      }
-      return Partial{search(subject, whole(form)), total};
-    };
-    if (agrees(step, form, sum_in(trial_text()))) return sum_in(text);
-  }
-  return {};
-}
-
 }  // namespace
 
 void lower_reading(char mark, Lowered& value, Lowering& lowering) {
@@ -246,27 +207,6 @@ void lower_reading(char mark, std::optional<Decimal> (*read)(string_view, char, 
       multiply(value.value, read_number(look_up(unit, factors), {most_digits, 0, 0, false}));
 }
 
-void lower_sum_of_units(const Step& step, Lowered& value, Lowering& lowering) {
-  constexpr size_t most_layouts = 12;
-  std::vector<Partial> layouts;
-  std::set<Texts> tried;
-  for (const string& text : lowering.seen(value)) {
-    Texts between;
-    Pattern::named("digits").each_field(text,
-                                        [&](Span field) { between.emplace_back(field.of(text)); });
-    // Words before the first number are no units, and may be private.
-    if (layouts.size() == most_layouts || between.size() < 2 || between[0].size() > 2 ||
-        !number_by(step, text) || !tried.insert(between).second)
-      continue;
-    if (const std::optional<Partial> layout = sum_between(step, between, value.value))
-      layouts.push_back(*layout);
-  }
-  if (layouts.empty()) throw Unfaithful{"no layout of whole numbers with units was seen"};
-  const Partial any_layout = first_of(layouts);
-  value.assumes(any_layout.present);
-  value.value = any_layout.value;
-}
-
 Partial fold_terms(Op op, std::span<const Partial> terms) {
   Partial folded{truth(false)};
   for (const auto& [present, value] : terms) {
@@ -283,64 +223,6 @@ Partial fold_terms(Op op, std::span<const Partial> terms) {
                                                                    : extreme(op, so_far, next)};
   }
   return folded;
-}
-
-Expr formatted(const Expr& number, const NumberFormat& format) {
-  using Sign = NumberFormat::Sign;
-  if (!format.exponent.empty() || format.most_significant > 0) {
-    throw Unfaithful{"it writes an exponent or significant digits"};
-  }
-  const int least = format.least_decimals;
-  const bool ends_early = !format.spaced_decimals && !number->digits.cut;
-  const int most = ends_early ? std::clamp(number->digits.scale, least, format.most_decimals)
-                              : format.most_decimals;
-  const bool native_groups = !format.group.empty() && !format.lakhs && format.least_digits == 1;
-  Expr written = write_number(number, most, native_groups);
-  const Regex sign = group(maybe(literal("-")));
-
-  if (const int width = format.least_digits; width > 1) {
-    written = rearrange(written, text_begin + sign, "\\1" + string(width - 1, '0'));
-    written = rearrange(
-        written, text_begin + sign + repeat(literal("0")) + group(digits(width, width)), "\\1\\2");
-  }
-  if (!format.group.empty() && !native_groups) {
-    written = grouped_by_hand(written, std::max(number->digits.whole + 1, format.least_digits),
-                              format.lakhs);
-  }
-  if (most > least) {
-    const Expr full = written;
-    const Regex kept =
-        literal(".") + digits(least, least) + maybe(repeat(digit()) + one_of(Chars('1', '9')));
-    written = least > 0 ? rearrange(written, group(kept) + repeat(literal("0")) + text_end, "\\1")
-                        : core::apply(Op::trim_right, {written, text("0")});
-    if (format.spaced_decimals) {
-      written = concat(
-          {written, core::apply(Op::repeat, {text(" "), subtract(length(full), length(written))})});
-    } else if (least == 0) {
-      written = core::apply(Op::trim_right, {written, text(".")});
-    }
-  }
-
-  const Regex negative = whole(literal("-") + group(anything()));
-  if (format.sign == Sign::brackets) written = rearrange(written, negative, "(\\1)");
-  if (format.sign == Sign::trailing) written = rearrange(written, negative, "\\1-");
-  if (format.sign == Sign::always) {
-    written = rearrange(
-        written, text_begin + group(repeat(one_of("0.,")) + one_of(Chars('1', '9'))), "+\\1");
-  }
-  if (format.whole_width > 0) {
-    if (!is_ascii(format.group) || format.group.size() > 1)
-      throw Unfaithful{"it lines up numbers with wide separators"};
-    const Expr front =
-        extract(written, text_begin + maybe(one_of("-+(")) + repeat(one_of("0123456789,")));
-    written = concat(
-        {core::apply(Op::repeat, {text(" "), subtract(count(format.whole_width), length(front))}),
-         written});
-  }
-  if (format.mark == '.' && (format.group.empty() || format.group == ",")) return written;
-  if (format.group.empty()) return replace(written, literal("."), ",");
-  if (format.group.size() == 1) return translate(written, ",.", format.group + format.mark);
-  return replace(translate(written, ",.", string{'_', format.mark}), literal("_"), format.group);
 }
 
 }  // namespace ostend::text

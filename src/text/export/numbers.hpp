@@ -1,4 +1,4 @@
-// Reading and writing numbers in the core.
+// Reading and combining numbers in the core.
 #pragma once
 
 #include <initializer_list>
@@ -16,12 +16,7 @@ void lower_reading(char mark, std::optional<Decimal> (*read)(std::string_view, c
                    std::initializer_list<std::string_view> usual, Lowered& value,
                    Lowering& lowering);
 
-/// For a step that adds up the numbers in a text, each times the unit beside it.
-void lower_sum_of_units(const Step& step, Lowered& value, Lowering& lowering);
-
 /// Those that are present, combined by `add`, `multiply`, `least` or `greatest`.
 Partial fold_terms(core::Op op, std::span<const Partial> terms);
-
-core::Expr formatted(const core::Expr& number, const NumberFormat& format);
 
 }  // namespace ostend::text

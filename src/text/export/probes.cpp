@@ -21,10 +21,9 @@ using std::string;
 using std::string_view;
 
 constexpr const char* common_words =
-    "of the at utc gmt kg mg lb lbs oz km cm mm mi ft in ml mph kb mb gb tb ms "
-    "sec min hr hrs "
-    "hour hours minute minutes second seconds day days week weeks usd eur gbp thousand million "
-    "billion yes no true false";
+    "of the at utc gmt kg mg lb lbs oz km cm mm mi ft in ml mph kb mb gb tb ms sec min hr hrs hour "
+    "hours minute minutes second seconds day days week weeks usd eur gbp thousand million billion "
+    "yes no true false";
 
 class Prober {
  public:
@@ -237,10 +236,13 @@ std::vector<Specimen> variations(const Rule& rule, std::span<const Specimen> row
   for (int turn = 0; turn < count && read > 0 && !rows.empty(); ++turn) {
     Texts cells = random.pick(rows).cells;
     string& cell = cells[random.below(read)];
+    const core::Chars usual = core::chars_of(cell + "éÉ").add(' ', '~');
     cell = varied(cell, random);
     if (!tried.insert(cells).second) continue;
-    if (const Guess guess = prober.judge(cells); guess.value)
-      made.push_back({std::move(cells), guess.sure(), Specimen::Origin::variation});
+    const Guess guess = prober.judge(cells);
+    // A guard that let in every script of which the rule is sure would be too long to read.
+    if (!guess.value || (guess.sure() && !usual.containsAll(core::chars_of(cell)))) continue;
+    made.push_back({std::move(cells), guess.sure(), Specimen::Origin::variation});
   }
   return made;
 }

@@ -129,10 +129,9 @@ constexpr auto helpers = std::to_array<Helper>({
 
 constexpr string_view reserved =
     " and as assert async await break class continue def del elif else except finally for from "
-    "global if import in is "
-    "lambda nonlocal not or pass raise return try while with yield abs bool datetime format int "
-    "len list localcontext "
-    "max md5 min monthrange next re round row sorted str timedelta transform ";
+    "global if import in is lambda nonlocal not or pass raise return try while with yield abs bool "
+    "datetime format int len list localcontext max md5 min monthrange next re round row sorted str "
+    "timedelta transform ";
 
 string quoted(string_view text) {
   string out = "\"";
@@ -350,8 +349,7 @@ def transform(row: Mapping[str, str | None]) -> str | None:
         " yyyy=%Y yy=%y YYYY=%G MM=%m dd=%d DDD=%j e=%u ww=%V HH=%H hh=%I mm=%M ss=%S ";
     constexpr string_view others =
         " M={0.month} MMM={month:.3} MMMM={month} d={0.day} EEE={day:.3} EEEE={day} H={0.hour} "
-        "h={hour} m={0.minute} "
-        "s={0.second} SSS={millisecond:03} a={half} ";
+        "h={hour} m={0.minute} s={0.second} SSS={millisecond:03} a={half} ";
     const Layout& layout = *expr[1].as<Layout>();
     const bool plain = std::ranges::all_of(layout.items, [&](const Layout::Item& item) {
       return is_ascii(item.literal) && (!item.field || !code_in(portable, *item.field).empty());

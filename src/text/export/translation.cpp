@@ -150,7 +150,7 @@ Expr guarded(const Rule& rule, const Texts& names, std::vector<Specimen> rows, b
   if (guess || (any_row && !has_table)) return assemble(branches, lowering.restrictions(), {});
   if (!is_ever_sure && !has_table && can_be_sure(model)) {
     throw Error({}, "the saved rule does not show what the rows look like that it is sure of",
-                Remedy::none);
+                Remedy::table_to_check);
   }
 
   const size_t read = columns_of(model.program).size();

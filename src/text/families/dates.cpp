@@ -4,6 +4,7 @@
 #include <chrono>
 #include <cmath>
 
+#include "text/export/formats.hpp"
 #include "text/export/moments.hpp"
 #include "text/families/family.hpp"
 #include "text/families/scales.hpp"

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "text/export/formats.hpp"
+#include "text/export/measures.hpp"
 #include "text/export/numbers.hpp"
 #include "text/export/patterns.hpp"
 #include "text/families/family.hpp"

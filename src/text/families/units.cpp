@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "text/export/numbers.hpp"
+#include "text/export/measures.hpp"
 #include "text/families/family.hpp"
 #include "text/learning/support.hpp"
 #include "text/learning/written_numbers.hpp"
@@ -41,34 +41,14 @@ bool format_units(const Step& step, Value& value, Interpreter& interpreter) {
 void lower_convert(const Step& step, Lowered& value, Lowering&) {
   const Unit& from = *step.get<FromUnit>().value;
   const Unit& to = *step.get<ToUnit>().value;
-  const bool inverse = from.dimension != to.dimension;
-  const Rational term = inverse ? 0 : converted(0, from, to);
-  const Rational factor = converted(1, from, to) - term;
-  const Rational below = Rational(factor.denominator()) * term.denominator();
-  if (!factor.is_valid() || !below.is_valid()) throw core::Unfaithful{"its units do not convert"};
-  const auto whole = [](Rational number) { return core::number({number.numerator()}); };
-
-  // ostend keeps 24 significant digits.
-  constexpr int significant = 24;
-  const auto is_short = [](Rational number) {
-    return Rational(*number.decimal()) == number && number.decimal()->scale <= 12;
-  };
-  if (inverse) {
-    value.needs(negation(compare(Op::equal, value.value, core::number({}))));
-    value.value = divide(whole(factor), multiply(value.value, whole(below)));
-  } else if (is_short(factor) && is_short(term)) {
-    value.value =
-        add(multiply(value.value, core::number(*factor.decimal())), core::number(*term.decimal()));
-    if (value.value->digits.whole + value.value->digits.scale <= significant) return;
-    throw core::Unfaithful{"its numbers may have more than 24 digits"};
-  } else {
-    value.value = divide(add(multiply(value.value, whole(factor * below)), whole(term * below)),
-                         whole(below));
+  const Rational of_one = converted(1, from, to);
+  if (!of_one.is_valid()) throw core::Unfaithful{"its units do not convert"};
+  if (from.dimension == to.dimension) {
+    value.value = linear(value.value, of_one - converted(0, from, to), converted(0, from, to));
+    return;
   }
-  core::Digits digits = value.value->digits;
-  digits.scale = std::min(digits.scale, significant - digits.whole);
-  digits.cut = true;
-  value.value = with_digits(value.value, digits);
+  value.needs(negation(compare(Op::equal, value.value, core::number({}))));
+  value.value = reciprocal_of(value.value, of_one);
 }
 
 constexpr auto table = std::to_array<Operator>({
