@@ -274,9 +274,26 @@ class Learner {
       return DerivedColumn::named(task_.columns[column]).has_value();
     };
     if (std::ranges::none_of(read_, is_derived)) return false;
+    if (takes_total_apart()) return true;
     Candidate dearer = best_[0];
     dearer.bits += margin;
     return !compresses(dearer, shown.outputs);
+  }
+
+  /// A running total is an amount. Its digits, or the date that they spell, fit only by chance.
+  bool takes_total_apart() const {
+    bool apart = false;
+    each_piece(best_[0].program, [&](const Piece& piece) {
+      const auto derived = piece.columns.size() == 1
+                               ? DerivedColumn::named(task_.columns[piece.columns[0]])
+                               : std::nullopt;
+      if (!derived || derived->kind < DerivedColumn::Kind::running_total) return;
+      apart |= std::ranges::any_of(piece.steps, [](const StepPtr& step) {
+        return step->op->role == Role::pick || step->op->role == Role::spread ||
+               step->op->to == Type::moment;
+      });
+    });
+    return apart;
   }
 
   LearnedRule conclude(Stop stop) {

@@ -72,6 +72,15 @@ def test_a_running_total_is_no_lookup_of_amounts_that_recur(ostend):
     assert ostend("fill", "--guess", stdin=table).stdout.endswith("6,45\n20,65\n")
 
 
+def test_the_last_digit_of_a_running_total_is_no_check_digit(ostend):
+    codes = ["4417083", "9025561", "7730194", "5186402", "3359817", "6601275"]
+    weights = [214, 367, 158, 423, 296, 331]
+    checked = [code + digit for code, digit in zip(codes, "419", strict=False)]
+    rows = itertools.zip_longest(codes, weights, checked, fillvalue="")
+    table = "code,kg,checked\n" + "".join(f"{a},{b},{c}\n" for a, b, c in rows)
+    assert "running_total" not in str(ostend.json("fill", stdin=table)["program"])
+
+
 def test_a_total_is_in_doubt_from_a_cell_that_is_no_number(ostend):
     table = "amount,balance\n17,17\n24,41\n31,72\n12,84\nn/a,\n3,\n"
     assert [row["sure"] for row in ostend.json("fill", stdin=table)["rows"]] == [False, False]

@@ -135,7 +135,7 @@ std::string mask_of(std::string_view text) {
     } else {
       // The first of its kind in its block.
       const char32_t code = from_utf8(text.substr(at, size))[0];
-      std::u32string first(1, code < 0x250 ? (kind == kind::lower ? U'à' : U'À') : code & ~0x7f);
+      std::u32string first(1, code < 0x100 ? (kind == kind::lower ? U'à' : U'À') : code & ~0x7f);
       while (first[0] < code && kind_at(to_utf8(first), 0) != kind) ++first[0];
       mask += to_utf8(first);
     }

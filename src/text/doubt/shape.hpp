@@ -13,7 +13,7 @@ namespace ostend::text {
 /// The cells' shapes, with a unit separator after each.
 std::string shape_of(Cells cells);
 
-/// A shape that keeps lengths, signs and scripts: "Ada Łoś, 1815 €" is "Aaa Àaà, 9999 €".
+/// A shape that keeps lengths, signs and scripts: "Ada Łoś, 1815 €" is "Aaa Āaā, 9999 €".
 std::string mask_of(std::string_view text);
 
 /// The same as `hash_of_shape(shape_of(cells))`, and much quicker.

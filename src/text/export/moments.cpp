@@ -362,7 +362,8 @@ void lower_moment(const Step& step, int century, const Language& language, const
         !step.op->apply(step, read, interpreter) ||
         std::ranges::any_of(covered,
                             [&](const Expr& test) { return evaluator.holds(test, scope); }) ||
-        tries.size() > 10 * most_layouts || ++tries[exact_shape_hash(seen, 0)] > 3) {
+        tries.size() > 10 * most_layouts ||
+        ++tries[exact_shape_hash(seen, 0)] > (layouts.empty() ? 20 : 3)) {
       return;
     }
     const std::optional<Calendar> calendar = Calendar::of({read.number, read.known});

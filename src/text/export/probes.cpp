@@ -11,6 +11,7 @@
 #include "core/random.hpp"
 #include "text/doubt/model.hpp"
 #include "text/doubt/shape.hpp"
+#include "text/language/operators.hpp"
 
 namespace ostend::text {
 namespace {
@@ -54,8 +55,8 @@ string joined(const Texts& tokens) {
   return text;
 }
 
-/// Other letters and digits of the same kinds. Numbers are often such as dates have.
-string redrawn(string token, Random& random) {
+/// Other letters and digits of the same kinds. With that chance, a number is such as dates have.
+string redrawn(string token, Random& random, double dated = 0.7) {
   for (char& c : token) {
     const char first = is_digit(c)              ? '0'
                        : absl::ascii_isupper(c) ? 'A'
@@ -63,7 +64,7 @@ string redrawn(string token, Random& random) {
                                                 : c;
     if (absl::ascii_isalnum(c)) c = static_cast<char>(first + random.below(first == '0' ? 10 : 26));
   }
-  if (token.empty() || !is_digit(token[0]) || random.chance(0.3)) return token;
+  if (token.empty() || !is_digit(token[0]) || !random.chance(dated)) return token;
   const string small =
       std::to_string(100 + random.between(1, random.chance(0.6) ? 12 : 28)).substr(1);
   const string year = std::to_string(random.between(1950, 2030));
@@ -82,6 +83,7 @@ class Dictionary {
     std::vector<const Language*> languages{&english()};
     each_step(rule.model().program, [&](const Piece&, const Step& step) {
       if (const auto* in = step.find<InLanguage>()) languages.push_back(in->language);
+      if (step.op->to == Type::moment) chance_ = 0.99;
     });
     for (const string& word : words) by_mask_[mask_of(word)].push_back(word);
     std::ranges::copy(absl::StrSplit(common_words, ' ').operator Texts(),
@@ -103,19 +105,19 @@ class Dictionary {
     for (const string& word : spellings) by_mask_[mask_of(word)].push_back(word);
   }
 
-  string like(const string& mask, double chance, Random& random) const {
+  string like(const string& mask, Random& random) const {
     const auto known = by_mask_.find(mask);
-    if (known != by_mask_.end() && random.chance(is_digit(mask[0]) ? chance / 3 : chance))
+    if (known != by_mask_.end() && random.chance(is_digit(mask[0]) ? 0.2 : chance_))
       return random.pick(known->second);
     const Texts tokens = tokens_of(mask);
-    if (tokens.size() == 1) return redrawn(mask, random);
+    if (tokens.size() == 1) return redrawn(mask, random, chance_);
     string text;
     for (const string& token : tokens) {
       const bool after_number = token.size() == 2 && !is_digit(token[0]) &&
                                 absl::ascii_isalpha(token[0]) &&
                                 kind_before(trimmed(text), trimmed(text).size()) == kind::digit;
       if (!after_number || random.chance(text.find(':') == npos ? 0.5 : 0.02)) {
-        text += like(token, chance, random);
+        text += like(token, random);
         continue;
       }
       const string word = text.find(':') == npos ? "th" : random.chance(0.5) ? "am" : "pm";
@@ -126,6 +128,7 @@ class Dictionary {
 
  private:
   std::map<string, Texts> by_mask_;
+  double chance_ = 0.7;  ///< Of a word that is known, or a number that a date could have.
 };
 
 /// A rule of format 1 has only shapes, which lack the lengths of words.
@@ -205,7 +208,7 @@ std::vector<Specimen> rows_like_examples(const Rule& rule, const Texts& words) {
       for (size_t column = 0; column < masks.size(); ++column) {
         if (masks[column].empty() || (best >= 0 && column != chosen)) continue;
         Texts tokens = tokens_of(next[column]);
-        const Texts fresh = tokens_of(dictionary.like(masks[column], 0.7, random));
+        const Texts fresh = tokens_of(dictionary.like(masks[column], random));
         const size_t at = random.below(fresh.size());
         if (best >= 0 && fresh.size() == tokens.size() && random.chance(0.6)) {
           tokens[at] = fresh[at];
