@@ -67,9 +67,10 @@ class Export final : public Command {
     if (rules->size() == 1 && column_.empty()) return rules->front();
     Header targets{name};
     for (const Rule& rule : *rules) targets.names.push_back(rule.target());
-    if (!column_.empty()) return (*rules)[targets.require(column_)];
+    if (const auto chosen = column_.empty() ? std::nullopt : targets.find(column_))
+      return (*rules)[*chosen];
     const std::vector<std::string_view> names(targets.names.begin(), targets.names.end());
-    throw Error({name}, fmt::format("it has several rules; choose {} with --column",
+    throw Error({name}, fmt::format("--column has to name the column of one of its rules: {}",
                                     printable(alternatives(names))));
   }
 

@@ -221,6 +221,9 @@ Exported export_rule(const Rule& rule, const ExportSettings& settings, const Opt
     const auto read = rule.columns().first(rule.columns_in_notation().size());
     code = text::translate(rule, {read.begin(), read.end()}, {}, settings.guess);
   }
+  if (exported.coverage && exported.coverage->sure > 0 && exported.coverage->sure_covered == 0) {
+    throw Untranslatable("", "none of the table's rows has a layout that could be translated");
+  }
   exported.covers_nothing = code == text::core::none();
   const std::string target = rule.target().empty() ? "output" : rule.target();
   exported.code = settings.to == ExportTarget::python   ? emit_python(code, target, rule.notation())

@@ -143,6 +143,40 @@ def test_a_date_that_does_not_exist_or_has_a_new_layout_gets_null(ostend, target
     ]
 
 
+def test_a_hyphen_after_letters_is_no_minus_and_the_letters_are_not_shown(ostend, targets):
+    rows = [["KOWALSKI-55"], ["QUIZ-7"], ["due -12"]]
+    counts = check_against_ostend(
+        ostend, targets, 'x.number().format("000")', ["x"], rows, *CHECKED
+    )
+    assert counts == (3, 3)
+    assert "KL" not in ostend("export", "rule.txt", "--to", "duckdb", *CHECKED).stdout
+
+
+def test_a_blank_row_gets_no_guess(ostend, targets):
+    rule = learn(
+        ostend, ["phone"], [(n, "+1 " + n) for n in ("5550134", "5550177", "5550102", "5550165")]
+    )
+    rows = [["5550111"], [""], [" "], [None]]
+    assert values_in_all(ostend, targets, rule, ["phone"], rows, "--guess") == [
+        "+1 5550111",
+        None,
+        None,
+        None,
+    ]
+
+
+def test_a_mark_that_could_part_thousands_gets_null(ostend, targets):
+    prices = ["12,5", "7,25", "130,8", "64,75", "9,4", "218,35", "41,2", "85,65"]
+    rule = learn(
+        ostend, ["price"], [(f"{p} €", f"{float(p.replace(',', '.')):.2f}") for p in prices], 6
+    )
+    rows = [["73,45 €"], ["1,234 €"]]
+    assert values_in_all(ostend, targets, rule, ["price"], rows, "--check", "table.csv") == [
+        "73.45",
+        None,
+    ]
+
+
 def test_the_check_counts_the_rows_and_stops_the_doubtful_ones(ostend, targets):
     rows = [*EMAILS, ("a@b@c", ""), ("n/a", "")]
     rule = learn(ostend, ["email"], rows)

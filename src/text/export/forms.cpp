@@ -80,8 +80,8 @@ string outline_of(string_view text, Detail detail, int window) {
   return outline;
 }
 
-std::optional<Regex> form_of(std::span<const string> texts, Detail detail, size_t most,
-                             int window) {
+std::optional<Regex> form_of(std::span<const string> texts, Detail detail, size_t most, int window,
+                             bool of_numbers) {
   std::map<string, std::vector<Slot>> outlines;
   Chars separators;
   bool has_empty = false;
@@ -114,9 +114,13 @@ std::optional<Regex> form_of(std::span<const string> texts, Detail detail, size_
           detail >= Detail::lengths || (slot.most == 1 && detail >= Detail::words &&
                                         (slot.chars == chars_of(" ") || detail == Detail::kinds) &&
                                         !slot.chars.containsSome('0', '9'));
+      // Numbers that are read have a limit on their digits anyway.
+      const int longest = of_numbers && Chars('0', '9').containsAll(slot.chars)
+                              ? std::max(slot.most, 6)
+                              : Regex::unbounded;
       choice = choice + (!slot.literal.empty() ? literal(slot.literal)
                          : counted && !is_word ? repeat(member, slot.least, slot.most)
-                                               : some(member));
+                                               : repeat(member, 1, longest));
     }
     if (window != 0) choice = window > 0 ? choice + anything() : anything() + choice;
   }
@@ -126,6 +130,10 @@ std::optional<Regex> form_of(std::span<const string> texts, Detail detail, size_
 
 Chars alphabet_like(const Chars& chars) {
   Chars alphabet = chars;
+  // Latin letters of both cases make a few ranges, and those of one case many.
+  const Chars accented = Chars(0xc0, 0x17f) & chars_of_kind(kind::letter);
+  if (chars.containsSome(accented) && chars.containsSome('A', 'Z') && chars.containsSome('a', 'z'))
+    alphabet.addAll(accented);
   for (const Kinds kind : {kind::upper, kind::lower, kind::uncased, kind::mark, kind::digit}) {
     const Chars of_kind = chars_of_kind(kind);
     for (Chars rest = chars & of_kind; !rest.isEmpty();) {

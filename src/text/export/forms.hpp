@@ -26,7 +26,7 @@ std::string outline_of(std::string_view text, Detail detail, int window = 0);
 
 /// What all those texts match. Nothing if they have more than `most` outlines.
 std::optional<core::Regex> form_of(std::span<const std::string> texts, Detail detail,
-                                   std::size_t most, int window = 0);
+                                   std::size_t most, int window = 0, bool of_numbers = false);
 
 /// Those characters, and the other letters and digits of their kinds and scripts.
 core::Chars alphabet_like(const core::Chars& chars);

@@ -24,14 +24,18 @@ constexpr size_t most_tests = 40;
 constexpr double least_worth = 0.02;
 
 /// What it costs to stop a made-up row that is sure, beside letting a doubtful one through.
-constexpr double sure_probe_weight = 0.3;
+constexpr double sure_probe_weight = 0.5;
 
 /// A real row counts for this many made-up ones.
 constexpr double real_weight = 20;
 
+/// And a made-up one that may be misread altogether for this many.
+constexpr double grave_weight = 50;
+
 struct Case {
   Scope scope;
   bool real;
+  bool grave;
 };
 
 struct Test {
@@ -70,12 +74,15 @@ class Fitter {
   Fitter(const Lowering& lowering, const Expr& value, std::span<const Expr> rivals, size_t read)
       : lowering_(lowering), value_(value), rivals_(rivals), read_(read) {}
 
+  bool reads_numbers = false;
+
   void add(const Specimen& row) {
     const bool is_probe = row.origin == Specimen::Origin::variation;
     (!row.sure  ? doubtful
      : is_probe ? sure_probes
                 : sure)
-        .push_back({{lowering_.names(), row.cells}, row.origin == Specimen::Origin::table});
+        .push_back(
+            {{lowering_.names(), row.cells}, row.origin == Specimen::Origin::table, row.grave});
   }
 
   std::optional<Regex> fit_form(size_t column) {
@@ -190,13 +197,13 @@ class Fitter {
         std::set<string> outlines;
         for (const string& text : texts) outlines.insert(outline_of(text, detail, window));
         if (outlines.size() > most_outlines) continue;
-        offer_form(form_of(texts, detail, most_outlines, window));
+        offer_form(form_of(texts, detail, most_outlines, window, reads_numbers));
         // Sure probes of the same outlines show how far letters and lengths may vary.
         Texts wider = texts;
         std::ranges::copy_if(probed, std::back_inserter(wider), [&](const string& text) {
           return outlines.contains(outline_of(text, detail, window));
         });
-        offer_form(form_of(wider, detail, most_outlines, window));
+        offer_form(form_of(wider, detail, most_outlines, window, reads_numbers));
       }
     }
   }
@@ -207,6 +214,12 @@ class Fitter {
     for (const Detail detail : {Detail::signs, Detail::kinds})
       propose_exclusions(subject, texts, detail);
     propose_ranges(core::apply(Op::as_number, {length(subject)}), truth(true));
+
+    // A mark that could part thousands as well as decimals.
+    const Regex outside = one_of(all_chars() - chars_of("0123456789.,"));
+    offer(negation(search(subject, (text_begin | outside) + one_of(Chars('1', '9')) +
+                                       repeat(digit(), 0, 2) + one_of(".,") +
+                                       repeat(digit(), 3, 3) + (outside | text_end))));
 
     Chars signs;
     for (const string& text : texts)
@@ -339,7 +352,9 @@ class Fitter {
     double real = 0;
     double probes = -sure_probe_weight * test.loss;
     for (size_t at = 0; at < doubtful.size(); ++at) {
-      if (test.stops[at] && stopped_by[at] <= at_most) ++(doubtful[at].real ? real : probes);
+      if (!test.stops[at] || stopped_by[at] > at_most) continue;
+      (doubtful[at].real ? real : probes) +=
+          doubtful[at].grave && !doubtful[at].real ? grave_weight : 1;
     }
     if (real == 0 && probes <= least_worth * probes_in_all_ * test.cost / 100) return 0;
     return std::max(real_weight * real + probes, real) / test.cost;
@@ -430,6 +445,8 @@ std::vector<std::optional<Regex>> fit_forms(const Lowering& lowering,
                                             std::span<const LoweredBranch> branches,
                                             std::span<const Specimen> rows, size_t read) {
   Fitter fitter(lowering, none(), {}, read);
+  fitter.reads_numbers = has_part(assemble(branches, {}, {}),
+                                  [](const Expr& part) { return part->op == Op::read_number; });
   for (const Specimen* row : reaching(lowering, branches, rows)) fitter.add(*row);
   std::vector<std::optional<Regex>> forms;
   for (size_t column = 0; column < read; ++column) forms.push_back(fitter.fit_form(column));

@@ -125,7 +125,21 @@ std::optional<Wording> wording_of(const Step& step, const Texts& between) {
 
 void lower_sum_of_units(const Step& step, Lowered& value, Lowering& lowering) {
   std::vector<Wording> wordings;
-  std::vector<Rational> factors;
+  const auto total_by = [&] {
+    std::vector<Rational> factors;
+    for (const Wording& wording : wordings)
+      std::ranges::copy(wording.factors, std::back_inserter(factors));
+    const Rational scale = denominator_of(factors);
+    std::vector<Partial> sums;
+    sums.reserve(wordings.size());
+    for (const Wording& wording : wordings) {
+      sums.push_back({search(value.value, whole(wording.form)),
+                      scaled_sum(wording.amounts(value.value), wording.factors, scale)});
+    }
+    const Partial total = first_of(sums);
+    return Partial{total.present, unscaled(total.value, scale)};
+  };
+  std::optional<Partial> total;
   std::set<Texts> tried;
   for (const string& text : lowering.seen(value)) {
     Texts between;
@@ -138,21 +152,19 @@ void lower_sum_of_units(const Step& step, Lowered& value, Lowering& lowering) {
     if (wordings.size() == most_layouts || between.size() < 2 || between[0].size() > 2 ||
         !tried.insert(between).second)
       continue;
-    if (const std::optional<Wording> wording = wording_of(step, between)) {
-      std::ranges::copy(wordings.emplace_back(*wording).factors, std::back_inserter(factors));
+    const size_t known = wordings.size();
+    try {
+      if (const std::optional<Wording> wording = wording_of(step, between)) {
+        wordings.push_back(*wording);
+        total = total_by();
+      }
+    } catch (const Unfaithful&) {
+      wordings.resize(known);  // Its factor has too many digits to go with the others.
     }
   }
-  if (wordings.empty()) throw Unfaithful{"no plain wording of numbers with units was seen"};
-  const Rational scale = denominator_of(factors);
-  std::vector<Partial> sums;
-  sums.reserve(wordings.size());
-  for (const Wording& wording : wordings) {
-    sums.push_back({search(value.value, whole(wording.form)),
-                    scaled_sum(wording.amounts(value.value), wording.factors, scale)});
-  }
-  const Partial total = first_of(sums);
-  value.assumes(total.present);
-  value.value = unscaled(total.value, scale);
+  if (!total) throw Unfaithful{"no plain wording of numbers with units was seen"};
+  value.assumes(total->present);
+  value.value = total->value;
 }
 
 Expr linear(const Expr& amount, Rational factor, Rational term) {

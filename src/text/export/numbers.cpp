@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "text/export/forms.hpp"
 #include "text/export/patterns.hpp"
 
 namespace ostend::text {
@@ -29,6 +30,11 @@ class Spelling {
     }
     widen(leeway);
     const Chars signs = chars_of_kind(kind::digit) | dashes_ | chars_of("()");
+    // The very letters could give a name away.
+    for (Chars* around : {&before_, &after_}) {
+      if (around->containsSome(letters_))
+        around->addAll(alphabet_like((*around & letters_) | chars_of("Aa")));
+    }
     before_.removeAll(signs | chars_of(mark_));
     after_.removeAll(signs);
     if (!has_units) return;
@@ -43,7 +49,7 @@ class Spelling {
     value.checks.push_back({search(text, whole(form())), negation(search(text, digit()))});
 
     Expr bare = text;
-    const bool simple_sign = !brackets_ && !trailing_ && dashes_.size() == 1;
+    const bool simple_sign = !hyphen_ && !brackets_ && !trailing_ && dashes_.size() == 1;
     const bool stray_mark = after_.containsSome(chars_of(mark_));
     if (stray_mark)
       bare = extract(text, (simple_sign ? maybe(literal("-") + repeat(one_of(before_))) : Regex()) +
@@ -55,7 +61,9 @@ class Spelling {
     if (mark_ != ".") bare = replace(bare, literal(mark_), ".");
     value.value = read_number(bare, {digits_.whole + up_, digits_.scale + down_});
     if (simple_sign) return;
-    const Expr negative = search(text, one_of(dashes_ | chars_of(brackets_ ? "(" : "")));
+    const Regex lead = hyphen_ ? text_begin | one_of(all_chars() - (before_ & letters_)) : Regex();
+    const Regex minus = lead + one_of(dashes_);
+    const Expr negative = search(text, brackets_ ? minus | literal("(") : minus);
     value.value = multiply(value.value, choose(negative, number({-1}), number({1})));
   }
 
@@ -89,8 +97,9 @@ class Spelling {
     }
     for (size_t at = 0; at < before.size(); ++at) {
       string_view rest = before.substr(at);
-      if (take_minus(rest))
-        dashes_.addAll(chars_of(before.substr(at, before.size() - at - rest.size())));
+      if (!take_minus(rest)) continue;
+      dashes_.addAll(chars_of(before.substr(at, before.size() - at - rest.size())));
+      hyphen_ |= !has_units && (kind_before(before, at) & kind::letter) != 0;
     }
     if (const string_view word = trimmed(after); has_units && (kind_at(word, 0) & kind::letter)) {
       units.emplace(word.substr(0, skip(word, 0, kind::letter)));
@@ -152,8 +161,9 @@ class Spelling {
     const Regex unit = words.empty() ? Regex() : maybe(maybe(literal(" ")) + either(words));
     const Regex rest = before + number + unit + repeat(one_of(after_));
     // A hyphen after a letter is no sign.
-    const Regex lead =
-        before_.containsNone(letters_) ? before : maybe(before + one_of(before_ - letters_));
+    const Regex lead = hyphen_ || before_.containsNone(letters_)
+                           ? before
+                           : maybe(before + one_of(before_ - letters_));
     Regex all = maybe(lead + one_of(dashes_)) + rest;
     if (brackets_) all = all | (before + literal("(") + rest + literal(")"));
     return trailing_ ? all | (before + number + literal("-")) : all;
@@ -166,7 +176,8 @@ class Spelling {
   Chars after_;
   Chars groups_;
   Chars dashes_ = chars_of("-");
-  bool bare_ = false;  ///< As in ".5".
+  bool bare_ = false;    ///< As in ".5".
+  bool hyphen_ = false;  ///< As in "AB-12", where it is no minus.
   bool brackets_ = false;
   bool trailing_ = false;
   int up_ = 0;    ///< The greatest exponent,

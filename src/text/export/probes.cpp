@@ -159,7 +159,7 @@ string varied(const string& cell, Random& random) {
                                  random.between(1, std::min<size_t>(4, tokens.size() - at)));
   string& token = *place;
   const bool plain = is_ascii(token) && absl::ascii_isalnum(token[0]);
-  switch (random.below(14)) {
+  switch (random.below(16)) {
     case 0: return random.chance(0.5) ? absl::AsciiStrToUpper(cell) : absl::AsciiStrToLower(cell);
     case 1:
       token = random.chance(0.5) ? absl::AsciiStrToUpper(token) : absl::AsciiStrToLower(token);
@@ -181,6 +181,12 @@ string varied(const string& cell, Random& random) {
     case 10: return absl::StrReplaceAll(cell, {{token, token + token}});
     case 11:
       for (string& each : tokens) each = is_digit(each[0]) ? redrawn(each, random) : each;
+      break;
+    case 12:
+      if (is_digit(token[0])) token = redrawn("999", random);
+      break;
+    case 13:
+      if (absl::ascii_isupper(token[0])) token.replace(0, 1, "É");
       break;
     default: token = redrawn(token, random);
   }
@@ -245,7 +251,9 @@ std::vector<Specimen> variations(const Rule& rule, std::span<const Specimen> row
     const Guess guess = prober.judge(cells);
     // A guard that let in every script of which the rule is sure would be too long to read.
     if (!guess.value || (guess.sure() && !usual.containsAll(core::chars_of(cell)))) continue;
-    made.push_back({std::move(cells), guess.sure(), Specimen::Origin::variation});
+    constexpr std::array grave{Doubt::unit, Doubt::decimal_mark, Doubt::date_order, Doubt::formula};
+    made.push_back({std::move(cells), guess.sure(), Specimen::Origin::variation,
+                    std::ranges::count(grave, guess.doubt) > 0});
   }
   return made;
 }

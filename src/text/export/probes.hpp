@@ -19,6 +19,8 @@ struct Specimen {
   core::Texts cells;  ///< For the first so many of the rule's columns; the others are absent.
   bool sure = false;
   Origin origin = Origin::mask;
+  bool grave =
+      false;  ///< Its doubt is of a unit, a decimal mark, the order of a date or a formula.
 };
 
 /// Rows like those that the rule was learned on, of which it is sure, or else on which it at least

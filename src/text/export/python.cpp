@@ -217,6 +217,8 @@ class Python final : public Emitter {
 
     {0}
 
+Cells are text, so read a CSV file with dtype=str in pandas or infer_schema=False in Polars.
+
 pandas: frame[{1}] = frame.fillna("").apply(transform, axis=1)
 Polars: frame.with_columns(pl.struct(pl.all()).map_elements(transform, pl.String).alias({1}))
 """

@@ -8,6 +8,7 @@
 #include "text/export/forms.hpp"
 #include "text/export/guard.hpp"
 #include "text/export/patterns.hpp"
+#include "text/language/interpreter.hpp"
 #include "text/language/limits.hpp"
 #include "text/language/notation.hpp"
 
@@ -124,11 +125,37 @@ Texts words_of(const Model& model, const Texts& names) {
   }
 }
 
-bool can_be_sure(const Model& model) {
-  return model.every_row == Doubt::none &&
-         std::ranges::any_of(model.branches, [&](const BranchDoubt& branch) {
-           return branch.odds < model.most_odds();
-         });
+/// Whether the rule is sure of some rows of a branch, but of none that could be made up.
+bool hides_sure_rows(const Model& model, std::span<const Specimen> rows) {
+  std::vector<bool> shown(model.program.size() + 1);
+  Interpreter interpreter;
+  for (const Specimen& row : rows) {
+    const std::vector<std::string_view> cells(row.cells.begin(), row.cells.end());
+    interpreter.load(cells);
+    if (row.sure && interpreter.run(model.program)) shown[interpreter.branch()] = true;
+  }
+  for (size_t at = 0; at < model.branches.size() && model.every_row == Doubt::none; ++at) {
+    if (!shown[at] && model.branches[at].odds < model.most_odds()) return true;
+  }
+  return false;
+}
+
+/// `fill` leaves a row empty whose cells are blank, even with `guess`, unless the rule is sure of
+/// it.
+Expr leaving_blanks(const Expr& code, const Rule& rule, const Lowering& lowering) {
+  const size_t read = columns_of(rule.model().program).size();
+  std::vector<std::string_view> cells(rule.columns().size(), absent_cell);
+  std::fill_n(cells.begin(), read, "");
+  const Texts empty(lowering.names().size());
+  const bool gives_text =
+      !Evaluator().get<string>(code, {lowering.names(), empty}).value_or("").empty();
+  if (!gives_text || read == 0 || RuleRunner(rule).apply(cells).sure()) return code;
+  Exprs filled;
+  for (size_t column = 0; column < read; ++column) {
+    filled.push_back(search(cell(lowering.names()[column], all_chars(), anything()),
+                            one_of(all_chars() - chars_of(" \t"))));
+  }
+  return choose(any(filled), code, none());
 }
 
 Expr guarded(const Rule& rule, const Texts& names, std::vector<Specimen> rows, bool guess) {
@@ -147,8 +174,9 @@ Expr guarded(const Rule& rule, const Texts& names, std::vector<Specimen> rows, b
   }
   Lowering lowering(columns_for(names, rows, any_row), specimens);
   std::vector<LoweredBranch> branches = lowering.lower(model.program);
-  if (guess || (any_row && !has_table)) return assemble(branches, lowering.restrictions(), {});
-  if (!is_ever_sure && !has_table && can_be_sure(model)) {
+  if (guess || (any_row && !has_table))
+    return leaving_blanks(assemble(branches, lowering.restrictions(), {}), rule, lowering);
+  if (!has_table && hides_sure_rows(model, rows)) {
     throw Error({}, "the saved rule does not show what the rows look like that it is sure of",
                 Remedy::table_to_check);
   }
