@@ -1,5 +1,6 @@
 // Cells as text: a line for a single cell or a row, and a grid for each matrix.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <map>

@@ -1,6 +1,7 @@
 #include "random_sketch.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <functional>
 #include <optional>

@@ -1,5 +1,6 @@
 // Symmetry breaking and the beam, against exhaustive search.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cadical.hpp>
 #include <nlohmann/json.hpp>

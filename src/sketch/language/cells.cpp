@@ -2,6 +2,7 @@
 
 #include <absl/strings/str_cat.h>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -1,5 +1,6 @@
 // The part of the interpreter that deals in text: the names of values, and the @Print function.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
