@@ -2,7 +2,7 @@
 
 # The sources identify a build rather than the binary, so that the command and the Python package
 # of one release can add to one result.
-file(GLOB_RECURSE sources ${ROOT}/src/*.?pp ${ROOT}/include/*.hpp)
+file(GLOB_RECURSE sources ${ROOT}/src/*.?pp ${ROOT}/src/*.inc ${ROOT}/include/*.hpp)
 set(identity "${TOOLS}")
 foreach(source ${sources})
   file(SHA1 ${source} digest)

@@ -6,10 +6,10 @@
 #include <filesystem>
 #include <set>
 
-#include "compare/digest.hpp"
 #include "compare/embedded.hpp"
 #include "compare/limits.hpp"
 #include "compare/tasks/discovery.hpp"
+#include "core/digest.hpp"
 #include "core/messages.hpp"
 #include "core/parameters.hpp"
 #include "core/random.hpp"

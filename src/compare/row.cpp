@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "compare/digest.hpp"
 #include "compare/json_values.hpp"
 #include "compare/limits.hpp"
+#include "core/digest.hpp"
 #include "core/utf8.hpp"
 #include "ostend/options.hpp"
 

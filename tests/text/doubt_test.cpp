@@ -1,5 +1,8 @@
 #include <gmock/gmock.h>
 
+#include <nlohmann/json.hpp>
+#include <set>
+
 #include "core/random.hpp"
 #include "ostend/error.hpp"
 #include "tasks.hpp"
@@ -191,6 +194,41 @@ TEST(SavedRules, HoldNoneOfTheExamples) {
   for (const char* name : {"Ada", "Lovelace", "Turing", "Grace", "Noether", "Neumann"}) {
     EXPECT_THAT(saved, Not(HasSubstr(name)));
   }
+}
+
+TEST(SavedRules, AreRefusedWhereTheDataOfAStepHasChanged) {
+  std::set<std::string> digests;
+  for (const auto& [before, step] : std::vector<std::pair<std::string, std::string>>{
+           {"x.", "country(alpha_3)"},
+           {"x.", "currency(name)"},
+           {"x.", "to_latin()"},
+           {"x.", "from_words()"},
+           {"x.", "measure(meter)"},
+           {"x.", R"(zoned_date(day first, "Asia/Tokyo"))"},
+           {"x.number().", R"(to_words(in "de"))"},
+           {"x.number().", "convert(foot, meter)"},
+           {"x.number().", "convert(yard, meter)"},
+           {"x.date(day first).", R"(change_zone("UTC", "Europe/Paris"))"},
+           {"x.date(day first).", R"(change_zone("UTC", "Europe/Rome"))"},
+           {"x.date(day first).", R"(format_in(persian, "y/MM/dd"))"}}) {
+    const bool gives_moment = step.find("zone") != std::string::npos;
+    const bool gives_number = step.starts_with("from") || step.find("meter") != std::string::npos;
+    const char* end = gives_moment ? R"(.format("H"))" : gives_number ? R"(.format("0"))" : "";
+    auto saved = nlohmann::json::parse(Rule::parse(before + step + end).save());
+    nlohmann::json& steps = saved.at("data").at("steps");
+    EXPECT_TRUE(digests.insert(steps.at(step)).second) << step;
+    EXPECT_NO_THROW(Rule::load(saved.dump())) << step;
+    steps[step] = "other";
+    EXPECT_THAT([&] { Rule::load(saved.dump()); },
+                ::testing::ThrowsMessage<Error>(HasSubstr(step)));
+    steps.erase(step);
+    EXPECT_NO_THROW(Rule::load(saved.dump())) << step;
+  }
+}
+
+TEST(SavedRules, LeanOnNoDataForMonthsOrChangesOfCase) {
+  const Rule rule = Rule::parse(R"(x.date(day first, in "de").format("MMM", in "fi").headline())");
+  EXPECT_THAT(rule.save(), Not(HasSubstr("\"data\"")));
 }
 
 TEST(SavedRules, DamagedAnywhereLoadOrGiveAnError) {

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "compare/digest.hpp"
 #include "compare/limits.hpp"
 #include "compare/tasks/pictures.hpp"
+#include "core/digest.hpp"
 #include "core/parameters.hpp"
 #include "grammar/language/sygus.hpp"
 #include "search/search.hpp"

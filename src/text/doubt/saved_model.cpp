@@ -13,6 +13,7 @@
 #include "core/messages.hpp"
 #include "core/saved.hpp"
 #include "ostend/error.hpp"
+#include "text/doubt/fingerprints.hpp"
 #include "text/language/limits.hpp"
 #include "text/language/notation.hpp"
 
@@ -60,6 +61,7 @@ class Loader {
     require(model_.columns.size() <= limits::columns, "it has too many columns");
     model_.target = saved.at("target");
     model_.program = program(saved.at("rule"));
+    if (saved.contains("data")) require_same_data(saved["data"]);
     const Fields& doubt = saved.at("doubt");
     read_doubt(saved.at("version") == 1 ? migrate_doubt(doubt, model_) : doubt);
     return std::move(model_);
@@ -68,6 +70,22 @@ class Loader {
  private:
   void require(bool condition, std::string_view cause) const {
     if (!condition) throw Error({file_}, fmt::format("the saved rule is damaged: {}", cause));
+  }
+
+  void require_same_data(const Fields& data) const {
+    const Fields& then = data.at("steps");
+    for (const auto& [step, fingerprint] : fingerprints(model_.program)) {
+      if (then.value(step, fingerprint) == fingerprint) continue;
+      const std::string release = data.at("release");
+      const std::string cause = release == data_release()
+                                    ? "the data of iso-codes or ICU has changed since it was saved"
+                                    : fmt::format("it was saved under {}, and this is {}",
+                                                  printable(release), data_release());
+      throw Error({file_}, fmt::format("the rule's step {} may give other values here: {}. Learn "
+                                       "the rule again, or accept that by deleting the step's "
+                                       "line under \"data\" in the file",
+                                       step, cause));
+    }
   }
 
   void read_doubt(const Fields& doubt) {
@@ -220,10 +238,13 @@ std::string save_model(const Model& model) {
     for (const Watched& one : branch.watched) watched.push_back(to_json(one, model));
     doubt["branches"].push_back({{"odds", shortest(branch.odds)}, {"watched", watched}});
   }
-  const Json body = {{"rule", print(model.program, model.columns)},
-                     {"columns", model.columns},
-                     {"target", model.target},
-                     {"doubt", doubt}};
+  Json body = {{"rule", print(model.program, model.columns)},
+               {"columns", model.columns},
+               {"target", model.target}};
+  if (const auto steps = fingerprints(model.program); !steps.empty()) {
+    body["data"] = {{"release", data_release()}, {"steps", steps}};
+  }
+  body["doubt"] = std::move(doubt);
   return saved_program("text", body, version);
 }
 

@@ -1,9 +1,8 @@
 #include "text/values/languages.hpp"
 
-#include <unicode/ures.h>
+#include <absl/strings/str_split.h>
 
 #include <algorithm>
-#include <initializer_list>
 #include <mutex>
 
 #include "text/values/unicode.hpp"
@@ -11,15 +10,27 @@
 namespace ostend::text {
 namespace {
 
-constexpr auto codes = std::to_array<std::string_view>(
-    {"en", "de", "fr", "es", "it", "pt", "nl", "sv", "da", "no", "fi",
-     "pl", "cs", "sk", "hu", "ro", "hr", "tr", "el", "ru", "uk", "bg",
-     "ca", "id", "ar", "he", "hi", "th", "ja", "zh", "ko", "fa"});
+/// Each list is parted by bars.
+struct Names {
+  std::string_view code;
+  const char *months, *lone_months, *short_months, *days, *short_days;
+};
+
+/// ICU's names change from release to release, and a saved rule has to give the same on all.
+constexpr auto names = std::to_array<Names>({
+#include "text/values/languages.inc"
+});
+
+constexpr auto codes = [] {
+  std::array<std::string_view, names.size()> all;
+  std::ranges::transform(names, all.begin(), &Names::code);
+  return all;
+}();
 
 void index_spellings(Language& language) {
   for (int month = 0; month < 12; ++month) {
-    for (const auto* names : {&language.months, &language.lone_months, &language.short_months}) {
-      const std::string name = folded(trimmed((*names)[month], kind::symbol));
+    for (const auto* list : {&language.months, &language.lone_months, &language.short_months}) {
+      const std::string name = folded(trimmed((*list)[month], kind::symbol));
       language.spellings.emplace_back(name, month + 1);
     }
   }
@@ -39,35 +50,17 @@ void index_spellings(Language& language) {
   std::ranges::sort(language.spellings);
 }
 
-/// Leaves the names as they are if the language has none under that path. Reading the resources
-/// takes a small part of the time that ICU's date formatters need to start.
-void read_names(std::string_view code, std::initializer_list<const char*> path,
-                std::span<std::string> names) {
-  UErrorCode status = U_ZERO_ERROR;
-  icu::LocalUResourceBundlePointer bundle(ures_open(nullptr, std::string(code).c_str(), &status));
-  for (const auto& keys : {{"calendar", "gregorian"}, path}) {
-    for (const char* key : keys) {
-      bundle.adoptInstead(ures_getByKey(bundle.getAlias(), key, nullptr, &status));
-    }
-  }
-  for (std::size_t i = 0; i < names.size(); ++i) {
-    std::array<char, 128> buffer{};
-    auto size = static_cast<std::int32_t>(buffer.size());
-    const char* name = ures_getUTF8StringByIndex(bundle.getAlias(), static_cast<std::int32_t>(i),
-                                                 buffer.data(), &size, false, &status);
-    if (U_SUCCESS(status)) names[i].assign(name, size);
-  }
-}
-
-Language load(std::string_view code) {
-  Language language{code};
-  read_names(code, {"monthNames", "format", "wide"}, language.months);
-  read_names(code, {"dayNames", "format", "wide"}, language.days);
-  language.lone_months = language.short_months = language.months;
-  language.short_days = language.days;
-  read_names(code, {"monthNames", "stand-alone", "wide"}, language.lone_months);
-  read_names(code, {"monthNames", "format", "abbreviated"}, language.short_months);
-  read_names(code, {"dayNames", "format", "abbreviated"}, language.short_days);
+Language load(const Names& listed) {
+  const auto split = [&](const char* list, std::span<std::string> parts) {
+    const std::vector<std::string> found = absl::StrSplit(*list == 0 ? listed.months : list, '|');
+    std::ranges::copy_n(found.begin(), std::ssize(parts), parts.begin());
+  };
+  Language language{listed.code};
+  split(listed.months, language.months);
+  split(listed.lone_months, language.lone_months);
+  split(listed.short_months, language.short_months);
+  split(listed.days, language.days);
+  split(listed.short_days, language.short_days);
   index_spellings(language);
   return language;
 }
@@ -84,19 +77,7 @@ int Language::month(std::string_view word) const {
 }
 
 const Language& english() {
-  static const Language language = [] {
-    Language made{
-        .code = codes[0],
-        .months = {"January", "February", "March", "April", "May", "June", "July", "August",
-                   "September", "October", "November", "December"},
-        .days = {"Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"}};
-    const auto abbreviate = [](const std::string& name) { return name.substr(0, 3); };
-    made.lone_months = made.months;
-    std::ranges::transform(made.months, made.short_months.begin(), abbreviate);
-    std::ranges::transform(made.days, made.short_days.begin(), abbreviate);
-    index_spellings(made);
-    return made;
-  }();
+  static const Language language = load(names[0]);
   return language;
 }
 
@@ -108,7 +89,7 @@ const Language* find_language(std::string_view code) {
   if (index == codes.size()) return nullptr;
   static std::array<std::once_flag, codes.size()> loaded;
   static std::array<Language, codes.size()> languages;
-  std::call_once(loaded[index], [&] { languages[index] = load(codes[index]); });
+  std::call_once(loaded[index], [&] { languages[index] = load(names[index]); });
   return &languages[index];
 }
 

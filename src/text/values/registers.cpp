@@ -78,6 +78,14 @@ class Register {
     for (const size_t index : found->second) visit(records_[index]);
   }
 
+  std::vector<string_view> names() const {
+    std::vector<string_view> keys;
+    keys.reserve(index_.size());
+    for (const auto& entry : index_) keys.emplace_back(entry.first);
+    std::ranges::sort(keys);
+    return keys;
+  }
+
  private:
   std::vector<Record> records_;
   absl::flat_hash_map<string, absl::InlinedVector<std::uint32_t, 4>> index_;
@@ -285,6 +293,10 @@ string_view look_up(const Query& query, string_view text, const Language& langua
 
 std::span<const Record> records_of(Topic topic, const Language& language) {
   return register_of(topic, language).records();
+}
+
+std::vector<string_view> known_names(Topic topic, const Language& language) {
+  return register_of(topic, language).names();
 }
 
 std::vector<string_view> countries_with_subdivision(string_view text) {

@@ -37,6 +37,9 @@ std::string_view look_up(const Query& query, std::string_view text, const Langua
 /// The attributes of everything that the topic has.
 std::span<const std::vector<std::string>> records_of(Topic topic, const Language& language);
 
+/// Every name and code that `look_up` understands, in its plainest spelling, and sorted.
+std::vector<std::string_view> known_names(Topic topic, const Language& language);
+
 /// The codes of the countries that have a subdivision of that name or code.
 std::vector<std::string_view> countries_with_subdivision(std::string_view text);
 

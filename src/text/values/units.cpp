@@ -250,6 +250,13 @@ const Unit* find_unit(string_view name) {
   return found == unit_table().by_name.end() ? nullptr : found->second;
 }
 
+std::vector<string_view> unit_spellings() {
+  std::vector<string_view> spellings;
+  for (const auto& entry : unit_table().by_spelling) spellings.emplace_back(entry.first);
+  std::ranges::sort(spellings);
+  return spellings;
+}
+
 std::vector<const Unit*> units_spelled(string_view text) {
   return closest(text, [](const Unit*) { return true; });
 }

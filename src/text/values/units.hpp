@@ -38,6 +38,9 @@ std::span<const Unit> all_units();
 /// By its name in rules, or null.
 const Unit* find_unit(std::string_view name);
 
+/// Every way in which a unit is written, sorted.
+std::vector<std::string_view> unit_spellings();
+
 /// The units that may be written like that: "lbs", "°F", "km/h". Case matters only if some unit has
 /// exactly that spelling.
 std::vector<const Unit*> units_spelled(std::string_view text);

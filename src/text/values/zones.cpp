@@ -136,6 +136,18 @@ std::span<const string> representative_zones() {
   return zones;
 }
 
+std::vector<std::int64_t> clock_changes(string_view zone) {
+  constexpr UDate year_2100 = 4'102'444'800'000;
+  std::vector<std::int64_t> changes;
+  const icu::BasicTimeZone* rules = find_zone(zone);
+  icu::TimeZoneTransition next;
+  for (UDate time = -2 * year_2100; rules != nullptr && time < year_2100; time = next.getTime()) {
+    if (rules->getNextTransition(time, /*inclusive=*/false, next) == 0) break;
+    changes.push_back(static_cast<std::int64_t>(next.getTime() / 1000));
+  }
+  return changes;
+}
+
 std::optional<Decimal> in_zone(Decimal clock, string_view from, string_view to) {
   const std::optional<Offset> offset = certain_offset(clock, from);
   const icu::BasicTimeZone* zone = find_zone(to);

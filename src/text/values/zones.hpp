@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "text/values/dates.hpp"
 
@@ -20,6 +21,9 @@ std::span<const std::string> well_known_zones();
 
 /// One zone for each named time in the world.
 std::span<const std::string> representative_zones();
+
+/// When the zone's clocks were or will be changed, in UTC, until 2100.
+std::vector<std::int64_t> clock_changes(std::string_view zone);
 
 /// Nothing for a reading that the clocks of `from` skip, or show twice.
 std::optional<Decimal> in_zone(Decimal clock, std::string_view from, std::string_view to);

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-namespace ostend::comparing {
+namespace ostend {
 
 /// FNV-1a over a list of texts. It is written to files, so it must not vary between processes.
 class Digest {
@@ -28,4 +28,4 @@ class Digest {
   std::uint64_t value_ = 0xcbf29ce484222325;
 };
 
-}  // namespace ostend::comparing
+}  // namespace ostend
