@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-VERSION_1 = Path(__file__).resolve().parents[1] / "compare" / "version-1.jsonl"
+VERSION_1 = Path(__file__).resolve().parents[1] / "version-1" / "results.jsonl"
 SWEEP = ["robot:4,8:4", "strings:1,3:4", "--evaluations", 3000, "--set", "tokens.level=1"]
 
 CHARTS = """() => [...document.querySelectorAll("figure:has(canvas)")].map((figure) => ({

@@ -40,7 +40,7 @@ def test_answers_stay_with_their_column(ostend):
 
 def test_a_file_of_format_1_opens_but_not_for_another_column(ostend):
     ostend.write("t.csv", CODES + "amber,\nblue,\n")
-    old = (ostend.root / "tests/cli/review-version-1.csv").read_bytes()
+    old = (ostend.root / "tests/version-1/review.csv").read_bytes()
     ostend.write("r.csv", old)
     assert "for another column" in ostend.error(*FILL, "--column", "code")
     for _ in range(2):

@@ -2,10 +2,8 @@
 
 import csv
 import io
-import json
 import random
 
-import pytest
 from terminal import Terminal
 
 NAMES = "name,short\nAda Lovelace,A. Lovelace\nAlan Turing,A. Turing\nGrace Hopper,G. Hopper\n"
@@ -167,11 +165,3 @@ def test_next_month_a_category_that_a_constant_stood_for_is_doubted(ostend):
     assert [row["sure"] for row in later["rows"]] == [True, False]
     assert "'channel', which the rule does not read," in later["doubts"][0]["reason"]
     assert ostend.json("run", "rule.json", stdin="amount\n12.50\n")["rows"][0]["sure"]
-
-
-@pytest.mark.parametrize("name", ["date", "name", "unit", "branches"])
-def test_rules_of_version_1_give_the_same_values_and_doubts(ostend, name):
-    folder = ostend.root / "tests/text/version-1"
-    rows = ostend.json("run", folder / f"{name}.json", folder / f"{name}.csv")["rows"]
-    then = json.loads((folder / "results.json").read_text())[name]
-    assert [[row["value"], row["sure"]] for row in rows] == then

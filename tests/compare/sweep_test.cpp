@@ -96,7 +96,7 @@ TEST(Rows, ALongHistoryKeepsItsEnds) {
 
 TEST(Rows, EveryLineOfVersionOneIsReadWhole) {
   std::size_t count = 0;
-  read_rows(OSTEND_ROOT "/tests/compare/version-1.jsonl",
+  read_rows(OSTEND_ROOT "/tests/version-1/results.jsonl",
             [&](Row&& row, std::string_view line, const Place&) {
               EXPECT_EQ(to_line(row), std::string(line) + "\n");
               ++count;
