@@ -1,22 +1,30 @@
 // libFuzzer targets for every parser of the project. OSTEND_FUZZ names one; scripts/fuzz runs them.
 // Any input may be refused with an Error. Any other exception, or a broken law, is a finding.
+#include <absl/strings/str_replace.h>
+#include <absl/strings/str_split.h>
 #include <unistd.h>
 
 #include <array>
+#include <atomic>
 #include <cstdint>
 #include <cstdlib>
+#include <filesystem>
 #include <map>
+#include <nlohmann/json.hpp>
 
 #include "core/files.hpp"
 #include "core/utf8.hpp"
 #include "ostend/compare.hpp"
 #include "ostend/expression.hpp"
 #include "ostend/sketch.hpp"
+#include "page/site.hpp"
 #include "table/source.hpp"
 #include "table/workbook/archive.hpp"
 
 namespace ostend {
 namespace {
+
+namespace fs = std::filesystem;
 
 void require(bool law) {
   if (!law) std::abort();
@@ -167,6 +175,100 @@ void workbooks(std::string_view text) {
   }
 }
 
+constexpr std::string_view page_table =
+    "name,fee\nAmara Okafor,1.50\nLars Lind,\nBjörk,=1\n\nBo Li,4,x\nLars Lind,2\nTotal,7.50\n";
+
+/// The working folder, which holds the table and the drafts, and nothing from an earlier input.
+void start_afresh() {
+  static const fs::path folder = [] {
+    std::string made = fs::temp_directory_path() / "ostend-fuzz-XXXXXX";
+    require(mkdtemp(made.data()) != nullptr);
+    setenv("XDG_STATE_HOME", made.c_str(), /*replace=*/1);
+    return made;
+  }();
+  fs::current_path(folder);
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder)) fs::remove_all(entry);
+  write_file("t.csv", page_table);
+}
+
+/// A line with the path and the query, and then the body. "?" before the path makes it a GET.
+page::Request request_of(std::string_view text) {
+  const std::pair<std::string, std::string> parts =
+      absl::StrSplit(std::string(text), absl::MaxSplits('\n', 1));
+  if (parts.first.starts_with('?')) return {false, parts.first.substr(1)};
+  const std::vector<std::string> words = absl::StrSplit(parts.first, absl::ByAnyChar("?&"));
+  page::Request request{true, words[0], {}, parts.second};
+  for (const std::string& word : std::span(words).subspan(1)) {
+    request.query.insert(
+        std::pair<std::string, std::string>(absl::StrSplit(word, absl::MaxSplits('=', 1))));
+  }
+  return request;
+}
+
+class Visit {
+ public:
+  explicit Visit(const Options& options)
+      : site_({.input = {"t.csv"}, .options = options}, [this] {
+          ++changes_;
+          changes_.notify_all();
+        }) {}
+
+  /// Null for a request that waits, and for a file.
+  Fields ask(const page::Request& request) {
+    const std::optional<page::Response> response = site_.handle(request);
+    return response && request.is_post ? Fields::parse(response->body) : Fields();
+  }
+
+  /// Whatever was asked before, the page must get its state, and the work must come to an end.
+  void settle() {
+    for (;;) {
+      const int seen = changes_;
+      const Fields state = ask(request_of("state\n{\"after\": 0}")).at("table");
+      const Fields& findings = state.at("findings");
+      const bool learned = findings["revision"] == state["revision"] && findings["whole"];
+      if (state["read"] && (learned || state["revision"] == 0)) return;
+      changes_.wait(seen);
+    }
+  }
+
+  /// From "#3" to the check of row 3, which no fuzzer would guess.
+  std::map<std::string, std::string> checks() {
+    settle();
+    std::map<std::string, std::string> found;
+    const Fields answer = ask(request_of(R"(rows
+        {"id": 1, "view": "all", "first": 0, "count": 9, "left": 0, "width": 0})"));
+    for (const Fields& row : answer.at("rows"))
+      found["#" + row["row"].dump()] = row["check"].dump();
+    return found;
+  }
+
+ private:
+  std::atomic<int> changes_ = 0;
+  page::Site site_;
+};
+
+/// Requests, parted by form feeds. After "!", the next one comes while the work is under way.
+void requests(std::string_view text) {
+  const fs::path before = fs::current_path();
+  start_afresh();
+  bool replaces = false;
+  {
+    Visit visit(quickly());
+    const std::string script = absl::StrReplaceAll(std::string(text), visit.checks());
+    for (std::string_view rest = script; !rest.empty();) {
+      const std::string_view part = take_part(rest);
+      const bool hurries = part.starts_with('!');
+      const page::Request request = request_of(part.substr(hurries ? 1 : 0));
+      replaces |= request.path == "replace";
+      visit.ask(request);
+      if (!hurries) visit.settle();
+    }
+    visit.settle();
+  }
+  require(replaces || read_text("t.csv", SIZE_MAX) == page_table);
+  fs::current_path(before);
+}
+
 }  // namespace
 }  // namespace ostend
 
@@ -175,13 +277,14 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t siz
   static const char* const name = std::getenv("OSTEND_FUZZ");
   static const auto target =
       std::map<std::string, void (*)(std::string_view)>{
-          {"facts", facts},       {"programs", programs},  {"rules", rules},
-          {"sketches", sketches}, {"results", results},    {"tables", tables},
-          {"grammars", grammars}, {"workbooks", workbooks}}
+          {"facts", facts},       {"programs", programs},   {"rules", rules},
+          {"sketches", sketches}, {"results", results},     {"tables", tables},
+          {"grammars", grammars}, {"workbooks", workbooks}, {"requests", requests}}
           .at(name != nullptr ? name : "");
   const std::string_view text(reinterpret_cast<const char*>(bytes), size);
   // The readers of files let only UTF-8 through to the parsers of text.
-  if (target == tables || target == workbooks || target == results || is_utf8(text)) {
+  if (target == tables || target == workbooks || target == results || target == requests ||
+      is_utf8(text)) {
     target(text);
   }
   return 0;
