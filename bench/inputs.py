@@ -3,6 +3,7 @@
 import datetime
 import json
 import random
+import zipfile
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -30,6 +31,25 @@ def write_table(path: Path, names: Row, rows: Iterable[Row]) -> Path:
         return ",".join(f'"{cell}"' if "," in cell else cell for cell in cells) + "\n"
 
     return write(path, line(names) + "".join(map(line, rows)))
+
+
+def write_workbook(path: Path, rows: str, *, tail: str = "", styles: str = "") -> Path:
+    """The least that counts as one, around that XML. It is not compressed."""
+
+    def link(kind: str) -> str:
+        return f'<Relationship Id="{kind}" Type="{kind}" Target="/{kind}.xml"/>'
+
+    parts = {
+        "_rels/.rels": link("officeDocument"),
+        "_rels/officeDocument.xml.rels": link("worksheet") + link("styles"),
+        "officeDocument.xml": '<sheets><sheet name="S" id="worksheet"/></sheets>',
+        "worksheet.xml": f"<worksheet><sheetData>{rows}</sheetData>{tail}</worksheet>",
+        "styles.xml": f"<styleSheet>{styles}</styleSheet>",
+    }
+    with zipfile.ZipFile(path, "w") as archive:
+        for name, text in parts.items():
+            archive.writestr(name, text)
+    return path
 
 
 @dataclass(frozen=True)

@@ -1,22 +1,40 @@
 """How the command behaves at its limits: docs/benchmarks/limits.md."""
 
+import json
+import os
 import random
+import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from subprocess import DEVNULL, PIPE, Popen
+from typing import Any
+from urllib.request import urlopen
 
 import inputs
 import oversized
-from timing import OSTEND, Command, best_of, header, milliseconds, row, run, run_weighed
+import workbooks
+from timing import (
+    OSTEND,
+    Command,
+    best_of,
+    children_cpu,
+    header,
+    milliseconds,
+    row,
+    run,
+    run_weighed,
+)
 
+PIECE = 4 << 20
 TREE_SEARCHES = ["auto", "brute", "astar", "metropolis", "vlns", "mcts", "genetic"]
 SKETCH_SEARCHES = ["auto", "sat", "chains", "gradient", "metropolis", "vlns", "genetic"]
 
 
 def refusals(folder: Path) -> None:
-    header("Limit", "Command", "Refused in, ms")
+    header("Limit", "Command", "CPU ms")
     for limit, arguments in oversized.cases(folder):
         done = run(["prlimit", f"--as={4 << 30}", OSTEND, *arguments], codes=[2])
-        row(limit, arguments[0], milliseconds(done.wall))
+        row(limit, arguments[0], milliseconds(done.cpu))
 
 
 def wide_table(path: Path, columns: int) -> Path:
@@ -34,8 +52,74 @@ def long_cells(path: Path, length: int) -> Path:
     return inputs.write_table(path, ["a", "b"], ([a, b if n < 5 else ""] for n, (a, b) in rows))
 
 
+def with_reference(folder: Path, count: int, columns: int = 0) -> Command:
+    """A thousand keys, looked up among that many."""
+    draw = random.Random(count)
+    spare = [f"c{number}" for number in range(columns)]
+    rows = [[f"K{n * 7919:x}", *(inputs.word(draw) for _ in ["", *spare])] for n in range(count)]
+    known = inputs.write_table(folder / "known.csv", ["key", "name", *spare], rows)
+    asked = ([key, name * (n < 8)] for n, (key, name, *_) in enumerate(draw.sample(rows, 1000)))
+    return ["fill", inputs.write_table(folder / "table.csv", ["a", "b"], asked), "--lookup", known]
+
+
+def with_answers(folder: Path, count: int) -> Command:
+    table = inputs.LOGIN.write(folder / "table.csv", 100_000)
+    pairs = enumerate(inputs.LOGIN.pairs(100 + count), 1)
+    answers = ([str(number), login] for number, (_, login) in pairs if number > 100)
+    review = inputs.write_table(folder / "review.csv", ["row", "answer"], answers)
+    return ["fill", table, "--review", review]
+
+
+def sygus_examples(path: Path, count: int) -> Path:
+    problem = """(synth-fun f ((s String)) String ((S String) (I Int))
+      ((S String (s "@" "." (str.++ S S) (str.substr S I I)))
+       (I Int (0 1 (+ I I) (- I I) (str.len S) (str.indexof S S I)))))\n"""
+    cases = (f'(constraint (= (f "{a}") "{b}"))\n' for a, b in inputs.HOST.pairs(count))
+    return inputs.write(path, problem + "".join(cases))
+
+
+def dropped(folder: Path, count: int, typed: int) -> tuple[float, float]:
+    """The server's CPU time and peak, from an upload until every row of a new column is judged."""
+    table = inputs.LOGIN.write(folder / "table.csv", count, examples=0).read_bytes()
+    state = {"XDG_STATE_HOME": tempfile.mkdtemp(dir=folder)}
+    command, before = [str(OSTEND), "open", "--no-browser"], children_cpu()
+    with Popen(command, env=os.environ | state, text=True, stdout=PIPE, stderr=DEVNULL) as server:
+        assert server.stdout
+        address = server.stdout.readline().strip()
+
+        def call(path: str, body: bytes = b"", **fields: object) -> Any:
+            with urlopen(address + path, body or json.dumps(fields | {"id": 1}).encode()) as answer:
+                return json.load(answer)
+
+        def wait(done: Callable[[Any], bool]) -> None:
+            now = call("state", after=0)
+            while not done(now["table"]):
+                now = call("state", after=now["version"])
+
+        try:
+            for at in range(0, len(table), PIECE):
+                marks = "&first=1" * (at == 0) + "&last=1" * (at + PIECE >= len(table))
+                call(f"upload?name=t.csv{marks}", table[at : at + PIECE])
+            wait(lambda table: table["read"])
+            rows: list[Any] = []
+            while len(rows) < typed:
+                rows += call("rows", view="all", first=len(rows), count=500, left=0, width=0)[
+                    "rows"
+                ]
+            pairs = zip(rows, inputs.LOGIN.pairs(typed), strict=False)
+            cells = [[one["row"], login, one["check"]] for one, (_, login) in pairs]
+            column = {"name": "result", "rule": "", "typed": cells}
+            call("draft", after=0, inView=[], draft={"columns": [column], "ruledOut": []})
+            wait(lambda table: table["findings"]["whole"] and table["findings"]["columns"])
+            status = Path(f"/proc/{server.pid}/status").read_text()
+        finally:
+            server.kill()
+    return children_cpu() - before, int(status.split("VmHWM:")[1].split()[0]) / 1024
+
+
 def growth(folder: Path) -> None:
     table, stem = folder / "table.csv", folder / "sketch"
+    book, problem = folder / "book.xlsx", folder / "problem.sl"
 
     def facts(text: str) -> Command:
         return ["learn", inputs.write(folder / "task.pl", text)]
@@ -48,6 +132,15 @@ def growth(folder: Path) -> None:
         ("Columns", 50, lambda n: ["fill", wide_table(table, n)]),
         ("Characters in a cell", 300, lambda n: ["fill", long_cells(table, n)]),
         ("Examples of a rule", 20_000, lambda n: ["learn", inputs.LOGIN.write(table, n, n)]),
+        (
+            "Rows of a workbook",
+            100_000,
+            lambda n: ["fill", workbooks.write(book, n, shared=True), "-o", folder / "out.xlsx"],
+        ),
+        ("Rows of a reference table", 100_000, lambda n: with_reference(folder, n)),
+        ("Columns of a reference table", 20, lambda n: with_reference(folder, 2000, n)),
+        ("Answers in a review file", 2000, lambda n: with_answers(folder, n)),
+        ("Examples in a SyGuS file", 5000, lambda n: ["learn", sygus_examples(problem, n)]),
         ("Examples of strings", 100, lambda n: facts(inputs.string_facts(inputs.sentences(n, 9)))),
         (
             "Characters in a string",
@@ -60,14 +153,22 @@ def growth(folder: Path) -> None:
         ("Params of a ring", 10_000, lambda n: solve(inputs.ring(stem, n))),
         ("Steps of a Turing machine", 20, lambda n: solve(inputs.increment(stem, 8, n))),
     ]
-    header("What grows", "From", "ms", "MiB", "Ten times: ms", "MiB")
+    header("What grows", "From", "CPU ms", "MiB", "Ten times: CPU ms", "MiB")
     for name, usual, make in jobs:
         cells = []
         for size in (usual, 10 * usual):
             command = [OSTEND, *make(size)]
             done, memory = run_weighed(command)
-            wall = best_of(lambda: run(command).wall) if done.code == 0 else done.wall  # noqa: B023
-            cells += [milliseconds(wall) + " (unsolved)" * done.code, f"{memory:.0f}"]
+            cpu = best_of(lambda: run(command).cpu) if done.code == 0 else done.cpu  # noqa: B023
+            cells += [milliseconds(cpu) + " (unsolved)" * done.code, f"{memory:.0f}"]
+        row(name, f"{usual:,}", *cells)
+    visits: list[tuple[str, int, Callable[[int], tuple[float, float]]]] = [
+        ("Rows of a table dropped into the page", 200_000, lambda n: dropped(folder, n, 5)),
+        ("Typed cells in a request of the page", 2000, lambda n: dropped(folder, 100_000, n)),
+    ]
+    for name, usual, visit in visits:
+        figures = [visit(size) for size in (usual, 10 * usual)]
+        cells = [text for cpu, memory in figures for text in (milliseconds(cpu), f"{memory:.0f}")]
         row(name, f"{usual:,}", *cells)
 
 

@@ -4,6 +4,8 @@ The tests check the messages, and the benchmark times them.
 """
 
 import json
+import os
+import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -46,6 +48,33 @@ def cases(folder: Path) -> Iterator[Oversized]:
     wide = inputs.write_table(folder / "wide.csv", names, [names[::-1], [*names[1:], ""]] * 100)
     yield Oversized("1,000 input columns", ["fill", wide])
     yield Oversized("4,096 bytes", ["fill", file(".csv", f"a,b\nx,{'y' * 4097}\nz,\n")])
+
+    def book(rows: str, **more: str) -> list[object]:
+        return ["fill", inputs.write_workbook(folder / "large.xlsx", rows, **more)]
+
+    def with_parts(names: list[str], text: str) -> list[object]:
+        arguments = book(top)
+        with zipfile.ZipFile(folder / "large.xlsx", "a", zipfile.ZIP_DEFLATED) as archive:
+            for name in names:
+                archive.writestr(name, text)
+        return arguments
+
+    top = "<row><c t='str'><v>a</v></c></row><row><c><v>1</v></c></row>"
+    yield Oversized("1,048,576 rows", book(top + '<row r="1048577"/>'))
+    yield Oversized("16,384 columns", book(top + f"<row>{'<c/>' * 16_385}</row>"))
+    yield Oversized("16 MiB", book(top + f"<row><c t='str'><v>{'x' * 17 * MIB}</v></c></row>"))
+    yield Oversized("64 MiB", book(top, styles=" " * 64 * MIB))
+    formats = "".join(f'<xf numFmtId="{164 + n}"/>' for n in range(5001))
+    yield Oversized("5,000 number formats", book(top, styles=f"<cellXfs>{formats}</cellXfs>"))
+    yield Oversized("2,000,000 merged", book(top, tail='<mergeCell ref="C1:D1"/>' * 2_000_001))
+    yield Oversized("65,000 parts", with_parts([str(number) for number in range(65_000)], ""))
+    yield Oversized("200 times", with_parts(["bomb"], " " * 33 * MIB))
+
+    # It has no blocks on the disk.
+    os.truncate(sparse := file(".csv", "a,b\n"), 4096 * MIB + 1)
+    yield Oversized("4 GiB", ["fill", table, "--lookup", sparse])
+    answers = file(".csv", "row,a,answer\n1,x," + "y" * 17 * MIB)
+    yield Oversized("16 MiB", ["fill", table, "--column", "b", "--review", answers])
 
     yield Oversized("64 MiB", ["run", file(".json", " " * (64 * MIB + 1)), table])
     yield Oversized("200 levels", ["run", file(".json", '{"a":' * 10**6), table])
@@ -101,6 +130,7 @@ def cases(folder: Path) -> Iterator[Oversized]:
     doubling = "(let ((a 1)) " + 20 * "(let ((a (+ a a))) " + "(= a 0)" + 21 * ")"
     yield Oversized("1,000,000 symbols", sygus(f"(constraint {doubling})"))
     calls = "(declare-var x Int)" + 1001 * "(constraint (= (f x) x))"
+    yield Oversized("256 variables", sygus("".join(f"(declare-var v{n} Int)" for n in range(257))))
     yield Oversized("1,000 calls", sygus(calls))
     rules = f"(synth-fun f () Int ((Start Int ({'1 ' * 10_001}))))"
     yield Oversized("10,000 symbols", ["learn", file(".sl", rules)])

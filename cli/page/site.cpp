@@ -1,5 +1,7 @@
 #include "site.hpp"
 
+#include <absl/strings/numbers.h>
+
 #include <filesystem>
 #include <nlohmann/json.hpp>
 
@@ -17,6 +19,9 @@ namespace fs = std::filesystem;
 constexpr std::size_t largest_dropped = std::size_t{2} << 30;
 constexpr int deepest_request = 8;
 
+/// A draft has one for each column. The library takes time in the square of their number.
+constexpr std::size_t most_objects = 100;
+
 const char* type_of(std::string_view name) {
   return name.ends_with(".js")     ? "text/javascript; charset=utf-8"
          : name.ends_with(".css")  ? "text/css; charset=utf-8"
@@ -26,7 +31,10 @@ const char* type_of(std::string_view name) {
 }
 
 Fields parse(const std::string& body) {
-  return Fields::parse(body, [](int depth, Fields::parse_event_t, const Fields&) {
+  std::size_t objects = 0;
+  return Fields::parse(body, [&](int depth, Fields::parse_event_t event, const Fields&) {
+    objects += event == Fields::parse_event_t::object_start ? 1 : 0;
+    if (objects > most_objects) throw Error(past_limit("the request", most_objects, "object"));
     if (depth > deepest_request) throw Error(past_limit("the request", deepest_request, "level"));
     return true;
   });
@@ -102,7 +110,13 @@ void Site::receive(const Request& request) {
   }
   if (!upload_) throw Error("the start of the table is missing");
   uploaded_ += request.body.size();
-  if (uploaded_ > largest_dropped) {
+  // The page states the size, so that it need not send 2 GiB to be told.
+  std::size_t stated = 0;
+  const auto size = request.query.find("size");
+  if (size != request.query.end() && !absl::SimpleAtoi(size->second, &stated)) {
+    throw Error("the size of the table is no number");
+  }
+  if (std::max(uploaded_, stated) > largest_dropped) {
     upload_.reset();
     throw Error(past_size_limit("a dropped table", largest_dropped) +
                 "; name it on the command line");

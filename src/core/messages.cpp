@@ -67,6 +67,7 @@ std::string past_limit(std::string_view what, std::size_t limit, std::string_vie
 }
 
 std::string past_size_limit(std::string_view what, std::size_t bytes) {
+  if (bytes >> 30 > 0) return fmt::format("{} is past the limit of {} GiB", what, bytes >> 30);
   return fmt::format("{} is past the limit of {} MiB", what, bytes >> 20);
 }
 

@@ -159,6 +159,12 @@ FillReport run(const Program& program, const FillSettings& settings, const Optio
 }
 
 std::shared_ptr<const Reference> read_reference(const TableInput& input, std::string name) {
+  // So much could not be held either, but finding that out would take a minute.
+  constexpr std::uintmax_t largest_file = std::uintmax_t{4} << 30;
+  std::error_code no_file;
+  if (std::filesystem::file_size(input.path, no_file) > largest_file && !no_file) {
+    throw Error({input.path}, past_size_limit("this reference table", largest_file));
+  }
   const std::unique_ptr<table::Source> source = table::open(input);
   const Header& header = source->header();
   if (header.sheets.size() > 1 && input.format.sheet.empty()) {

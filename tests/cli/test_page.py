@@ -5,7 +5,9 @@ import http.client
 import json
 import os
 import subprocess
+import urllib.error
 import urllib.parse
+import urllib.request
 
 import openpyxl
 import pytest
@@ -290,3 +292,16 @@ def test_only_the_page_itself_is_served(served, ostend):
     assert ask(state, "", **{"Content-Length": str(17 << 20)}).status == 413
     for body in ("[" * 100_000, "{}", json.dumps({"id": 1, "view": 3})):
         assert ask(address.path + "rows", body).status == 400
+
+
+def test_a_request_past_a_limit_is_refused_at_once(served):
+    served.start()
+
+    def refusal(path, body):
+        with pytest.raises(urllib.error.HTTPError) as refused:
+            urllib.request.urlopen(served.address + path, body.encode(), timeout=20)
+        return json.load(refused.value)["error"]
+
+    assert "limit of 100 objects" in refusal("state", "[" + "{}," * 5_000_000)
+    assert "limit of 8 levels" in refusal("state", "[" * 10)
+    assert "limit of 2 GiB" in refusal(f"upload?name=t.csv&first=1&size={2**31 + 1}", "a,b\n")

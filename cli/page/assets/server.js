@@ -19,7 +19,7 @@ export const call = (path, fields) => post(path, JSON.stringify(fields));
 
 export async function upload(name, blob) {
   for (let at = 0; at === 0 || at < blob.size; at += PIECE) {
-    const query = new URLSearchParams({ name });
+    const query = new URLSearchParams({ name, size: blob.size });
     if (at === 0) query.set("first", "1");
     if (at + PIECE >= blob.size) query.set("last", "1");
     await post(`upload?${query}`, blob.slice(at, at + PIECE));

@@ -102,9 +102,8 @@ std::size_t SheetReader::take(std::string_view xml, bool is_last, Stretch& stret
 bool SheetReader::take_row(Tags& tags, const Tag& opening, std::string_view number,
                            Stretch& stretch) {
   Row row{opening.xml, opening, number.empty() ? row_ + 1 : whole_number(number)};
-  if (row.number <= row_ || row.number > last_row) {
-    throw Damage(fmt::format("the row after row {} is out of place", row_));
-  }
+  if (row.number <= row_) throw Damage(fmt::format("the row after row {} is out of place", row_));
+  if (row.number > last_row) throw Damage(past_limit("its sheet", last_row, "row"));
   row.first_cell = stretch.all_cells.size();
   std::uint32_t column = 0;
   for (Tag tag; !opening.is_empty;) {
@@ -119,7 +118,8 @@ bool SheetReader::take_row(Tags& tags, const Tag& opening, std::string_view numb
     if (tag.opens("row")) throw Damage(fmt::format("row {} is not closed", row.number));
     if (!tag.opens("c")) continue;
     if (!tag.is_empty && !take_contents(tags, cell)) return false;
-    if (cell.column <= column || cell.column > last_column) {
+    if (cell.column > last_column) throw Damage(past_limit("its sheet", last_column, "column"));
+    if (cell.column <= column) {
       throw Damage(fmt::format("a cell of row {} is out of place", row.number));
     }
     column = cell.column;
