@@ -3,7 +3,7 @@
 find_file(OSTEND_CHART_JS chart.min.js PATHS /usr/share/javascript/chart.js
   DOC "chart.min.js of Chart.js 3, which is embedded in reports")
 if(NOT OSTEND_CHART_JS)
-  message(FATAL_ERROR "ostend needs Chart.js 3 for its reports. On Debian or Ubuntu:\n"
+  message(FATAL_ERROR "ostend needs Chart.js 3 for its reports. On Debian:\n"
     "  sudo apt-get install libjs-chart.js\n"
     "Elsewhere, set OSTEND_CHART_JS to the path of chart.min.js.")
 endif()

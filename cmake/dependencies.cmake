@@ -2,6 +2,7 @@
 # It is installed with the package, since whoever links the static library links these too.
 
 macro(ostend_require found package)
+  list(APPEND ostend_packages ${package})
   if(NOT ${found})
     list(APPEND ostend_missing ${package})
   endif()
@@ -20,6 +21,7 @@ macro(ostend_import target header library package)
   endif()
 endmacro()
 
+set(ostend_packages "")
 set(ostend_missing "")
 find_package(Threads REQUIRED)
 find_package(absl QUIET)
@@ -44,7 +46,7 @@ endif()
 
 if(ostend_missing)
   list(JOIN ostend_missing " " ostend_missing)
-  message(FATAL_ERROR "ostend needs libraries that are not installed. On Debian or Ubuntu:\n"
+  message(FATAL_ERROR "ostend needs libraries that are not installed. On Debian:\n"
     "  sudo apt-get install ${ostend_missing}")
 endif()
 

@@ -3,7 +3,7 @@
 find_program(OSTEND_PYTHON3 NAMES python3 python HINTS ${Python_ROOT_DIR}/bin
   DOC "A Python 3, which supplies the table of HTML entities")
 if(NOT OSTEND_PYTHON3)
-  message(FATAL_ERROR "ostend needs Python 3 to build. On Debian or Ubuntu:\n"
+  message(FATAL_ERROR "ostend needs Python 3 to build. On Debian:\n"
     "  sudo apt-get install python3")
 endif()
 

@@ -11,6 +11,7 @@ write_basic_package_version_file(ostend-config-version.cmake COMPATIBILITY SameM
 install(FILES cmake/ostend-config.cmake cmake/dependencies.cmake
   ${PROJECT_BINARY_DIR}/ostend-config-version.cmake DESTINATION ${package_folder})
 install(FILES LICENSE TYPE DOC RENAME copyright)
+install(FILES ${notices} TYPE DOC)
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "The ostend authors")

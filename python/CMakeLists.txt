@@ -1,11 +1,12 @@
 find_package(Python 3.10 QUIET COMPONENTS Interpreter Development.Module)
 if(NOT Python_FOUND)
-  message(FATAL_ERROR "ostend's Python module needs Python's headers. On Debian or Ubuntu:\n"
+  message(FATAL_ERROR "ostend's Python module needs Python's headers. On Debian:\n"
     "  sudo apt-get install python3-dev")
 endif()
 execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
   OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE)
 find_package(nanobind CONFIG REQUIRED)
+set(nanobind_folder ${nanobind_ROOT}/.. PARENT_SCOPE)
 
 file(GLOB sources CONFIGURE_DEPENDS bindings/*.cpp)
 nanobind_add_module(_core NB_SUPPRESS_WARNINGS ${sources})
