@@ -33,14 +33,21 @@ Guess Guesser::guess_marked(const table::Batch& batch, const table::Record& reco
   if (!job_.columns.is_open(record.row, cells)) return guess(cells);
   marks_.require_values(batch, record);
   const Guess made = guess(cells);
-  const bool is_off = made.sure() && made.value && !job_.goes_by_what_shows &&
-                      marks_.is_off(batch, record, *made.value) && answer(cells) == nullptr;
-  return is_off ? Guess{made.value, Doubt::unfamiliar, hidden_decimals, 0.5} : made;
+  if (!made.sure() || !made.value) return made;
+  const std::uint32_t cause = !job_.goes_by_what_shows && marks_.is_off(batch, record, *made.value)
+                                  ? hidden_decimals
+                              : marks_.mistakes_century(batch, record, *made.value) ? hidden_century
+                                                                                    : 0;
+  if (cause == 0 || answer(cells) != nullptr) return made;
+  return {made.value, Doubt::unfamiliar, cause, 0.5};
 }
 
 Explanation Guesser::explain(table::Cells cells, std::uint32_t cause) {
-  if (cause != hidden_decimals) return maker_->explain(rule_inputs_(cells));
-  return {std::string(hidden_decimals_reason), {std::string(guess(cells).value.value_or(""))}};
+  if (cause != hidden_decimals && cause != hidden_century) {
+    return maker_->explain(rule_inputs_(cells));
+  }
+  return {std::string(cause == hidden_decimals ? hidden_decimals_reason : hidden_century_reason),
+          {std::string(guess(cells).value.value_or(""))}};
 }
 
 std::size_t Guesser::spot_check(const table::Batch& first) {

@@ -17,6 +17,16 @@ std::string no_value_in(const Columns& columns, std::size_t column) {
       quote(columns.label_of(column)));
 }
 
+/// The first four digits that stand by themselves, or else 0.
+int year_in(std::string_view date) {
+  constexpr std::string_view digits = "0123456789";
+  for (std::size_t at = 0, end = 0; (at = date.find_first_of(digits, end)) != date.npos;) {
+    end = std::min(date.find_first_not_of(digits, at), date.size());
+    if (end - at == 4) return std::stoi(std::string(date.substr(at, 4)));
+  }
+  return 0;
+}
+
 }  // namespace
 
 void MarkChecker::require_values(const table::Batch& batch, const table::Record& record) const {
@@ -26,29 +36,45 @@ void MarkChecker::require_values(const table::Batch& batch, const table::Record&
   }
 }
 
-bool MarkChecker::is_off(const table::Batch& batch, const table::Record& record,
-                         std::string_view result) {
-  const auto is_rounded = [&](std::size_t column) { return batch.mark(record, column).is_rounded; };
+std::string_view MarkChecker::result_in_full(const table::Batch& batch, const table::Record& record,
+                                             const std::function<bool(std::size_t)>& wanted) {
   const Method& method = job_.method;
-  if (std::ranges::none_of(method.reads, is_rounded)) return false;
-  text::Notes notes = 0;
-  const auto shown = text::read_number(result, '.', notes);
-  if (!shown) return false;
-
   const table::Cells cells = batch.with_derived(record);
   in_full_.resize(method.inputs.size());
   inputs_.clear();
   for (const std::size_t column : method.inputs) {
     std::string& cell = in_full_[inputs_.size()];
-    if (is_rounded(column)) cell = batch.attachment->in_full(record, column);
-    inputs_.push_back(is_rounded(column)      ? std::string_view(cell)
+    if (wanted(column)) cell = batch.attachment->in_full(record, column);
+    inputs_.push_back(wanted(column)          ? std::string_view(cell)
                       : column < cells.size() ? cells[column]
                                               : absent_cell);
   }
   if (!maker_) maker_ = method.make();
-  const auto exact = text::read_number(maker_->apply(inputs_).value.value_or(""), '.', notes);
+  return maker_->apply(inputs_).value.value_or("");
+}
+
+bool MarkChecker::is_off(const table::Batch& batch, const table::Record& record,
+                         std::string_view result) {
+  const auto is_rounded = [&](std::size_t column) { return batch.mark(record, column).is_rounded; };
+  if (std::ranges::none_of(job_.method.reads, is_rounded)) return false;
+  text::Notes notes = 0;
+  const auto shown = text::read_number(result, '.', notes);
+  if (!shown) return false;
+  const auto exact = text::read_number(result_in_full(batch, record, is_rounded), '.', notes);
   const double half = 0.5001 * std::pow(10, -shown->scale);
   return exact && std::abs(exact->approximate() - shown->approximate()) > half;
+}
+
+bool MarkChecker::mistakes_century(const table::Batch& batch, const table::Record& record,
+                                   std::string_view result) {
+  std::vector<std::size_t> mistaken;
+  for (const auto& [column, first_year] : job_.method.centuries) {
+    if (!batch.mark(record, column).hides_century) continue;
+    const int year = year_in(batch.attachment->in_full(record, column));
+    if (year < first_year || year >= first_year + 100) mistaken.push_back(column);
+  }
+  const auto is_mistaken = [&](std::size_t at) { return std::ranges::count(mistaken, at) > 0; };
+  return !mistaken.empty() && result_in_full(batch, record, is_mistaken) != result;
 }
 
 void drop_computed_inputs(std::vector<Columns>& all, Scanner& scanner) {

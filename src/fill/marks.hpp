@@ -17,6 +17,13 @@ inline constexpr std::string_view hidden_decimals_reason =
     "a cell shows a rounded number, and its hidden decimals would change the result; give it a "
     "format that shows them, or accept the result for what shows";
 
+/// The same for a date whose year shows as two digits, which the rule takes for another.
+inline constexpr std::uint32_t hidden_century = 0xCE27'0100;
+
+inline constexpr std::string_view hidden_century_reason =
+    "a date shows two digits of its year, and lies in another century than the rule takes them "
+    "for; give it a format that shows all four";
+
 /// Checks the rows of batches that have marks. One for each thread.
 class MarkChecker {
  public:
@@ -29,7 +36,15 @@ class MarkChecker {
   /// it comes from were not rounded.
   bool is_off(const table::Batch& batch, const table::Record& record, std::string_view result);
 
+  /// Whether the result would differ if the method saw the true century of its dates.
+  bool mistakes_century(const table::Batch& batch, const table::Record& record,
+                        std::string_view result);
+
  private:
+  /// The result if the columns that are `wanted` showed all that they hold.
+  std::string_view result_in_full(const table::Batch& batch, const table::Record& record,
+                                  const std::function<bool(std::size_t)>& wanted);
+
   const Job& job_;
   std::unique_ptr<CellMaker> maker_;
   std::vector<std::string> in_full_;

@@ -59,6 +59,14 @@ Method method_of(const Rule& rule, std::vector<std::size_t> inputs) {
     method.reads.push_back(
         method.inputs[std::ranges::find(rule.columns(), name) - rule.columns().begin()]);
   }
+  text::each_step(rule.model().program, [&](const text::Piece& piece, const text::Step& step) {
+    const auto* century = step.find<text::Century>();
+    if (century == nullptr) return;
+    for (const std::size_t column : piece.columns) {
+      method.centuries.emplace_back(method.inputs[column],
+                                    century->value != 0 ? century->value : text::usual_century);
+    }
+  });
   method.quick = text::goes_by_shape(rule.model().program);
   method.check_below = rule.model().check_below;
   method.passes_blanks = std::ranges::none_of(rule.model().program, [](const text::Branch& branch) {

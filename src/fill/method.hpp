@@ -24,6 +24,9 @@ struct Method {
   std::vector<std::size_t> inputs;  ///< The table's columns that a maker takes.
   std::vector<std::size_t> reads;   ///< Those of them that its results come from.
 
+  /// The columns that it reads dates from, each with the first year that two digits stand for.
+  std::vector<std::pair<std::size_t, int>> centuries;
+
   /// Whether a row that is blank in all of those has an empty result, unless an example says
   /// otherwise. Not so for a rule that gives labels, which may well have one for such rows.
   bool passes_blanks = true;

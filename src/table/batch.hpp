@@ -43,6 +43,7 @@ struct Mark {
   bool is_formula : 1 = false;
   bool is_merged : 1 = false;  ///< Into a cell above it or to its left.
   bool is_rounded : 1 = false;
+  bool hides_century : 1 = false;  ///< A date whose year shows as two digits.
 
   bool can_be_filled() const { return !is_formula && !is_merged; }
 };
@@ -54,7 +55,7 @@ inline constexpr std::string_view uncalculated = "#UNCALCULATED";
 struct Attachment {
   virtual ~Attachment() = default;
 
-  /// A cell that is marked as rounded, with all its decimals.
+  /// A cell that is marked as either, with all its decimals or all the digits of its year.
   virtual std::string in_full(const Record&, std::size_t /*column*/) const { return {}; }
 };
 

@@ -260,7 +260,31 @@ def test_hidden_decimals_are_in_doubt_only_where_they_would_change_a_number(oste
     assert load(ostend)["B3"].value == 2000
 
 
+def test_a_hidden_century_is_in_doubt_only_where_the_rule_mistakes_it(ostend):
+    days = [[datetime.date(year, 9, 22)] for year in (1987, 2012, 1912)]
+    save(ostend, [["born"], *days], formats={"A": "dd/mm/yy"})
+    done = run(ostend, 'born.date(day first).format("yyyy")', code=1)
+    assert values(load(ostend)["B"][1:]) == [1987, 2012, None]
+    assert "another century" in done.stderr
+    run(ostend, 'born.date(day first, from 1900).format("yyyy")', code=1)
+    assert values(load(ostend)["B"][1:]) == [1987, None, 1912]
+    for harmless in ('born.date(day first).format("MMMM")', "born.right(2)"):
+        run(ostend, harmless)
+
+
 # Writing
+
+
+@pytest.mark.parametrize(
+    ("examples", "years"),
+    [((2027, 2033), [2035, None]), ((1931, 1958), [1935, 1975]), ((1940, 2025), [None, 1975])],
+)
+def test_two_digits_of_a_year_go_by_the_examples_or_stay_text(ostend, examples, years):
+    rows = [[f"04/03/{year % 100}", datetime.date(year, 3, 4)] for year in examples]
+    save(ostend, [["a", "new"], *rows, ["04/03/35"], ["04/03/75"]], formats={"B": "dd/mm/yy"})
+    run(ostend, "a")
+    written = values(load(ostend)["B"][3:])
+    assert [None if isinstance(cell, str) else cell.year for cell in written] == years
 
 
 @pytest.mark.parametrize(

@@ -83,7 +83,7 @@ TEST(NumberFormat, ShowsWhatASpreadsheetDoes) {
 
 TEST(NumberFormat, FindsANumberForWhatItShows) {
   for (const auto& [code, number, text] : cases) {
-    const auto found = NumberFormat(code).number_for(text);
+    const auto found = NumberFormat(code).number_for(text, {45'000, 45'000});
     ASSERT_TRUE(found) << code;
     EXPECT_EQ(shown(code, *found), text) << code;
   }

@@ -59,7 +59,12 @@ void append_text_and_close(Bytes& out, std::string_view prefix, std::string_view
 
 CellWriter::CellWriter(const Styles& styles, std::uint32_t column, std::vector<CellFormat> examples)
     : styles_(styles), column_(column_name(column)), examples_(std::move(examples)) {
-  for (CellFormat& cell_format : examples_) cell_format.style = styles.known(cell_format.style);
+  for (CellFormat& cell_format : examples_) {
+    cell_format.style = styles.known(cell_format.style);
+    if (!styles.format(cell_format.style).hides_century()) continue;
+    dates_ = {std::min(dates_.least, cell_format.numbers.least),
+              std::max(dates_.greatest, cell_format.numbers.greatest)};
+  }
 }
 
 void CellWriter::open(Bytes& out, std::string_view prefix, std::uint32_t row, std::uint32_t style,
@@ -96,7 +101,7 @@ bool CellWriter::append_as(Bytes& out, std::string_view prefix, std::uint32_t ro
     number = text == "TRUE";
   } else if (!format.is_general() || !is_plain_number(text)) {
     if (format.is_general() && style < styles_.size()) decimals = padded_decimals(text);
-    if (decimals == 0) number = format.number_for(text);
+    if (decimals == 0) number = format.number_for(text, dates_);
     if (decimals == 0 && !number) return false;
   }
   open(out, prefix, row, style, decimals);

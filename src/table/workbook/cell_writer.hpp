@@ -46,6 +46,7 @@ class CellWriter {
   const Styles& styles_;
   std::string column_;
   std::vector<CellFormat> examples_;
+  Extremes dates_;  ///< Of the examples that hide their century.
 };
 
 }  // namespace ostend::table::workbook

@@ -81,7 +81,8 @@ std::optional<std::int64_t> take_name(std::string_view& text,
 
 }  // namespace
 
-bool append_date(std::string& out, const Section& section, double serial, Epoch epoch) {
+bool append_date(std::string& out, const Section& section, double serial, Epoch epoch,
+                 bool in_full) {
   std::int64_t step = last_place[0];
   bool elapsed = false;
   bool twelve_hours = false;
@@ -106,10 +107,11 @@ bool append_date(std::string& out, const Section& section, double serial, Epoch 
   for (const Token& token : section.tokens) {
     const int width = std::min(token.length, 2);
     switch (token.kind) {
-      case Kind::year:
-        append_padded(out, token.length > 2 ? date.year : date.year % 100,
-                      token.length > 2 ? 4 : 2);
+      case Kind::year: {
+        const bool is_whole = in_full || token.length > 2;
+        append_padded(out, is_whole ? date.year : date.year % 100, is_whole ? 4 : 2);
         break;
+      }
       case Kind::month:
         if (token.names.empty()) {
           append_padded(out, date.month, width);
@@ -140,7 +142,8 @@ bool append_date(std::string& out, const Section& section, double serial, Epoch 
   return true;
 }
 
-std::optional<double> parse_date(std::string_view text, const Section& section, Epoch epoch) {
+std::optional<double> parse_date(std::string_view text, const Section& section, Epoch epoch,
+                                 int century) {
   const bool twelve_hours = section.has(Kind::meridiem);
   Date date{-1, -1, -1};
   std::int64_t time = 0;
@@ -159,8 +162,7 @@ std::optional<double> parse_date(std::string_view text, const Section& section, 
         token.names.empty() ? take_number(text, digits) : take_name(text, token.names);
     if (!value) return {};
     switch (token.kind) {
-      // Two digits stand for the year that they would if they were typed.
-      case Kind::year: date.year = *value + (digits > 2 ? 0 : *value < 30 ? 2000 : 1900); break;
+      case Kind::year: date.year = *value + (digits > 2 ? 0 : century); break;
       case Kind::month: date.month = *value + !token.names.empty(); break;
       case Kind::day: date.day = *value; break;
       case Kind::weekday: break;

@@ -2,6 +2,7 @@
 
 #include <absl/strings/ascii.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "ostend/table.hpp"
@@ -24,6 +25,11 @@ NumberFormat::NumberFormat(std::string_view code, Epoch epoch)
   }
   is_general_ = sections_.empty() || (sections_.size() == 1 && sections_[0].tokens.size() == 1 &&
                                       sections_[0].has(Token::Kind::general));
+  for (const Section& section : sections_) {
+    hides_century_ |= std::ranges::any_of(section.tokens, [](const Token& token) {
+      return token.kind == Token::Kind::year && token.length <= 2;
+    });
+  }
 }
 
 const Section& NumberFormat::section_for(double number) const {
@@ -46,7 +52,7 @@ bool NumberFormat::show(double number, std::string& out, bool in_full) const {
                                      section_for(0).comparison.empty() && &section == &sections_[1]
                                : section.comparison[0] == '<' && section.bound <= 0;
     if (section.is_date) {
-      append_date(out, section, says_sign ? std::abs(number) : number, epoch_);
+      append_date(out, section, says_sign ? std::abs(number) : number, epoch_, in_full);
     } else {
       shown = append_number(out, section, std::abs(number), in_full);
     }
@@ -60,7 +66,20 @@ bool NumberFormat::show(double number, std::string& out, bool in_full) const {
   return false;
 }
 
-std::optional<double> NumberFormat::number_for(std::string_view text) const {
+std::optional<double> NumberFormat::number_for(std::string_view text, Extremes nearby) const {
+  if (!hides_century_) return number_in(0, text);
+  constexpr double reach = 25 * 365.25;
+  std::optional<double> found;
+  for (const int century : {1900, 2000, 2100}) {
+    const std::optional<double> number = number_in(century, text);
+    if (!number || *number < nearby.least - reach || *number > nearby.greatest + reach) continue;
+    if (found && found != number) return {};
+    found = number;
+  }
+  return found;
+}
+
+std::optional<double> NumberFormat::number_in(int century, std::string_view text) const {
   if (is_text()) return {};
   std::string shown;
   const auto shows_so = [&](double number) {
@@ -69,7 +88,7 @@ std::optional<double> NumberFormat::number_for(std::string_view text) const {
   };
   for (const Section& section : sections_) {
     const auto size =
-        section.is_date ? parse_date(text, section, epoch_) : parse_number(text, section);
+        section.is_date ? parse_date(text, section, epoch_, century) : parse_number(text, section);
     // Past 15 digits a spreadsheet would change the number.
     if (!size || *size >= 1e15) continue;
     if (shows_so(*size)) return size;

@@ -128,7 +128,7 @@ void RecordReader::add_row(const Row& row, Batch& batch, SheetBatch& attached) {
     const bool is_covered = column.cover.rows.contains(row.number);
     if (!is_below || (is_covered && column.cover.is_merged)) continue;
 
-    auto [text, is_rounded] = sheet_.values.show(cell, buffer_);
+    auto [text, is_rounded, hides_century] = sheet_.values.show(cell, buffer_);
     if (text.data() == buffer_.data()) text = attached.keep(text);
     if (cell.has_formula() || is_covered) {
       const bool is_placeholder =
@@ -137,6 +137,7 @@ void RecordReader::add_row(const Row& row, Batch& batch, SheetBatch& attached) {
       mark(at).is_formula = true;
     }
     if (is_rounded) mark(at).is_rounded = true;
+    if (hides_century) mark(at).hides_century = true;
     batch.all_cells[first_cell + at] = text;
     if (is_blank(text)) continue;
     shows_something = true;

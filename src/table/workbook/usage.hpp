@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "table/workbook/number_format.hpp"
+#include "table/workbook/numbers.hpp"
 #include "table/workbook/sheet_reader.hpp"
 
 namespace ostend::table::workbook {
@@ -19,6 +21,15 @@ struct CellFormat {
   std::uint32_t style = 0;
   bool is_formula = false;
   std::size_t count = 0;
+  Extremes numbers;  ///< Of its first cells.
+
+  void add(const Cell& cell) {
+    constexpr std::size_t most_measured = 256;
+    if (++count > most_measured || kind != Kind::number) return;
+    if (const std::optional<double> number = to_number(cell.value)) {
+      numbers = {std::min(numbers.least, *number), std::max(numbers.greatest, *number)};
+    }
+  }
 
   static Kind kind_of_text(std::string_view text) {
     return text[0] >= '0' && text[0] <= '9' ? Kind::figure : Kind::text;
@@ -42,10 +53,12 @@ class Usage {
       if (cell_format.style != cell.style || cell_format.kind != kind ||
           cell_format.is_formula != cell.has_formula())
         continue;
-      ++cell_format.count;
-      return;
+      return cell_format.add(cell);
     }
-    if (formats.size() < most_formats) formats.push_back({kind, cell.style, cell.has_formula(), 1});
+    if (formats.size() < most_formats) {
+      formats.push_back({kind, cell.style, cell.has_formula()});
+      formats.back().add(cell);
+    }
   }
 
   /// For something beside the table.

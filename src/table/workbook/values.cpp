@@ -77,7 +77,7 @@ Values::Seen Values::show_number(const Cell& cell, std::string& buffer, bool in_
   const auto number = is_date ? parse_iso_date(cell.value, epoch_) : to_number(cell.value);
   if (!number) return {text_of(cell, buffer)};
   const bool is_rounded = format.show(*number, buffer, in_full);
-  return {buffer, is_rounded};
+  return {buffer, is_rounded, format.hides_century()};
 }
 
 bool is_plain_number(std::string_view text) {

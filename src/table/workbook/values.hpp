@@ -21,9 +21,10 @@ class Values {
   struct Seen {
     std::string_view text;  ///< Of the cell's XML, of a shared string, or all of the buffer.
     bool is_rounded = false;
+    bool hides_century = false;
   };
 
-  /// With `in_full`, no number is rounded.
+  /// With `in_full`, no number is rounded, and no year is cut short.
   Seen show(const Cell& cell, std::string& buffer, bool in_full = false) const;
 
  private:
