@@ -26,6 +26,10 @@ if(OSTEND_DEVELOP)
   add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers
     "$<$<CXX_COMPILER_ID:GNU>:-Wno-restrict;-Wno-stringop-overflow;-Wno-array-bounds>"
     "$<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>")
+  # GCC 14 takes the members that a std::variant does not hold for uninitialised.
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 14)
+    add_compile_options(-Wno-maybe-uninitialized)
+  endif()
   # Only CI sets this, so that a newer compiler's warnings never stop a user's build.
   if(DEFINED ENV{OSTEND_WERROR})
     add_compile_options(-Werror)
