@@ -97,6 +97,8 @@ def test_other_threads_run_during_a_search_and_ctrl_c_ends_it():
         time.sleep(0.2)
         os.kill(os.getpid(), signal.SIGINT)
 
+    # A shell starts its background jobs deaf to Ctrl-C.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     threading.Thread(target=interrupt).start()
     with pytest.raises(KeyboardInterrupt):
         ostend.learn(hopeless_pairs(), domain="string", time=1e6)
