@@ -3,6 +3,7 @@
 import csv
 import datetime
 import io
+import re
 import shutil
 import struct
 import subprocess
@@ -372,6 +373,15 @@ def test_an_appended_column_joins_the_table_or_filter_beside_it(ostend, kind):
     else:
         assert sheet.auto_filter.ref == "B2:C7"
         assert b"!$B$2:$C$7<" in parts(ostend, "out.xlsx")["xl/workbook.xml"]
+
+
+def test_an_added_format_never_becomes_that_of_a_style_which_had_none(ostend):
+    save(ostend, [["a"], [1234.567]], formats={"A": "0.0000"})
+    contents = parts(ostend)
+    contents["xl/styles.xml"] = re.sub(rb"<numFmts.*</numFmts>", b"", contents["xl/styles.xml"])
+    pack(ostend, contents)
+    run(ostend, '"3.10"')
+    assert seen(ostend, name="out.xlsx")[1][:2] == ["1234.567", "3.10"]
 
 
 def test_text_never_takes_a_style_that_would_put_words_around_it(ostend):

@@ -85,6 +85,10 @@ void AddedStyles::write(const Book& book, Archive& archive) const {
   if (sheet.root.xml.empty()) throw Damage("its styles have no root");
   const std::string_view prefix = sheet.root.prefix();
   std::uint32_t id = std::max(last_built_in, sheet.codes.empty() ? 0 : sheet.codes.rbegin()->first);
+  // A style may name a format that is not there, and must not get a new one by that.
+  for (const StyleSheet::Style& style : sheet.styles) {
+    id = std::max(id, whole_number(style.tag["numFmtId"]));
+  }
   std::map<std::uint32_t, std::uint32_t> ids;
   std::string formats;
   Bytes styles;
