@@ -144,8 +144,8 @@ TEST(Values, APlainNumberNeedsNoSpelling) {
 }
 
 TEST(Xml, AnyTextComesBackFromItsEscapes) {
-  const std::vector<std::string> parts{"_x0041_", "_",  "x", "&amp;", "<![CDATA[", "\"",
-                                       "\r\n",    "\1", "é", "😀",    "\uFFFF",    ">"};
+  const std::vector<std::string> parts{"_x0041", "_",  "x", "&amp;", "<![CDATA[", "\"",
+                                       "\r\n",   "\1", "é", "😀",    "\uFFFF",    ">"};
   std::mt19937 random(2);
   for (int round = 0; round < 2000; ++round) {
     std::string text;

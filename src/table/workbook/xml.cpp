@@ -32,9 +32,15 @@ std::optional<char32_t> code_of(std::string_view digits, int base) {
   return code;
 }
 
+/// All of `_xHHHH_` but its end, which escaping the next character may supply.
+bool begins_office_escape(std::string_view text) {
+  return text.size() >= office_escape_length && text.starts_with("_x") &&
+         code_of(text.substr(2, 4), 16);
+}
+
 /// The UTF-16 unit of the `_xHHHH_` at the front.
 std::optional<char32_t> office_escape(std::string_view text) {
-  if (text.size() < office_escape_length || !text.starts_with("_x") || text[6] != '_') return {};
+  if (!begins_office_escape(text) || text[6] != '_') return {};
   return code_of(text.substr(2, 4), 16);
 }
 
@@ -151,7 +157,7 @@ void append_escaped(Bytes& out, std::string_view text) {
       out.append(byte == '&' ? "&amp;" : byte == '<' ? "&lt;" : byte == '>' ? "&gt;" : "&quot;");
     } else if (byte == '\t' || byte == '\n' || byte == '\r') {
       out.append(fmt::format("&#{};", byte));
-    } else if (byte < ' ' || (byte == '_' && office_escape(text.substr(at)))) {
+    } else if (byte < ' ' || (byte == '_' && begins_office_escape(text.substr(at)))) {
       out.append(fmt::format("_x{:04X}_", byte));
     } else if (byte == 0xEF && (text.substr(at, 3) == "\uFFFE" || text.substr(at, 3) == "\uFFFF")) {
       out.append(fmt::format("_x{:04X}_", from_utf8(text.substr(at, 3))[0] + 0U));
