@@ -141,9 +141,11 @@ std::vector<std::int64_t> clock_changes(string_view zone) {
   std::vector<std::int64_t> changes;
   const icu::BasicTimeZone* rules = find_zone(zone);
   icu::TimeZoneTransition next;
-  for (UDate time = -2 * year_2100; rules != nullptr && time < year_2100; time = next.getTime()) {
-    if (rules->getNextTransition(time, /*inclusive=*/false, next) == 0) break;
-    changes.push_back(static_cast<std::int64_t>(next.getTime() / 1000));
+  UDate time = -2 * year_2100;
+  while (rules != nullptr && time < year_2100 &&
+         rules->getNextTransition(time, /*inclusive=*/false, next) != 0) {
+    time = next.getTime();
+    changes.push_back(static_cast<std::int64_t>(time / 1000));
   }
   return changes;
 }
