@@ -14,7 +14,7 @@ import inputs
 import ostend
 from engines import time_writing
 from features import Job, read_frame
-from timing import OSTEND, run
+from timing import OSTEND, Command, run
 
 EXAMPLES = 60
 A, B = pl.col("a"), pl.col("b")
@@ -85,11 +85,11 @@ KINDS = [
 ]
 
 
-def with_polars(kind: Kind, table: Path, ours: Path, guess: list[object]) -> float:
+def with_polars(kind: Kind, table: Path, ours: Path, apply: Command) -> float:
     theirs = ours.with_name("theirs.csv")
     filled = pl.scan_csv(table, infer_schema=False).with_columns(result=kind.polars)
     seconds = time_writing(lambda: filled.sink_csv(theirs, float_precision=2), theirs)
-    run([OSTEND, *guess, "--guess"])
+    run([OSTEND, *apply, "--guess"])
     if not filecmp.cmp(ours, theirs, shallow=False):
         raise SystemExit(f"{kind.name}: ostend and Polars disagree")
     return seconds

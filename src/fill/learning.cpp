@@ -103,7 +103,7 @@ std::unique_ptr<Job> with_derived(const Job& plain, const std::vector<DerivedCol
 
 /// Whether the rule gives numbers case by case, as any could for a few examples.
 bool lists_numbers(const Job& job) {
-  const text::Program& program = job.report.rule->model().program;
+  const text::DecisionList& program = job.report.rule->model().program;
   bool by_cases = program.size() > 1;
   text::each_step(program, [&](const text::Piece&, const text::Step& step) {
     by_cases |= step.find<text::Table>() != nullptr;

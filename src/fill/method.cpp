@@ -77,14 +77,17 @@ Method method_of(const Rule& rule, std::vector<std::size_t> inputs) {
 
 bool notices_contrary_rows(const Rule& rule) {
   const text::Model& model = rule.model();
-  bool notices = model.program.size() == 1 && !model.program[0].condition &&
-                 std::ranges::all_of(model.assumptions, &text::Assumption::holds);
+  bool notices = model.program.size() == 1 && !model.program[0].condition;
   text::each_step(model.program, [&](const text::Piece& piece, const text::Step& step) {
     const bool reads_whole_cell = piece.columns.size() == 1 && &step == &*piece.steps[0];
     notices &=
         (reads_whole_cell || !text::convention_of(step)) && step.op->role != text::Role::rescue;
   });
   return notices;
+}
+
+bool has_open_convention(const Rule& rule) {
+  return !std::ranges::all_of(rule.model().assumptions, &text::Assumption::holds);
 }
 
 Method no_method() {

@@ -42,6 +42,9 @@ Method method_of(const Rule& rule, std::vector<std::size_t> inputs);
 /// without doubts needs no survey.
 bool notices_contrary_rows(const Rule& rule);
 
+/// Whether it doubts dates or numbers that have two readings.
+bool has_open_convention(const Rule& rule);
+
 /// For a column that has no examples yet.
 Method no_method();
 

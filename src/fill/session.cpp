@@ -8,6 +8,7 @@
 #include "core/files.hpp"
 #include "core/messages.hpp"
 #include "fill/apply.hpp"
+#include "fill/guesser.hpp"
 #include "fill/learning.hpp"
 #include "fill/questions.hpp"
 #include "fill/review/review.hpp"
@@ -67,6 +68,7 @@ struct FillSession::State {
   /// Takes a pass. False if the table bears out all that the rules assume.
   bool settle() {
     unsettled = false;
+    const bool was_open = is_open();
     std::deque<Survey> surveys;
     std::vector<MakeVisitor> surveyors;
     for (const auto& job : jobs) {
@@ -78,19 +80,31 @@ struct FillSession::State {
     for (std::size_t at = 0; at < jobs.size(); ++at) {
       use(*jobs[at], jobs[at]->report.rule->settled(surveys[at]));
     }
-    return !trusts_rules();
+    return was_open || is_open();
   }
 
-  bool trusts_rules() const {
-    return std::ranges::all_of(jobs, [](const auto& job) {
-      return !job->report.rule->needs_survey() || notices_contrary_rows(*job->report.rule);
+  bool is_open() const {
+    return std::ranges::any_of(
+        jobs, [](const auto& job) { return has_open_convention(*job->report.rule); });
+  }
+
+  /// An open convention often costs nothing, as in a column of whole numbers. The first rows tell.
+  bool may_skip_survey(const Job& job) const {
+    const Rule& rule = *job.report.rule;
+    if (!rule.needs_survey()) return true;
+    if (!notices_contrary_rows(rule)) return false;
+    if (!has_open_convention(rule)) return true;
+    Guesser guesser(job);
+    const table::Batch& sample = scanner->sample();
+    return std::ranges::all_of(sample.records, [&](const table::Record& record) {
+      return !job.columns.awaits_result(sample, record) || guesser.guess(sample, record).sure();
     });
   }
 
   /// Whether to fill first, and to survey only if a doubt suggests that it may matter.
   bool fills_first(const FillOutput& output) const {
     return plan.once && !output.on_rows && output.table && is_replaced_whole(*output.table) &&
-           trusts_rules();
+           std::ranges::all_of(jobs, [&](const auto& job) { return may_skip_survey(*job); });
   }
 
   void use(Job& job, const Rule& rule) const {

@@ -199,34 +199,37 @@ SketchResult minimize(Sketch sketch, const Options& options, const SketchRequest
     return result;
   };
   SketchResult best = attempt();
-  while (best.least) {
-    if (request.on_smaller) request.on_smaller(best);
-    LeastHyper& least = *best.least;
-    least.proved = least.value <= 0;
-    if (least.proved) break;
+  if (!best.least) return best;
+  if (request.on_smaller) request.on_smaller(best);
+  // A model that cannot waste a step may have an answer below a size that has none.
+  for (std::int64_t size = best.least->value - 1; size >= 0; --size) {
     if (budget.evaluations_left() == 0) {
       best.outcome.stop = Stop::evaluations;
-      break;
+      return best;
     }
-    sketch.hyper_values[least.name] = least.value - 1;
+    sketch.hyper_values[request.minimize] = size;
     SketchResult next;
     try {
       next = attempt();
     } catch (const Error& error) {
-      best.warnings.push_back(fmt::format("with {} = {} the model does not apply: {}", least.name,
-                                          least.value - 1, error.what()));
-      least.proved = true;
+      if (size + 1 == best.least->value) {
+        best.warnings.push_back(fmt::format("with {} = {} the model does not apply: {}",
+                                            request.minimize, size, error.what()));
+      }
       break;
     }
-    if (!next.least) {
-      least.proved = next.outcome.status == Status::impossible;
-      next.outcome.status = Status::solved;
-      next.outcome.history = std::move(best.outcome.history);
-      best.outcome = std::move(next.outcome);
-      break;
+    if (next.least) {
+      best = std::move(next);
+      if (request.on_smaller) request.on_smaller(best);
+      continue;
     }
-    best = std::move(next);
+    const bool is_impossible = next.outcome.status == Status::impossible;
+    next.outcome.status = Status::solved;
+    next.outcome.history = std::move(best.outcome.history);
+    best.outcome = std::move(next.outcome);
+    if (!is_impossible) return best;
   }
+  best.least->proved = true;
   return best;
 }
 

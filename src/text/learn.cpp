@@ -25,8 +25,8 @@ namespace {
 
 using std::size_t;
 
-constexpr size_t first_lesson = 8;
-constexpr size_t largest_lesson = 24;
+constexpr size_t first_spec = 8;
+constexpr size_t largest_spec = 24;
 constexpr size_t added_in_a_round = 3;
 
 /// No round begins after as much work as this many of the hardest take.
@@ -53,15 +53,15 @@ class Learner {
     const std::uint64_t most_work =
         hard_rounds * budget_.options().integer("text.effort") + 8 * task_.examples.size();
     try {
-      choose_first_lesson();
+      choose_first_spec();
       // A round may chase a few odd examples and lose many others by it.
       std::pair<size_t, std::vector<Candidate>> fewest_failures{npos, {}};
       do {
         checked_ = false;
-        learn_round(task_, lesson_, statistics_, effort_, Depth::cells, best_);
+        learn_round(task_, spec_, statistics_, effort_, Depth::cells, best_);
         check_all();
         if (failures_.size() <= fewest_failures.first) fewest_failures = {failures_.size(), best_};
-      } while (effort_.work() < most_work && extend_lesson());
+      } while (effort_.work() < most_work && extend_spec());
       if (failures_.size() > 2 * fewest_failures.first + added_in_a_round) {
         best_ = std::move(fewest_failures.second);
         check_all();
@@ -81,24 +81,24 @@ class Learner {
     return cells_;
   }
 
-  bool add_to_lesson(size_t index) {
+  bool add_to_spec(size_t index) {
     const TextExample& example = task_.examples[index];
     const auto same = [&](size_t other) {
       return task_.examples[other].inputs == example.inputs &&
              task_.examples[other].output == example.output;
     };
-    if (lesson_.size() == largest_lesson || std::ranges::any_of(lesson_, same)) return false;
-    lesson_.push_back(index);
+    if (spec_.size() == largest_spec || std::ranges::any_of(spec_, same)) return false;
+    spec_.push_back(index);
     return true;
   }
 
   /// Some of the trusted examples, then the first of the others.
-  void choose_first_lesson() {
+  void choose_first_spec() {
     for (const bool trusted_only : {true, false}) {
-      const size_t wanted = trusted_only ? first_lesson / 2 : first_lesson;
-      for (size_t index = 0; index < task_.examples.size() && lesson_.size() < wanted; ++index) {
+      const size_t wanted = trusted_only ? first_spec / 2 : first_spec;
+      for (size_t index = 0; index < task_.examples.size() && spec_.size() < wanted; ++index) {
         effort_.tick();
-        if (task_.examples[index].trusted || !trusted_only) add_to_lesson(index);
+        if (task_.examples[index].trusted || !trusted_only) add_to_spec(index);
       }
     }
   }
@@ -161,13 +161,13 @@ class Learner {
   }
 
   /// Adds failing examples: the trusted first, then those that look least like typos.
-  bool extend_lesson() {
-    const size_t size = lesson_.size();
+  bool extend_spec() {
+    const size_t size = spec_.size();
     const auto add_those = [&](auto test) {
       for (const Disagreement& failure : failures_) {
-        if (lesson_.size() == size + added_in_a_round) break;
+        if (spec_.size() == size + added_in_a_round) break;
         effort_.tick(8);
-        if (test(failure)) add_to_lesson(failure.example);
+        if (test(failure)) add_to_spec(failure.example);
       }
     };
     const int mistakes = std::popcount(best_[0].mistakes);
@@ -182,7 +182,7 @@ class Learner {
     if (!few || mistakes < typos_examined) add_those([](const Disagreement&) { return true; });
     // More examples do not help a learner that can make nothing of those it has.
     const bool lost = memorises() || 2 * size_t(mistakes) >= size;
-    return lesson_.size() > size && !(lost && size > first_lesson);
+    return spec_.size() > size && !(lost && size > first_spec);
   }
 
   /// The condition that a row has just the example's cells in the columns that the rule reads.
@@ -201,7 +201,7 @@ class Learner {
     return Condition{{clause}};
   }
 
-  bool is_unlisted(size_t index, const Program& program) const {
+  bool is_unlisted(size_t index, const DecisionList& program) const {
     const std::vector<std::string>& inputs = task_.examples[index].inputs;
     const Row cells(inputs.begin(), inputs.end());
     Interpreter interpreter;
@@ -213,7 +213,7 @@ class Learner {
   /// out the rest. So do those whose keys a reference table has no value for.
   void override_trusted() {
     size_t room = (task_.examples.size() + 2) / 5;
-    Program overrides;
+    DecisionList overrides;
     for (const Disagreement& failure : failures_) {
       const TextExample& example = task_.examples[failure.example];
       const bool unlisted = is_unlisted(failure.example, best_[0].program);
@@ -242,7 +242,7 @@ class Learner {
   /// The shortest account may be one that is then refused, or is not credible. A lookup that
   /// is borne out is longer, but sure of the keys that it knows.
   void fall_back_on_lookup() {
-    std::optional<Candidate> lookup = learn_lookup(task_, lesson_, statistics_, effort_);
+    std::optional<Candidate> lookup = learn_lookup(task_, spec_, statistics_, effort_);
     if (!lookup) return;
     std::vector<Candidate> shortest = std::exchange(best_, {std::move(*lookup)});
     check_all();
@@ -258,7 +258,8 @@ class Learner {
       if (found.exceptions.size() == most_exceptions) return;
       found.exceptions.push_back({{inputs.begin(), inputs.end()}, slip});
     };
-    const Program general(best_[0].program.begin() + best_[0].overrides, best_[0].program.end());
+    const DecisionList general(best_[0].program.begin() + best_[0].overrides,
+                               best_[0].program.end());
     for (const size_t example : overridden_) {
       if (!is_unlisted(example, general)) except(example, false);
     }
@@ -303,9 +304,9 @@ class Learner {
       return learned;
     }
     if (!checked_) {
-      // There is no time for more than the lesson.
+      // There is no time for more than the specification.
       start_checking();
-      for (const size_t index : std::set(lesson_.begin(), lesson_.end())) check_one(index);
+      for (const size_t index : std::set(spec_.begin(), spec_.end())) check_one(index);
     }
     const Evidence shown = evidence();
     const bool finished = stop == Stop::finished;
@@ -325,8 +326,7 @@ class Learner {
       if (!finished || !fits()) model.every_row = finished ? Doubt::unfit : Doubt::cut_short;
       learned.rule = Rule(std::make_shared<const Model>(std::move(model)));
       learned.cost = best_[0].bits - best_[0].mistake_bits;
-      learned.train.correct =
-          (checked_ ? task_.examples.size() : lesson_.size()) - failures_.size();
+      learned.train.correct = (checked_ ? task_.examples.size() : spec_.size()) - failures_.size();
       for (Disagreement& failure : failures_) {
         failure.typo = solved;
         failure.slip = is_slip(failure);
@@ -341,9 +341,9 @@ class Learner {
 
   Obstacle obstacle() const {
     if (memorises() && failures_are_typos()) {
-      return find_obstacle(task_, {lesson_[std::bit_width(best_[0].memorised) - 1]});
+      return find_obstacle(task_, {spec_[std::bit_width(best_[0].memorised) - 1]});
     }
-    if (failures_are_typos()) return obstacle_to_belief(task_, lesson_);
+    if (failures_are_typos()) return obstacle_to_belief(task_, spec_);
     const auto trusted = std::ranges::find_if(failures_, [&](const Disagreement& failure) {
       return task_.examples[failure.example].trusted;
     });
@@ -361,7 +361,7 @@ class Learner {
   Interpreter interpreter_;
   Row cells_;
 
-  std::vector<size_t> lesson_;
+  std::vector<size_t> spec_;
   std::vector<Candidate> best_;
 
   // Of the best candidate, on all the examples if `checked_`.

@@ -34,7 +34,7 @@ std::size_t column_of(const Reference& reference, const std::string& name) {
 }
 
 /// `renamed` is a table that any lone reference may stand for.
-Program bound(const Program& program, References references, const std::string* renamed) {
+DecisionList bound(const DecisionList& program, References references, const std::string* renamed) {
   return with_steps(program, [&](const Piece&, const StepPtr& step) {
     const auto* known = step->find<Join>();
     if (known == nullptr) return step;
@@ -56,13 +56,13 @@ Program bound(const Program& program, References references, const std::string* 
   });
 }
 
-bool lacks_tables(const Program& program) {
+bool lacks_tables(const DecisionList& program) {
   return std::ranges::any_of(joins_of(program), [](const Join& join) { return !join.table; });
 }
 
 }  // namespace
 
-std::vector<std::string> tables_of(const Program& program) {
+std::vector<std::string> tables_of(const DecisionList& program) {
   std::vector<std::string> names;
   for (const Join& join : joins_of(program)) {
     if (std::ranges::count(names, join.name) == 0) names.push_back(join.name);

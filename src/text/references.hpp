@@ -12,7 +12,7 @@
 namespace ostend::text {
 
 /// In the order of the notation.
-std::vector<std::string> tables_of(const Program& program);
+std::vector<std::string> tables_of(const DecisionList& program);
 
 /// Whether its program or a rival names a table that it has not been given.
 bool lacks_tables(const Model& model);

@@ -1,5 +1,6 @@
 """Exported code, run for real in Python, DuckDB and PostgreSQL."""
 
+import calendar
 import csv
 import io
 import json
@@ -166,13 +167,11 @@ def test_a_blank_row_gets_no_guess(ostend, targets):
 
 
 def test_a_mark_that_could_part_thousands_gets_null(ostend, targets):
-    prices = ["12,5", "7,25", "130,8", "64,75", "9,4", "218,35", "41,2", "85,65"]
-    rule = learn(
-        ostend, ["price"], [(f"{p} €", f"{float(p.replace(',', '.')):.2f}") for p in prices], 6
-    )
-    rows = [["73,45 €"], ["1,234 €"]]
+    prices = [12, 7, 1305, 64, 9, 2180, 41, 85]
+    rule = learn(ostend, ["price"], [(str(price), f"{2 * price}.00") for price in prices], 6)
+    rows = [["73"], ["1.234"]]
     assert values_in_all(ostend, targets, rule, ["price"], rows, "--check", "table.csv") == [
-        "73.45",
+        "146.00",
         None,
     ]
 
@@ -182,7 +181,8 @@ def test_the_check_counts_the_rows_and_stops_the_doubtful_ones(ostend, targets):
     rule = learn(ostend, ["email"], rows)
     done = ostend("export", rule, "--to", "python", "--check", "table.csv", code=0)
     assert done.stderr == (
-        "checked on 7 rows, with no difference: the code covers 5 of the 5 that the rule is sure of, and none of the other 2\n"
+        "checked on 7 rows, with no difference: the code covers 5 of the 5 "
+        "that the rule is sure of, and none of the other 2\n"
     )
 
 
@@ -345,9 +345,11 @@ TEXT_STEPS = [
     ),
     *(f"{cut}({{count}})" for cut in ("left", "right", "drop_left", "drop_right")),
     *(
-        f"{plain}()"
-        for plain in "trim trim_punctuation upper lower title title_words sentence upper_first squeeze strip_accents reverse encode_html or_empty filled".split()
+        f"{case}()"
+        for case in ("upper", "lower", "title", "title_words", "sentence", "upper_first")
     ),
+    *(f"{tidy}()" for tidy in ("trim", "trim_punctuation", "squeeze", "strip_accents")),
+    *(f"{other}()" for other in ("reverse", "encode_html", "or_empty", "filled")),
     *(
         f"{step}({{pattern}})"
         for step in ("keep", "remove", "contains", "lacks", "ends_with", "starts_with")
@@ -413,7 +415,8 @@ DATE_STEPS = [
     ".round(15 minutes)",
     '.round_down(2 hours).range("-", 119 minutes)',
 ]
-FIELDS = "yyyy yy YYYY M MM MMM MMMM d dd do D DDD EEE EEEE e F w ww Q H HH h hh a aa m mm s ss SSS [H]".split()
+FIELDS = re.findall(r"\S+", "yyyy yy YYYY M MM MMM MMMM d dd do D DDD EEE EEEE e F w ww Q")
+FIELDS += ["H", "HH", "h", "hh", "a", "aa", "m", "mm", "s", "ss", "SSS", "[H]"]
 
 
 def random_rule(draw):
@@ -437,7 +440,8 @@ def random_rule(draw):
         if kind < 0.8:
             return f'n.number().{draw.choice(NUMBER_STEPS)}.format("{draw.choice(NUMBER_FORMATS)}")'
         layout = draw.choice([" ", "-", "%", "{", "'at'", "é"]).join(draw.sample(FIELDS, 3))
-        return f'd.date(day first){draw.choice(DATE_STEPS)}.format("{layout}"{draw.choice(["", "", ", in " + json.dumps("fr")])})'
+        language = draw.choice(["", "", ', in "fr"'])
+        return f'd.date(day first){draw.choice(DATE_STEPS)}.format("{layout}"{language})'
 
     body = ' + "\'\\\\" + '.join(piece() for _ in range(draw.randint(1, 2)))
     test = draw.choice(["n >= 0.5", 'x.contains(" ")', "not y.filled() or n < m"])
@@ -472,7 +476,7 @@ def random_row(draw):
         draw.randint(1, 12),
         draw.choice([1969, 2000, 2018, 2021, 2024]),
     )
-    name = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split()[month - 1]
+    name = calendar.month_abbr[month]
     date = draw.choice(
         [f"{day}/{month}/{year}", f"{year}-{month:02}-{day:02}", f"{day} {name} {year % 100:02}"]
     )
@@ -529,7 +533,8 @@ def test_the_python_module_is_typed_and_works_in_pandas_and_polars(ostend):
 
     ostend.write(
         "rule.txt",
-        'name.title() + " " + (price / 3).format("0.00") + day.date(day first).plus_months(1).format(" d MMM") + name.left(1).lookup("a": "!")',
+        'name.title() + " " + (price / 3).format("0.00")'
+        ' + day.date(day first).plus_months(1).format(" d MMM") + name.left(1).lookup("a": "!")',
     )
     ostend("export", "rule.txt", "--to", "python", "-o", "exported.py", code=0)
     typed = subprocess.run(

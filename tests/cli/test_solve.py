@@ -17,6 +17,19 @@ def task(ostend, name):
     return files + (["--hypers", hypers] if hypers.exists() else [])
 
 
+def test_the_least_size_is_found_below_one_that_has_no_answer(ostend):
+    """Only an odd number of negations negates."""
+    model = (
+        "n = Hyper()\nx = Input(2)\ny = Output(2)\nunused = Param(2)\nbit = Var(2)[n + 1]\n"
+        "@Runtime([2], 2)\ndef Not(a): return 1 - a\nbit[0].set_to(x)\n"
+        "for at in range(n):\n    bit[at + 1].set_to(Not(bit[at]))\ny.set_to(bit[n])\n"
+    )
+    ostend.write("m.py", model)
+    ostend.write("d.json", '[{"batch_name": "train", "instances": [{"x": 0, "y": 1}]}]')
+    answer = ostend.json("solve", "m.py", "--data", "d.json", "--hyper", "n=5", "--minimize", "n")
+    assert answer["least"] == {"name": "n", "value": 1, "proved": True}
+
+
 def test_the_answer_is_on_standard_output_and_the_scores_beside_it(ostend):
     done = ostend(*task(ostend, "cipher"), code=0)
     assert done.stdout == "code = word[1] + 3\n"

@@ -29,8 +29,8 @@ class Drawer {
     return drawn;
   }
 
-  Program program(std::size_t columns, int depth = 0) {
-    Program drawn(random_.between(1, 2));
+  DecisionList program(std::size_t columns, int depth = 0) {
+    DecisionList drawn(random_.between(1, 2));
     for (Branch& branch : drawn) {
       if (random_.chance(0.3)) {
         Condition& condition = branch.condition.emplace();
@@ -125,7 +125,7 @@ class Drawer {
       step.set(Operand{std::make_shared<Piece>(piece(step.op->from, columns, depth + 1))});
     }
     if (step.find<Body>() != nullptr)
-      step.set(Body{std::make_shared<Program>(program(1, depth + 1))});
+      step.set(Body{std::make_shared<DecisionList>(program(1, depth + 1))});
   }
 
   Random random_;

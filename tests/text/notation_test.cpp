@@ -21,9 +21,9 @@ TEST(Notation, ParsesBackToARuleThatPrintsAndRunsAlike) {
     Drawer drawer(seed);
     const std::string name = drawer.text();
     Strings columns{"x", "if", is_utf8(name) ? "2 " + name : "2"};
-    const Program drawn = drawer.program(columns.size());
+    const DecisionList drawn = drawer.program(columns.size());
     const std::string printed = print(drawn, columns);
-    const Program parsed = parse(printed, columns, "");
+    const DecisionList parsed = parse(printed, columns, "");
     ASSERT_EQ(parsed, drawn) << printed;
 
     for (int row = 0; row < 8; ++row) {

@@ -47,10 +47,10 @@ std::string of_same_shape(std::string text, Random& random, double share) {
 
 /// The enumerator at work on a table's first rows.
 struct Enumeration {
-  explicit Enumeration(const TextTask& table) : lesson(lesson_of(table)) {}
+  explicit Enumeration(const TextTask& table) : spec(spec_of(table)) {}
 
-  Lesson lesson_of(const TextTask& table) {
-    Lesson made{.names = table.columns, .statistics = statistics, .effort = effort};
+  Specification spec_of(const TextTask& table) {
+    Specification made{.names = table.columns, .statistics = statistics, .effort = effort};
     for (const TextExample& row : std::span(table.examples).first(examples)) {
       made.goals.emplace_back(row);
     }
@@ -61,12 +61,12 @@ struct Enumeration {
   Budget budget{{}, 600};
   Effort effort{budget, false};
   Statistics statistics{0};
-  Lesson lesson;
-  Enumerator enumerator{lesson};
+  Specification spec;
+  Enumerator enumerator{spec};
 };
 
 std::string describe(const Piece& piece, const TextTask& table) {
-  return table.file + ": " + print(Program{{{}, {piece}}}, table.columns);
+  return table.file + ": " + print(DecisionList{{{}, {piece}}}, table.columns);
 }
 
 TEST(Shortcuts, EveryPieceOfANodeHasTheNodesValues) {
@@ -85,7 +85,7 @@ TEST(Shortcuts, EveryPieceOfANodeHasTheNodesValues) {
           piece.steps, [](const StepPtr& step) { return step->op->from == Type::number; });
       ++pieces;
       for (std::size_t row = 0; row < examples; ++row) {
-        plain.load(work.lesson.goals[row].inputs);
+        plain.load(work.spec.goals[row].inputs);
         Value value;
         const bool has_value = plain.evaluate(piece, value);
         ASSERT_EQ(values[row].has_value(), has_value) << describe(piece, table) << ' ' << row;
@@ -120,14 +120,14 @@ TEST(Shortcuts, OneScanForAllMovesOfALandmarkGivesWhatEachMoveGives) {
   for (const TextTask& table : some_tables(random, 40)) {
     Enumeration work(table);
     const Catalogue& catalogue = Reader(work.enumerator).catalogue_;
-    Store store(work.lesson, catalogue);
+    Store store(work.spec, catalogue);
     const std::string& cell = random.pick(random.pick(table.examples).inputs);
     for (const std::string& text :
          {cell, cell.substr(random.below(cell.size() + 1)), drawer.text(), std::string()}) {
       for (const Section section : {Section::picks, Section::rewrites, Section::tests}) {
         const Id* id = store.results(store.text(0, text), section);
         for (const Move& move : catalogue[section]) {
-          plain.load(work.lesson.goals[0].inputs);
+          plain.load(work.spec.goals[0].inputs);
           Value value{text};
           const bool has_value = plain.apply(move.steps, value);
           results += has_value ? 1 : 0;
@@ -149,7 +149,7 @@ TEST(Shortcuts, AStencilOfAnyRuleThatGoesByShapeGivesTheRulesResult) {
                       " ",  " ",   "-", ",",   "/", "(", "'s"};
   std::size_t served = 0;
   for (int trial = 0; trial < 8000; ++trial) {
-    const Program program = drawer.program(1);
+    const DecisionList program = drawer.program(1);
     if (!goes_by_shape(program)) continue;
     std::string model;
     for (std::size_t count = random.between(1, 6); count > 0; --count) model += random.pick(parts);
@@ -213,6 +213,25 @@ TEST(Shortcuts, TraitsThatFollowTheShapeAreTheSameForAllTextsOfIt) {
     const std::string other = of_same_shape(text, random, 1);
     ASSERT_EQ(shape_traits_of(whole(text)), shape_traits_of(whole(other)))
         << text << " and " << other;
+  }
+}
+
+TEST(Shortcuts, AnIsoDateIsReadAsItIsWithASpaceBeforeIt) {
+  Random random(1);
+  const auto two = [&](std::size_t most) {
+    return std::to_string(100 + random.below(most)).substr(1);
+  };
+  for (int trial = 0; trial < 20'000; ++trial) {
+    std::string text = two(30) + two(100) + "-" + two(14) + "-" + two(33);
+    if (random.chance(0.7))
+      text += random.pick(Strings{" ", "T"}) + two(26) + ":" + two(62) + ":" + two(62);
+    const DateReading reading{DateOrder(random.below(3))};
+    const auto read = [&](const std::string& spelled) {
+      Notes notes = 0;
+      const Moment moment = read_moment(spelled, reading, notes).value_or(Moment());
+      return std::tuple(moment.seconds.approximate(), moment.known, notes);
+    };
+    ASSERT_EQ(read(text), read(" " + text)) << text;
   }
 }
 

@@ -79,7 +79,7 @@ void narrow_columns(Model& model) {
 
 /// Those of the whole rule, and of the branch that the most examples take.
 Features main_circumstances(const Candidate& best, const Evidence& evidence) {
-  const Program general(best.program.begin() + best.overrides, best.program.end());
+  const DecisionList general(best.program.begin() + best.overrides, best.program.end());
   std::vector<std::vector<size_t>> taken(general.size() + 1);
   Interpreter interpreter;
   for (size_t index = 0; index < evidence.examples.size(); ++index) {

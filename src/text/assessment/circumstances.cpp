@@ -35,7 +35,7 @@ Bits information_in(std::span<const string_view> outputs) {
   return total;
 }
 
-size_t distinct_where_read(const Program& program, const Evidence& evidence,
+size_t distinct_where_read(const DecisionList& program, const Evidence& evidence,
                            std::span<const size_t> examples) {
   std::set<Row> distinct;
   const std::vector<size_t> read = columns_of(program);
@@ -58,13 +58,13 @@ Bits label_bits(std::span<const string_view> outputs) {
   return total;
 }
 
-Bits constant_bits(const Program& program) {
+Bits constant_bits(const DecisionList& program) {
   Bits total = 0;
   each_piece(program, [&](const Piece& piece) { total += literal_bits(piece.constant); });
   return total;
 }
 
-bool any_step(const Program& program, const auto& test) {
+bool any_step(const DecisionList& program, const auto& test) {
   bool found = false;
   each_step(program, [&](const Piece&, const Step& step) { found = found || test(step); });
   return found;
@@ -94,7 +94,7 @@ bool gives_labels(const Evidence& evidence) {
   return results <= most_labels && results < evidence.outputs.size();
 }
 
-size_t lone_words(const Program& program, const Evidence& evidence) {
+size_t lone_words(const DecisionList& program, const Evidence& evidence) {
   size_t count = 0;
   if (evidence.rows.empty()) return count;
   each_step(program, [&](const Piece& piece, const Step& step) {
@@ -124,7 +124,7 @@ bool runs_on(const Concatenation& pieces, size_t piece, Cells cells) {
 }
 
 Features circumstances_of_rule(const Candidate& best, const Evidence& evidence) {
-  const Program& program = best.program;
+  const DecisionList& program = best.program;
   const std::set results(evidence.outputs.begin(), evidence.outputs.end());
   const Bits length = best.bits - best.mistake_bits;
   const Bits information = std::max(information_in(evidence.outputs), 1.0F);
@@ -163,10 +163,10 @@ Features circumstances_of_rule(const Candidate& best, const Evidence& evidence) 
   return features;
 }
 
-Features circumstances_of_branch(const Program& program, size_t branch, const Evidence& evidence,
-                                 std::span<const size_t> examples) {
+Features circumstances_of_branch(const DecisionList& program, size_t branch,
+                                 const Evidence& evidence, std::span<const size_t> examples) {
   const Concatenation& pieces = program[branch].pieces;
-  const Program alone{{{}, pieces}};
+  const DecisionList alone{{{}, pieces}};
   const auto any_constant = [&](Kinds kinds) {
     return std::ranges::any_of(pieces,
                                [&](const Piece& one) { return has_kind(one.constant, kinds); });
@@ -180,7 +180,7 @@ Features circumstances_of_branch(const Program& program, size_t branch, const Ev
   for (size_t piece = 0; piece < pieces.size() && !examples.empty(); ++piece) {
     glued |= pieces[piece].is_constant() && runs_on(pieces, piece, evidence.examples[examples[0]]);
   }
-  Program tests;
+  DecisionList tests;
   for (const Branch& other : std::span(program).first(branch + 1)) {
     if (other.condition) tests.push_back({other.condition});
   }

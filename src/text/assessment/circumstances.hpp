@@ -24,12 +24,12 @@ bool compresses(const Candidate& candidate, std::span<const std::string_view> ou
 bool gives_labels(const Evidence& evidence);
 
 /// How many words the program looks for that only one example has, and no sampled row.
-std::size_t lone_words(const Program& program, const Evidence& evidence);
+std::size_t lone_words(const DecisionList& program, const Evidence& evidence);
 
 Features circumstances_of_rule(const Candidate& best, const Evidence& evidence);
 
 /// `examples` are the indices of those that take the branch.
-Features circumstances_of_branch(const Program& program, std::size_t branch,
+Features circumstances_of_branch(const DecisionList& program, std::size_t branch,
                                  const Evidence& evidence, std::span<const std::size_t> examples);
 
 /// Whether the piece's result on the row goes on with the same word or number as its neighbour's.

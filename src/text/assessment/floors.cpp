@@ -13,7 +13,7 @@ namespace {
 using std::size_t;
 
 /// Whether the program has hardly any results in a table that is large enough to tell.
-bool has_few_results(const Program& program, const Evidence& evidence) {
+bool has_few_results(const DecisionList& program, const Evidence& evidence) {
   constexpr size_t few_results = 3;
   constexpr size_t telling_rows = 10;
   if (evidence.rows.size() < telling_rows) return false;
@@ -28,7 +28,7 @@ bool has_few_results(const Program& program, const Evidence& evidence) {
 
 /// Whether the program gives one of several columns as it is, or in another case, and that column
 /// is a flag. Any two flags agree on a few rows, and related ones on most.
-bool repeats_a_flag(const Program& program, const Evidence& evidence) {
+bool repeats_a_flag(const DecisionList& program, const Evidence& evidence) {
   if (evidence.columns == 1 || program.size() > 1 || program[0].pieces.size() > 1) return false;
   const auto of_case = [](const StepPtr& step) {
     return step->op->is(property::commutes_with_picks);
@@ -39,7 +39,7 @@ bool repeats_a_flag(const Program& program, const Evidence& evidence) {
 
 /// Whether the examples all have one result, and the program is no better than a constant: it reads
 /// nothing, or has hardly another result in the table.
-bool is_as_good_as_constant(const Program& program, const Evidence& evidence) {
+bool is_as_good_as_constant(const DecisionList& program, const Evidence& evidence) {
   if (columns_of(program).empty()) return true;
   const auto as_first = [&](std::string_view output) { return output == evidence.outputs[0]; };
   return std::ranges::all_of(evidence.outputs, as_first) && has_few_results(program, evidence);
@@ -66,11 +66,12 @@ Odds of_chance_key(const Table& table, const Evidence& evidence) {
 
 }  // namespace
 
-bool copies_a_column(const Program& program) {
+bool copies_a_column(const DecisionList& program) {
   return program.size() == 1 && program[0].pieces.size() == 1 && program[0].pieces[0].steps.empty();
 }
 
-Odds least_odds(const Program& program, size_t branch, const Evidence& evidence, size_t examples) {
+Odds least_odds(const DecisionList& program, size_t branch, const Evidence& evidence,
+                size_t examples) {
   const auto all = static_cast<float>(evidence.examples.size());
 
   // Where one row in a few needs a rule of its own, so may the next.

@@ -29,7 +29,7 @@ constexpr size_t longest_shape = 200;
 constexpr size_t most_shapes = 200;
 
 /// Whether the program looks at more of the text than its shape tells.
-bool sees_past_shapes(const Program& program) {
+bool sees_past_shapes(const DecisionList& program) {
   bool sees = false;
   each_step(program, [&](const Piece&, const Step& step) {
     const auto* count = step.find<Count>();
@@ -90,7 +90,7 @@ std::vector<MadeUpRow> with_other_digits(std::span<const Row> rows,
   return changed;
 }
 
-Program with_amount(const Program& program, const Step* target, Decimal amount) {
+DecisionList with_amount(const DecisionList& program, const Step* target, Decimal amount) {
   return with_steps(program, [&](const Piece&, const StepPtr& step) {
     return *step == *target ? step.with(Amount{amount}) : step;
   });
@@ -112,7 +112,7 @@ bool is_landmark(Decimal amount) {
 }
 
 struct Contender {
-  Program program;
+  DecisionList program;
   string_view origin;
   double mass = 1;  ///< Of the posterior, beside the best program's 1.
   Features features;
@@ -165,7 +165,7 @@ class Chooser {
       size_t twins = 0;
       for (size_t other = 0; other < evidence_.columns && twins < most_twins; ++other) {
         if (other == own) continue;
-        Program swapped = with_pieces(
+        DecisionList swapped = with_pieces(
             model_.program, [&](Piece& piece) { std::ranges::replace(piece.columns, own, other); });
         if (misses(swapped, evidence_, 1) > 0) continue;
         ++twins;
@@ -184,7 +184,7 @@ class Chooser {
           Join other = own;
           (as_key ? other.key_column : other.value_column) = column;
           (as_key ? other.key : other.value) = names[column];
-          Program swapped = with_steps(model_.program, [&](const Piece&, const StepPtr& step) {
+          DecisionList swapped = with_steps(model_.program, [&](const Piece&, const StepPtr& step) {
             const auto* join = step->find<Join>();
             return join != nullptr && *join == own ? step.with(other) : step;
           });
@@ -267,7 +267,7 @@ class Chooser {
 
  private:
   /// A hash; zero if there is none.
-  size_t result_of(const Program& program, Cells cells) {
+  size_t result_of(const DecisionList& program, Cells cells) {
     interpreter_.load(cells);
     const std::optional<string_view> result = interpreter_.run(program);
     return result ? std::hash<string_view>()(*result) | 1 : 0;
@@ -280,7 +280,7 @@ class Chooser {
   }
 
   /// Doubt about a convention has its own account, which the rows of another table can settle.
-  bool differs_by_convention(const Program& program) const {
+  bool differs_by_convention(const DecisionList& program) const {
     return std::ranges::any_of(assumptions_of(program), [&](const Assumption& theirs) {
       return std::ranges::any_of(model_.assumptions, [&](const Assumption& ours) {
         return ours.column == theirs.column && ours.convention == opposite(theirs.convention);
@@ -362,7 +362,7 @@ class Chooser {
 
 }  // namespace
 
-size_t misses(const Program& program, const Evidence& evidence, size_t enough, Notes against) {
+size_t misses(const DecisionList& program, const Evidence& evidence, size_t enough, Notes against) {
   Interpreter interpreter;
   size_t count = 0;
   for (size_t index = 0; index < evidence.examples.size() && count < enough; ++index) {

@@ -15,7 +15,7 @@ void choose_rivals(Model& model, std::span<const Candidate> candidates, const Ev
                    const Features& circumstances, Audit* audit);
 
 /// How many examples the program misses, or meets only with one of the notes; at most `enough`.
-std::size_t misses(const Program& program, const Evidence& evidence, std::size_t enough,
+std::size_t misses(const DecisionList& program, const Evidence& evidence, std::size_t enough,
                    Notes against = 0);
 
 }  // namespace ostend::text

@@ -66,7 +66,7 @@ bool looks_up_whole_cell(const Piece& piece) {
 
 /// Whether the program does nothing with the column but look its cells up. A table vouches for a
 /// key that it has, whatever that looks like.
-bool is_only_a_key(size_t column, const Program& program) {
+bool is_only_a_key(size_t column, const DecisionList& program) {
   bool read = false;
   bool only = true;
   each_piece(program, [&](const Piece& piece) {
@@ -86,7 +86,7 @@ constexpr string_view for_values = "category cell";
 constexpr string_view otherwise = "tested cell";
 }  // namespace tested
 
-string_view test_of(size_t column, const Program& program) {
+string_view test_of(size_t column, const DecisionList& program) {
   std::set<string_view> uses;
   for (const Branch& branch : program) {
     if (!branch.condition) continue;
@@ -139,7 +139,8 @@ class BranchWatcher {
   /// Those of the other branches, with their pieces. They vouch for what the branches share.
   std::vector<std::pair<size_t, const Concatenation*>> cousins;
 
-  BranchDoubt assess(size_t branch, const Program& general, size_t own_index, Features features) {
+  BranchDoubt assess(size_t branch, const DecisionList& general, size_t own_index,
+                     Features features) {
     const Concatenation& pieces = model_.program[branch].pieces;
     std::ranges::move(circumstances_of_branch(general, own_index, evidence_, examples),
                       std::back_inserter(features));
@@ -455,7 +456,7 @@ class BranchWatcher {
 
 void set_watches(Model& model, size_t overrides, const Evidence& evidence,
                  const Features& circumstances, Audit* audit) {
-  const Program general(model.program.begin() + overrides, model.program.end());
+  const DecisionList general(model.program.begin() + overrides, model.program.end());
   size_t watch_count = 0;
   std::deque<BranchWatcher> watchers;
   while (watchers.size() < general.size())

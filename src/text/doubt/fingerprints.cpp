@@ -112,7 +112,7 @@ void add_step(const Step& step, Digest& digest) {
 
 }  // namespace
 
-std::map<string, string> fingerprints(const Program& program) {
+std::map<string, string> fingerprints(const DecisionList& program) {
   std::map<string, string> found;
   const std::array<string, 1> names{"x"};
   each_step(program, [&](const Piece&, const Step& step) {

@@ -11,7 +11,7 @@
 namespace ostend::text {
 
 /// By the notation of each step that draws on such data. Most programs have none.
-std::map<std::string, std::string> fingerprints(const Program& program);
+std::map<std::string, std::string> fingerprints(const DecisionList& program);
 
 /// "ICU 72.1 with time zones 2022e".
 std::string data_release();

@@ -94,7 +94,10 @@ Judge::Judge(Rule rule) : rule_(std::move(rule)), watches_(model_->branches.size
   for (const std::string& shape : model_->agreed_shapes)
     agreed_shapes_.insert(hash_of_shape(shape));
   for (std::uint32_t index = 0; index < model_->rivals.size(); ++index) {
-    if (model_->rivals[index].always) always_run_rivals_.push_back(index);
+    const Rival& rival = model_->rivals[index];
+    if (rival.always) always_run_rivals_.push_back(index);
+    shared_branches_.push_back(std::ranges::mismatch(rival.program, model_->program).in1 -
+                               rival.program.begin());
   }
   for (std::uint32_t index = 0; index < model_->assumptions.size(); ++index) {
     const Assumption& assumption = model_->assumptions[index];
@@ -357,6 +360,7 @@ void Judge::check(const BoundWatch& bound, std::uint64_t value, Tally& tally) {
 void Judge::compare_rivals(const Row& row, bool agreed, Tally& tally) {
   Finding failing;
   const auto compare = [&](std::uint32_t index) {
+    if (row.branch < shared_branches_[index]) return;
     const Rival& rival = model_->rivals[index];
     const std::optional<std::string_view> other = interpreter_.run(rival.program);
     if (other == row.value) return;

@@ -145,10 +145,12 @@ class Judge {
   PaddedCells padded_;
 
   std::vector<std::uint32_t> always_run_rivals_;
-  Notes doubted_ = 0;  ///< Those that may make a row's reading doubtful.
+  std::vector<std::size_t>
+      shared_branches_;  ///< How many each rival begins with that the rule does.
+  Notes doubted_ = 0;    ///< Those that may make a row's reading doubtful.
 
   /// The assumptions that do not hold, each with the program that assumes the opposite.
-  std::vector<std::pair<std::uint32_t, Program>> open_;
+  std::vector<std::pair<std::uint32_t, DecisionList>> open_;
 
   std::vector<Finding>* listed_ = nullptr;
 };

@@ -41,7 +41,7 @@ std::optional<Convention> convention_of(const Step& step) {
   return *order == DateOrder::day_first ? Convention::day_first : Convention::month_first;
 }
 
-std::vector<Assumption> assumptions_of(const Program& program) {
+std::vector<Assumption> assumptions_of(const DecisionList& program) {
   std::vector<Assumption> assumptions;
   const auto assume = [&](std::size_t column, Convention convention) {
     const bool known = std::ranges::any_of(assumptions, [&](const Assumption& other) {
@@ -57,7 +57,7 @@ std::vector<Assumption> assumptions_of(const Program& program) {
   return assumptions;
 }
 
-Program with_opposite(const Program& program, const Assumption& assumption) {
+DecisionList with_opposite(const DecisionList& program, const Assumption& assumption) {
   return with_steps(program, [&](const Piece& piece, const StepPtr& step) {
     if (convention_of(*step) != assumption.convention ||
         std::ranges::count(piece.columns, assumption.column) == 0) {

@@ -60,7 +60,7 @@ struct BranchDoubt {
 
 /// Another program that fits the examples, and stands for all that behave like it.
 struct Rival {
-  Program program;
+  DecisionList program;
   Odds odds = 0;          ///< Where it gives something else.
   Odds failing_odds = 0;  ///< Where it has no result.
 
@@ -82,7 +82,7 @@ struct Assumption {
 struct Model {
   std::vector<std::string> columns;  ///< Those that the program names come first.
   std::string target;
-  Program program;  ///< Empty if there is no rule, and only questions to be chosen.
+  DecisionList program;  ///< Empty if there is no rule, and only questions to be chosen.
 
   /// One for each branch. A rule written by hand has none, and finds no row unfamiliar.
   std::vector<BranchDoubt> branches;
@@ -115,10 +115,10 @@ struct Model {
 std::optional<Convention> convention_of(const Step& step);
 
 /// One for each convention and column that the program reads by.
-std::vector<Assumption> assumptions_of(const Program& program);
+std::vector<Assumption> assumptions_of(const DecisionList& program);
 
 /// The program with the other convention in the steps that make the assumption.
-Program with_opposite(const Program& program, const Assumption& assumption);
+DecisionList with_opposite(const DecisionList& program, const Assumption& assumption);
 
 /// Whether a spreadsheet would run the text. A negative number or percentage is no formula.
 bool is_formula(std::string_view text);

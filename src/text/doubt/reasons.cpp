@@ -65,7 +65,7 @@ Explanation Judge::explain(Cells cells) {
   Explanation explanation;
   if (!sure) explanation.reason = reason(tally.gravest);
 
-  const auto consider = [&](const Program& program) {
+  const auto consider = [&](const DecisionList& program) {
     interpreter_.load(cells);
     const std::optional<std::string_view> value = interpreter_.run(program);
     if (value && explanation.candidates.size() < most_candidates &&

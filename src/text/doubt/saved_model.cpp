@@ -123,9 +123,9 @@ class Loader {
     require(name(model_.every_row) == every_row, "there is no doubt " + quote(every_row));
   }
 
-  Program program(const std::string& notation) {
+  DecisionList program(const std::string& notation) {
     const std::size_t listed = model_.columns.size();
-    Program parsed;
+    DecisionList parsed;
     try {
       parsed = parse(notation, model_.columns, "");
     } catch (const Error& error) {

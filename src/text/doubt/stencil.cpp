@@ -14,7 +14,7 @@ constexpr size_t places = 4;
 static_assert(PaddedCells::longest <= base * base * base * base);
 
 /// The program's result where each letter and digit is the first to fourth of its kind.
-std::optional<std::string> probe(const Program& program, Cells cells, const auto& digit_of) {
+std::optional<std::string> probe(const DecisionList& program, Cells cells, const auto& digit_of) {
   std::vector<std::string> marked(cells.begin(), cells.end());
   size_t position = 0;
   for (std::string& cell : marked) {
@@ -34,7 +34,7 @@ std::optional<std::string> probe(const Program& program, Cells cells, const auto
 size_t digit_in(char mark) { return is_digit(mark) ? mark - '1' : (mark | 0x20) - 'a'; }
 
 /// The piece that only rounds a number to fixed decimals, if all others are constants.
-const Piece* rounding_piece(const Program& program) {
+const Piece* rounding_piece(const DecisionList& program) {
   if (program.size() != 1 || program[0].condition) return nullptr;
   const Concatenation& pieces = program[0].pieces;
   if (std::ranges::count(pieces, false, &Piece::is_constant) != 1) return nullptr;
@@ -52,7 +52,7 @@ const Piece* rounding_piece(const Program& program) {
 
 }  // namespace
 
-bool goes_by_shape(const Program& program) {
+bool goes_by_shape(const DecisionList& program) {
   bool all = !program.empty();
   const bool rounds = rounding_piece(program) != nullptr;
   each_step(program, [&](const Piece&, const Step& step) {
@@ -64,7 +64,7 @@ bool goes_by_shape(const Program& program) {
   return all;
 }
 
-std::optional<Stencil> Stencil::cut(const Program& program, Cells cells) {
+std::optional<Stencil> Stencil::cut(const DecisionList& program, Cells cells) {
   PaddedCells padded;
   const auto is_plain = [](std::string_view cell) { return is_ascii(cell); };
   if (!padded.load(cells) || !std::ranges::all_of(cells, is_plain)) return {};

@@ -15,7 +15,7 @@
 namespace ostend::text {
 
 /// Whether every step of the program goes by shapes alone, or rounds its only number.
-bool goes_by_shape(const Program& program);
+bool goes_by_shape(const DecisionList& program);
 
 /// The cells that a rule reads, end to end, with room on both sides for reading whole vectors.
 class PaddedCells {
@@ -47,7 +47,7 @@ class Stencil {
  public:
   /// Finds where each byte of the result comes from, by running the program on rows of the same
   /// shape whose letters and digits spell their own positions. Nothing unless all is ASCII.
-  static std::optional<Stencil> cut(const Program& program, Cells cells);
+  static std::optional<Stencil> cut(const DecisionList& program, Cells cells);
 
   /// The result lasts as long as the padded cells. Nothing for a number that begins with a zero,
   /// or that rounding makes longer.

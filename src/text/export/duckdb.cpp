@@ -47,6 +47,7 @@ class DuckDb final : public Sql {
         if (const auto word = as_literal(*expr[1].as<Regex>()))
           return fill("string_split($0, $1)", {expr[0], text(*word)});
         return {};
+      case Op::nth: return nth_run(expr);
       case Op::read_number: return decimal(expr[0], digits.whole, digits.scale);
       case Op::add:
       case Op::subtract:
@@ -116,6 +117,17 @@ class DuckDb final : public Sql {
       }
       default: return {};
     }
+  }
+
+  /// One match with a group takes a quarter of the time of a list of them all.
+  std::optional<Code> nth_run(const Expr& expr) {
+    const Regex* run = expr[0]->op == Op::find_all ? expr[0][1].as<Regex>() : nullptr;
+    const int before = number_of(expr[1]) - 1;
+    if (run == nullptr || !is_run(*run) || before < 0) return {};
+    const Regex other = one_of(all_chars() - run->parts[0].chars);
+    const Regex regex =
+        text_begin + repeat(other) + repeat(*run + some(other), before, before) + group(*run);
+    return fill("regexp_extract($0, $1, 1)", {expr[0][0], text(print(regex, Engine::re2))});
   }
 
   Code decimal(const Expr& value, int whole, int scale) {

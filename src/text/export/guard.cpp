@@ -40,7 +40,7 @@ struct Case {
 
 struct Test {
   Expr holds;
-  double cost = 0;            ///< About its length in characters.
+  double cost = 0;            ///< About its length in characters, and more if it is slow.
   std::optional<Regex> form;  ///< If the test is that some text matches it.
   std::vector<bool> stops;    ///< For each doubtful row.
   double loss = 0;            ///< The sure probes that it stops.
@@ -51,9 +51,10 @@ double length_of(const Expr& expr) {
   walk(expr, [&](const Expr& part) {
     const auto* regex = part.as<Regex>();
     const auto* table = part.as<Table>();
-    total += regex   ? static_cast<double>(print(*regex, Engine::re2).size())
-             : table ? 10.0 * static_cast<double>(table->size())
-                     : 8;
+    total += regex                      ? static_cast<double>(print(*regex, Engine::re2).size())
+             : table                    ? 10.0 * static_cast<double>(table->size())
+             : part->op == Op::find_all ? 60
+                                        : 8;
     return true;
   });
   return total;
@@ -449,6 +450,7 @@ std::vector<std::optional<Regex>> fit_forms(const Lowering& lowering,
                                   [](const Expr& part) { return part->op == Op::read_number; });
   for (const Specimen* row : reaching(lowering, branches, rows)) fitter.add(*row);
   std::vector<std::optional<Regex>> forms;
+  forms.reserve(read);
   for (size_t column = 0; column < read; ++column) forms.push_back(fitter.fit_form(column));
   return forms;
 }

@@ -110,7 +110,7 @@ Lowering::Lowering(std::vector<Column> columns, std::span<const Texts> specimens
   for (const Column& column : columns_) names_.push_back(column.name);
 }
 
-std::vector<LoweredBranch> Lowering::lower(const Program& program) {
+std::vector<LoweredBranch> Lowering::lower(const DecisionList& program) {
   for (leeway_ = specimens_.empty() ? Leeway::widest : Leeway::wide;;) {
     scopes_.clear();
     for (const Texts& cells : specimens_) scopes_.push_back({names_, cells});
@@ -156,7 +156,7 @@ Exprs Lowering::restrictions(const Lowering* known) const {
   return tests;
 }
 
-std::vector<LoweredBranch> Lowering::branches(const Program& program) {
+std::vector<LoweredBranch> Lowering::branches(const DecisionList& program) {
   const std::vector<Scope> before = scopes_;
   std::vector<LoweredBranch> lowered;
   for (const auto& [condition, pieces] : program) {
@@ -230,7 +230,7 @@ Lowered Lowering::operand(const Step& step, Lowered& value) {
   return other;
 }
 
-void Lowering::run_on(const Program& body, Lowered& value) {
+void Lowering::run_on(const DecisionList& body, Lowered& value) {
   const std::optional<Expr> outer = std::exchange(item_, value.value);
   const std::vector<LoweredBranch> lowered = branches(body);
   item_ = outer;

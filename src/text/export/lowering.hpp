@@ -89,7 +89,7 @@ class Lowering {
   Lowering(std::vector<Column> columns, std::span<const core::Texts> specimens);
 
   /// Throws an Untranslatable that names the step.
-  std::vector<LoweredBranch> lower(const Program& program);
+  std::vector<LoweredBranch> lower(const DecisionList& program);
 
   std::span<const Column> columns() const { return columns_; }
   std::span<const std::string> names() const { return names_; }
@@ -106,7 +106,7 @@ class Lowering {
   /// The step's other side. The value takes on its checks.
   Lowered operand(const Step& step, Lowered& value);
 
-  void run_on(const Program& body, Lowered& value);
+  void run_on(const DecisionList& body, Lowered& value);
 
   /// The characters that the value may hold, which are then few enough to be listed.
   core::Chars alphabet(const Lowered& value);
@@ -127,7 +127,7 @@ class Lowering {
   Leeway leeway() const { return leeway_; }
 
  private:
-  std::vector<LoweredBranch> branches(const Program& program);
+  std::vector<LoweredBranch> branches(const DecisionList& program);
   Lowered concatenation(const Concatenation& pieces);
   Lowered piece(const Piece& piece);
   void apply(std::span<const StepPtr> steps, Lowered& value);

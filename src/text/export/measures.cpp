@@ -50,7 +50,7 @@ Expr cut_off(const Expr& quotient) {
 }
 
 Expr unscaled(const Expr& total, Rational scale) {
-  const Expr value = scale == 1 ? total : divide(total, number(*scale.decimal()));
+  Expr value = scale == 1 ? total : divide(total, number(*scale.decimal()));
   if (value->op == Op::quotient) return cut_off(value);
   if (value->digits.whole + value->digits.scale <= significant_digits) return value;
   throw Unfaithful{"its numbers may have more than 24 digits"};

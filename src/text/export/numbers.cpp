@@ -156,7 +156,7 @@ class Spelling {
   Regex form() const {
     const Regex before = repeat(one_of(before_));
     std::vector<Regex> words;
-    for (const string& unit : units) words.push_back(literal(unit));
+    std::ranges::transform(units, std::back_inserter(words), literal);
     const Regex number = numeral() + (has_exponent() ? exponent() : Regex());
     const Regex unit = words.empty() ? Regex() : maybe(maybe(literal(" ")) + either(words));
     const Regex rest = before + number + unit + repeat(one_of(after_));

@@ -259,19 +259,16 @@ bool matches_anywhere(const Pattern& pattern) {
          (type ? !type->match || type->match == character_end : !overlaps(word));
 }
 
-bool is_run(const Regex& regex) {
-  return regex.kind == Regex::Kind::repeat && regex.least == 1 && regex.most == Regex::unbounded &&
-         regex.parts[0].kind == Regex::Kind::one_of;
-}
-
 Expr has_matches(const Expr& text, const Regex& regex, int at_least) {
   if (at_least <= 0) return truth(true);
-  const Expr any_match = search(text, is_run(regex) ? regex.parts[0] : regex);
+  Expr any_match = search(text, is_run(regex) ? regex.parts[0] : regex);
   if (at_least == 1 || is_never(any_match)) return any_match;
-  if (is_run(regex) || as_literal(regex) || regex.kind == Regex::Kind::one_of) {
-    const Regex between =
-        is_run(regex) ? some(one_of(all_chars() - regex.parts[0].chars)) : anything();
-    const Regex several = regex + repeat(between + regex, at_least - 1, at_least - 1);
+  if (is_run(regex)) {
+    const Regex gap = some(one_of(all_chars() - regex.parts[0].chars));
+    return search(text, regex.parts[0] + repeat(gap + regex, at_least - 1, at_least - 1));
+  }
+  if (as_literal(regex) || regex.kind == Regex::Kind::one_of) {
+    const Regex several = regex + repeat(anything() + regex, at_least - 1, at_least - 1);
     if (const auto known = decide(several, text->form, text->alphabet)) return truth(*known);
   }
   if (as_literal(regex))

@@ -32,9 +32,6 @@ class Matches {
 /// Whether any stretch of text that looks like a match is one, whatever came before it.
 bool matches_anywhere(const Pattern& pattern);
 
-/// Whether it is one or more of a set of characters.
-bool is_run(const core::Regex& regex);
-
 core::Expr has_matches(const core::Expr& text, const core::Regex& regex, int at_least);
 
 /// What matches one character of the value. Nothing if each code point is one.

@@ -65,8 +65,7 @@ string redrawn(string token, Random& random, double dated = 0.7) {
     if (absl::ascii_isalnum(c)) c = static_cast<char>(first + random.below(first == '0' ? 10 : 26));
   }
   if (token.empty() || !is_digit(token[0]) || !random.chance(dated)) return token;
-  const string small =
-      std::to_string(100 + random.between(1, random.chance(0.6) ? 12 : 28)).substr(1);
+  string small = std::to_string(100 + random.between(1, random.chance(0.6) ? 12 : 28)).substr(1);
   const string year = std::to_string(random.between(1950, 2030));
   switch (token.size()) {
     case 2: return small;

@@ -239,7 +239,7 @@ def transform(row: Mapping[str, str | None]) -> str | None:
   Code emit(const Expr& expr) override {
     if (const auto known = names_.find(expr); known != names_.end()) return {known->second};
     const bool shared = always_ && uses_[expr] > 1 && expr->size > 1;
-    const Code code = spelled(expr);
+    Code code = spelled(expr);
     if (!shared) return code;
     constexpr auto nouns = std::to_array({"text", "items", "count", "number", "moment", "test"});
     line(fmt::format("{} = {}",
@@ -300,7 +300,7 @@ def transform(row: Mapping[str, str | None]) -> str | None:
       });
     }
     const bool outer = std::exchange(always_, false);
-    const Code code = write();
+    Code code = write();
     always_ = outer;
     return code;
   }

@@ -141,7 +141,7 @@ string spell(const Chars& chars) {
   return text;
 }
 
-Regex one_of(Chars chars) { return {Kind::one_of, {}, std::move(chars)}; }
+Regex one_of(const Chars& chars) { return {Kind::one_of, {}, chars}; }
 Regex one_of(std::string_view chars) { return one_of(chars_of(chars)); }
 Regex digit() { return one_of(Chars('0', '9')); }
 Regex anything() { return repeat(one_of(all_chars())); }
@@ -193,6 +193,11 @@ Regex repeat(Regex part, int least, int most) {
     return part;
   }
   return {Kind::repeat, {std::move(part)}, {}, least, most};
+}
+
+bool is_run(const Regex& regex) {
+  return regex.kind == Kind::repeat && regex.least == 1 && regex.most == Regex::unbounded &&
+         regex.parts[0].kind == Kind::one_of;
 }
 
 Chars chars_in(const Regex& regex) {

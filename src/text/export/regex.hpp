@@ -46,7 +46,7 @@ struct Regex {
 inline const Regex text_begin{Regex::Kind::begin};
 inline const Regex text_end{Regex::Kind::end};
 
-Regex one_of(Chars chars);
+Regex one_of(const Chars& chars);
 Regex one_of(std::string_view chars);
 Regex literal(std::string_view text);
 Regex digit();
@@ -63,6 +63,9 @@ inline Regex some(Regex part) { return repeat(std::move(part), 1); }
 inline Regex maybe(Regex part) { return repeat(std::move(part), 0, 1); }
 inline Regex group(Regex part) { return {Regex::Kind::group, {std::move(part)}}; }
 inline Regex whole(const Regex& part) { return text_begin + part + text_end; }
+
+/// Whether it is one or more of a set of characters.
+bool is_run(const Regex& regex);
 
 /// All that a match may hold.
 Chars chars_in(const Regex& regex);

@@ -68,12 +68,15 @@ bool depends_on(const Expr& later, const Expr& earlier) {
   const auto has = [](const Expr& expr, std::initializer_list<Op> ops) {
     return has_part(expr, [&](const Expr& part) { return std::ranges::count(ops, part->op) > 0; });
   };
+  const auto counts_back = [](const Expr& part) {
+    return part->op == Op::nth && part[0]->op == Op::find_all && number_of(part[1]) < 0;
+  };
   const Expr plain = earlier->op == Op::negation ? earlier[0] : earlier;
   const bool compares_numbers =
       plain->op >= Op::equal && plain->op <= Op::at_most && plain[0]->sort == Sort::number;
-  return compares_numbers
-             ? has(later, {plain->op == Op::equal ? Op::quotient : Op::moment_at})
-             : has(later, {Op::read_number, Op::quotient, Op::moment_at, Op::find_all});
+  return compares_numbers ? has(later, {plain->op == Op::equal ? Op::quotient : Op::moment_at})
+                          : has(later, {Op::read_number, Op::quotient, Op::moment_at}) ||
+                                has_part(later, counts_back);
 }
 
 /// The first test that has to wait for those before it. AND keeps no order, but CASE does.
@@ -124,7 +127,7 @@ string layout(const std::vector<std::pair<string, string>>& arms, const string& 
   std::vector<string> lines;
   for (const auto& [test, then] : arms) {
     const bool fits = test.size() + then.size() < widest;
-    lines.push_back("WHEN " + test + (fits ? " " : new_line) + "THEN " + then);
+    lines.push_back(fmt::format("WHEN {}{}THEN {}", test, fits ? " " : new_line, then));
   }
   if (!otherwise.empty()) lines.push_back("ELSE " + otherwise);
   string flat = "CASE" + subject;
@@ -230,7 +233,7 @@ string Sql::cases(Exprs tests, const string& then, const string& otherwise) {
 
 string Sql::joined(const Exprs& tests) {
   if (tests.size() == 1) return emit(tests[0]).text;
-  const string line = chain(tests, " AND ", Binding::all).text;
+  string line = chain(tests, " AND ", Binding::all).text;
   if (line.size() < widest) return line;
   return indented(chain(tests, new_line + "AND ", Binding::all).text);
 }

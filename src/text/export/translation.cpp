@@ -65,7 +65,7 @@ Texts words_in(const Expr& expr) {
 }
 
 /// The words and numbers in a program's text constants.
-std::vector<string> constants_of(const Program& program) {
+std::vector<string> constants_of(const DecisionList& program) {
   const Texts names(limits::columns, "c");
   const string notation = print(program, names);
   std::vector<string> found;
@@ -81,8 +81,8 @@ std::vector<string> constants_of(const Program& program) {
 
 /// Those that can be lowered, and hold nothing of the examples that the rule does not.
 Exprs lower_rivals(const Model& model, Lowering lowering) {
-  std::vector<Program> programs;
-  for (const Rival& rival : model.rivals) programs.push_back(rival.program);
+  std::vector<DecisionList> programs;
+  std::ranges::transform(model.rivals, std::back_inserter(programs), &Rival::program);
   for (const Assumption& assumption : model.assumptions) {
     if (!assumption.holds()) programs.push_back(with_opposite(model.program, assumption));
   }
@@ -92,7 +92,7 @@ Exprs lower_rivals(const Model& model, Lowering lowering) {
     return column < lowering.columns().size() && !lowering.columns()[column].name.empty();
   };
   Exprs rivals;
-  for (const Program& program : programs) {
+  for (const DecisionList& program : programs) {
     if (!std::ranges::all_of(columns_of(program), is_there) ||
         !std::ranges::all_of(constants_of(program), is_own))
       continue;

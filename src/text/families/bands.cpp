@@ -43,7 +43,7 @@ class Proposals final : public Proposer {
   using Proposer::Proposer;
 
   std::vector<Candidate> propose_rules(const TextTask&, Bits limit) override {
-    if (!std::exchange(searched_, true) && lesson_.labels) search();
+    if (!std::exchange(searched_, true) && spec_.labels) search();
     std::vector<Candidate> shortest;
     for (const auto& [bits, candidate] : found_) {
       if (bits <= limit && shortest.size() < most_candidates) shortest.push_back(candidate);
@@ -87,7 +87,7 @@ class Proposals final : public Proposer {
     Reading reading{extended(graph_.shortest_piece(node), steps),
                     graph_[node].bits + bits(steps) - discount};
     size_t count = 0;
-    for (const Goal& goal : lesson_.goals) {
+    for (const Goal& goal : spec_.goals) {
       interpreter_.load(goal.inputs);
       Value value;
       const bool has_result = interpreter_.evaluate(reading.piece, value);
@@ -95,8 +95,8 @@ class Proposals final : public Proposer {
       reading.numbers.push_back(has_result ? std::optional(value.number) : std::nullopt);
       count += has_result ? 1 : 0;
     }
-    lesson_.effort.spend(lesson_.goals.size());
-    return 2 * count > lesson_.goals.size() ? std::optional(std::move(reading)) : std::nullopt;
+    spec_.effort.spend(spec_.goals.size());
+    return 2 * count > spec_.goals.size() ? std::optional(std::move(reading)) : std::nullopt;
   }
 
   /// Nothing if one number has two labels, or the labels change too often.
@@ -104,7 +104,7 @@ class Proposals final : public Proposer {
     Scale scale;
     std::multimap<Decimal, size_t, std::greater<>> sorted;
     for (size_t example = 0; example < numbers.size(); ++example) {
-      const string_view label = lesson_.goals[example].output;
+      const string_view label = spec_.goals[example].output;
       if (numbers[example]) {
         sorted.emplace(*numbers[example], example);
         continue;
@@ -115,7 +115,7 @@ class Proposals final : public Proposer {
     }
     std::vector<Band>& bands = scale.bands;
     for (const auto& [number, example] : sorted) {
-      const string_view label = lesson_.goals[example].output;
+      const string_view label = spec_.goals[example].output;
       if (bands.empty() || bands.back().label != label) {
         if (bands.size() == most_bands || (!bands.empty() && bands.back().low == number)) return {};
         bands.push_back({label, number, number});
@@ -162,7 +162,7 @@ class Proposals final : public Proposer {
       const auto &a = left.numbers[at], &b = right.numbers[at];
       if (a && b) signs[at] = Decimal{*a > *b ? 1 : *a < *b ? -1 : 0};
     }
-    lesson_.effort.tick(signs.size());
+    spec_.effort.tick(signs.size());
     const std::optional<Scale> scale = scale_of(signs);
     if (!scale) return;
 
@@ -198,7 +198,7 @@ class Proposals final : public Proposer {
       bill.add_fixed(fresh ? literal_bits(band.label) : 4);
       if (!std::has_single_bit(band.examples) || band.label.empty()) return;
       // A label that no other example has is spelled out, but in its place on the scale.
-      if (scale.bands.size() + 1 >= lesson_.goals.size()) candidate.memorised |= band.examples;
+      if (scale.bands.size() + 1 >= spec_.goals.size()) candidate.memorised |= band.examples;
       bill.add_fixed(2);
     };
     if (scale.unread) add_branch(*scale.unread, Condition{{{whole, /*negated=*/true}}});
@@ -206,7 +206,7 @@ class Proposals final : public Proposer {
       add_branch(scale.bands[index], Condition{{{extended(subject, {tests[index]})}}});
     }
     add_branch(scale.bands.back(), {});
-    charge_fit(candidate.program[scale.unread ? 1 : 0].condition->clauses[0], lesson_, bill);
+    charge_fit(candidate.program[scale.unread ? 1 : 0].condition->clauses[0], spec_, bill);
     constexpr Bits first_test = 6;
     constexpr Bits another_test = 2;
     candidate.bits =

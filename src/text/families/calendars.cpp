@@ -106,7 +106,7 @@ class Proposals final : public Proposer {
   using Proposer::Proposer;
 
   void meet(const Arrival& arrival) override {
-    if (!lesson_.computes) return;
+    if (!spec_.computes) return;
     if (arrival.is_open && arrival.bits <= a_cell) enumerator_.schedule(arrival.node, read_, 6);
     if (arrival.sort == Sort::moment && arrival.bits <= simple_piece) {
       enumerator_.schedule(arrival.node, write_, arrival.delay + 8);
@@ -115,7 +115,7 @@ class Proposals final : public Proposer {
 
  private:
   bool most(const std::vector<std::optional<Dated>>& dates, const auto& test) const {
-    return most_examples(lesson_, [&](size_t at) { return dates[at] && test(*dates[at]); });
+    return most_examples(spec_, [&](size_t at) { return dates[at] && test(*dates[at]); });
   }
 
   /// Derives the step in each calendar and layout that `agrees` with most of the dates.
@@ -164,7 +164,7 @@ class Proposals final : public Proposer {
       std::vector<std::optional<Dated>> dates(texts.size());
       Notes notes = 0;
       for (size_t at = 0; at < texts.size(); ++at) {
-        const auto moment = read_moment(lesson_.goals[at].output, {order}, notes);
+        const auto moment = read_moment(spec_.goals[at].output, {order}, notes);
         if (moment && texts[at]) dates[at] = Dated{*moment, trimmed(texts[at]->text)};
       }
       deduce(node, on_text("date_in"), dates, [](const CalendarLayout& layout, const Dated& dated) {
@@ -178,7 +178,7 @@ class Proposals final : public Proposer {
   void write(NodeId node) {
     std::vector<std::optional<Dated>> dates;
     for (const std::optional<Value>& value : enumerator_.values_of(node)) {
-      const string_view output = lesson_.goals[dates.size()].output;
+      const string_view output = spec_.goals[dates.size()].output;
       dates.push_back(value ? std::optional(Dated{{value->number, value->known}, output})
                             : std::nullopt);
     }

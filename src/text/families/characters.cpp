@@ -156,7 +156,7 @@ class Proposals final : public Proposer {
   void meet(const Arrival& arrival) override {
     if (!arrival.is_open || arrival.last != nullptr) return;
     enumerator_.schedule(arrival.node, map_, 8);
-    if (lesson_.computes) enumerator_.schedule(arrival.node, romanize_, 8);
+    if (spec_.computes) enumerator_.schedule(arrival.node, romanize_, 8);
   }
 
  private:
@@ -164,7 +164,7 @@ class Proposals final : public Proposer {
     std::vector<std::pair<string_view, string_view>> pairs;
     string all;
     for (const Id id : graph_.values(node)) {
-      pairs.emplace_back(store_[id].text, lesson_.goals[pairs.size()].output);
+      pairs.emplace_back(store_[id].text, spec_.goals[pairs.size()].output);
       all += store_[id].text;
     }
     const auto respelled = [](const auto& pair) {
@@ -196,7 +196,7 @@ class Proposals final : public Proposer {
     if (letter == map.end()) return;
     const int shift = ((letter->second[0] - letter->first[0]) % alphabet + alphabet) % alphabet;
     const Steps steps{on_text("shift_letters", Count{shift})};
-    if (shift != 0 && is_supported(lesson_, steps, enumerator_.values_of(node))) {
+    if (shift != 0 && is_supported(spec_, steps, enumerator_.values_of(node))) {
       enumerator_.derive(node, steps);
     }
   }
@@ -204,9 +204,9 @@ class Proposals final : public Proposer {
   /// ICU is slow to load these rules, so the scripts must show that they are wanted.
   void romanize(NodeId node) {
     std::vector<string_view> codes;
-    for (size_t example = 0; example < lesson_.goals.size() && codes.empty(); ++example) {
+    for (size_t example = 0; example < spec_.goals.size() && codes.empty(); ++example) {
       const string_view text = store_[graph_.values(node)[example]].text;
-      const Goal& goal = lesson_.goals[example];
+      const Goal& goal = spec_.goals[example];
       if (!has_kind(goal.output, kind::letter) || script_of(goal.output) != USCRIPT_LATIN) return;
       const UScriptCode script = script_of(text);
       for (const auto& [umlaut, spelled] : {std::pair{"ä", "ae"}, {"ö", "oe"}, {"ü", "ue"}}) {

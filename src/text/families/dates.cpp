@@ -370,7 +370,7 @@ std::vector<Steps> day_changes(const Value& from, string_view output) {
 
 /// Shifts that make a fiscal year of the calendar's, named by its start or by its end. The outputs
 /// must all have the year or the quarter that results.
-std::vector<Steps> fiscal_shifts(const Lesson& lesson, Values moments) {
+std::vector<Steps> fiscal_shifts(const Specification& spec, Values moments) {
   static const Layout year = *Layout::parse("yy");
   static const Layout quarter = *Layout::parse("'Q'Q");
   const auto shows = [&](const Layout& layout, int months) {
@@ -380,13 +380,13 @@ std::vector<Steps> fiscal_shifts(const Lesson& lesson, Values moments) {
       const std::optional<Moment> later = months_later({value->number, value->known}, {months});
       string text;
       if (!later || (value->known & known::month) == 0 || !layout.write(*later, english(), text) ||
-          lesson.goals[example].output.find(text) == npos) {
+          spec.goals[example].output.find(text) == npos) {
         return false;
       }
     }
     return true;
   };
-  const string_view output = lesson.goals[0].output;
+  const string_view output = spec.goals[0].output;
   const bool marked = output.find('Q') != npos || output.find("FY") != npos;
   // "2023/24" has the calendar's year too, in either place.
   const bool two_years =
@@ -411,11 +411,11 @@ class Proposals final : public Proposer {
     };
     if (arrival.read_delay) {
       schedule(read_, *arrival.read_delay);
-      if (arrival.bits <= a_cell && lesson_.computes) schedule(abroad_, 17);
+      if (arrival.bits <= a_cell && spec_.computes) schedule(abroad_, 17);
     }
     if (arrival.sort != Sort::moment) return;
     schedule(write_, arrival.delay);
-    if (!lesson_.computes) return;
+    if (!spec_.computes) return;
     schedule(adjust_, arrival.delay + 3);
     schedule(subtract_, arrival.delay + 4);
     schedule(abroad_, arrival.delay + 14);
@@ -442,7 +442,7 @@ class Proposals final : public Proposer {
   void read(NodeId node, const Language& language) {
     const Bits bits = graph_[node].bits;
     const bool whole_cell = bits <= a_cell;
-    if (!whole_cell && (!lesson_.computes || bits > 2 * simple_piece)) return;
+    if (!whole_cell && (!spec_.computes || bits > 2 * simple_piece)) return;
     using enum DateOrder;
     for (const DateOrder order : {month_first, day_first, year_first}) {
       const StepPtr reader = in_its_century(node, on_text("date", order, InLanguage{&language}));
@@ -469,7 +469,7 @@ class Proposals final : public Proposer {
     }
     Piece piece = graph_.shortest_piece(node);
     piece.steps.push_back(reader);
-    const int first_year = century_for(lesson_, years_, piece);
+    const int first_year = century_for(spec_, years_, piece);
     return first_year == usual_century ? reader : reader.with(Century{first_year});
   }
 
@@ -482,7 +482,7 @@ class Proposals final : public Proposer {
     const bool length = graph_.shortest_piece(node).steps.back()->op->from == Type::number &&
                         std::ranges::all_of(moments, is_short);
     std::vector<Steps> found;
-    for (const Layout& layout : written_layouts(lesson_, moments, language)) {
+    for (const Layout& layout : written_layouts(spec_, moments, language)) {
       if (length && has_field(layout, [](const Field& one) { return one.needs != known::time; })) {
         continue;
       }
@@ -494,7 +494,7 @@ class Proposals final : public Proposer {
   }
 
   void try_other_languages(NodeId node) {
-    if (!languages_) languages_ = languages_of(lesson_);
+    if (!languages_) languages_ = languages_of(spec_);
     for (const Language* language : *languages_) {
       graph_[node].sort == Sort::moment ? write(node, *language) : read(node, *language);
     }
@@ -502,7 +502,7 @@ class Proposals final : public Proposer {
 
   /// Whether each output has a number of that many digits.
   bool outputs_have(size_t digits) const {
-    return std::ranges::all_of(lesson_.goals, [&](const Goal& goal) {
+    return std::ranges::all_of(spec_.goals, [&](const Goal& goal) {
       return std::ranges::any_of(tokens_of(goal.output), [&](string_view token) {
         return is_digit(token[0]) && token.size() == digits;
       });
@@ -515,14 +515,14 @@ class Proposals final : public Proposer {
     if (graph_.shortest_piece(node).steps.back()->op->from != Type::number) {
       enumerator_.derive(node, Steps{on_moment("unix_time")});
       if (outputs_have(5)) enumerator_.derive(node, Steps{on_moment("serial_number")});
-      if (lesson_.goals[0].output.find("36") != npos)
+      if (spec_.goals[0].output.find("36") != npos)
         enumerator_.derive(node, Steps{on_moment("days_in_year")});
     }
     const std::vector<std::optional<Value>> moments = enumerator_.values_of(node);
-    std::vector<Steps> changes = fiscal_shifts(lesson_, moments);
+    std::vector<Steps> changes = fiscal_shifts(spec_, moments);
     for (size_t seed = 0; seed < std::min(moments.size(), most_seeds); ++seed) {
       if (!moments[seed] || !Calendar::of({moments[seed]->number})) continue;
-      const string_view output = lesson_.goals[seed].output;
+      const string_view output = spec_.goals[seed].output;
       if (moments[seed]->known & known::time) {
         add_distinct(changes, clock_changes(moments[seed]->number, output));
       }
@@ -538,7 +538,7 @@ class Proposals final : public Proposer {
       const auto tells = [&](const Field& field) {
         return (field.needs == known::time) != of_days;
       };
-      for (const Layout& layout : written_layouts(lesson_, after(steps, moments), english())) {
+      for (const Layout& layout : written_layouts(spec_, after(steps, moments), english())) {
         if (has_field(layout, tells))
           found.emplace_back(steps).push_back(on_moment("format", layout));
       }
@@ -566,7 +566,7 @@ class Proposals final : public Proposer {
     met_.push_back(node);
   }
 
-  WrittenYears years_ = written_years(lesson_);
+  WrittenYears years_ = written_years(spec_);
   std::vector<Move> number_readers_ = ways_to_read_numbers();
   std::optional<std::vector<const Language*>> languages_;
   std::vector<NodeId> met_;

@@ -205,11 +205,11 @@ class Proposals final : public Proposer {
     for (const char* name : {"squeeze", "reverse"})
       catalogue_.add(Section::rewrites, on_text(name));
     // Markup gives way to spaces, of which there are then too many.
-    if (lesson_.any_cell([](string_view cell) { return cell.find("</") != npos; })) {
+    if (spec_.any_cell([](string_view cell) { return cell.find("</") != npos; })) {
       add({on_text("replace", Pattern::named("bracketed"), Text{" "}), on_text("squeeze")});
     }
-    for (const auto& [from, to] : likely_changes(lesson_)) generalise(from, to);
-    for (const Goal& goal : lesson_.goals) suggest_widths(goal.output);
+    for (const auto& [from, to] : likely_changes(spec_)) generalise(from, to);
+    for (const Goal& goal : spec_.goals) suggest_widths(goal.output);
   }
 
   /// Codes of one length may be written in a form.
@@ -220,7 +220,7 @@ class Proposals final : public Proposer {
     const auto as_long = [&](Id id) { return store_[id].text.size() == first.size(); };
     const auto near = [&](Id id) { return store_[id].near; };
     if (std::ranges::all_of(values, near) || !std::ranges::all_of(values, as_long)) return;
-    if (const auto form = arrangement(lesson_.goals[0], first)) {
+    if (const auto form = arrangement(spec_.goals[0], first)) {
       enumerator_.derive(arrival.node, Steps{on_text("arrange", Form{*form})});
     }
   }

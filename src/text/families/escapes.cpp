@@ -57,22 +57,21 @@ class Proposals final : public Proposer {
   explicit Proposals(Enumerator& enumerator) : Proposer(enumerator) {
     for (const auto& [sign, name] :
          {std::pair{'%', "decode_url"}, {'&', "decode_html"}, {'\\', "decode_json"}}) {
-      if (lesson_.any_cell(
-              [escape = sign](string_view cell) { return cell.find(escape) != npos; })) {
+      if (spec_.any_cell([escape = sign](string_view cell) { return cell.find(escape) != npos; })) {
         catalogue_.add(Section::rewrites, on_text(name));
       }
     }
   }
 
   void meet(const Arrival& arrival) override {
-    if (!lesson_.computes || !arrival.is_open || arrival.bits > a_cell) return;
+    if (!spec_.computes || !arrival.is_open || arrival.bits > a_cell) return;
     const std::vector<std::optional<Value>> texts = enumerator_.values_of(arrival.node);
     for (const char* name : {"encode_url", "encode_html", "encode_base64", "decode_base64"}) {
       const Steps steps{on_text(name)};
       const bool changes = std::ranges::any_of(texts, [&](const std::optional<Value>& value) {
         return value && text_after(steps, value) != value->text;
       });
-      if (changes && is_supported(lesson_, steps, texts)) enumerator_.derive(arrival.node, steps);
+      if (changes && is_supported(spec_, steps, texts)) enumerator_.derive(arrival.node, steps);
     }
   }
 };

@@ -130,10 +130,10 @@ Amount amount_of(double value) { return {Decimal{std::llround(value * 1e9), 9}.r
 
 class Proposals final : public Proposer {
  public:
-  explicit Proposals(Enumerator& enumerator) : Proposer(enumerator), written_(lesson_) {}
+  explicit Proposals(Enumerator& enumerator) : Proposer(enumerator), written_(spec_) {}
 
   void meet(const Arrival& arrival) override {
-    if (!lesson_.computes || !written_.any()) return;
+    if (!spec_.computes || !written_.any()) return;
     if (arrival.sort == Sort::number) enumerator_.schedule(arrival.node, pair_, arrival.delay + 4);
     if (arrival.sort != Sort::text || arrival.last != nullptr) return;
     const bool first = sources_.empty();
@@ -200,7 +200,7 @@ class Proposals final : public Proposer {
   /// The last number of each output, read with its sign if it has one.
   Target target() const {
     Target found;
-    for (size_t example = 0; example < lesson_.goals.size(); ++example) {
+    for (size_t example = 0; example < spec_.goals.size(); ++example) {
       const Written* last = nullptr;
       for (const Written& one : written_[example]) {
         const bool signed_twin = last != nullptr && one.value == -last->value;
@@ -214,7 +214,7 @@ class Proposals final : public Proposer {
 
   /// Whether there is a formula with that many numbers.
   bool search(int fewest, int most) {
-    FormulaSearch formulas(numbers_, target(), lesson_.effort);
+    FormulaSearch formulas(numbers_, target(), spec_.effort);
     bool found = false;
     for (int size = fewest; size <= most && !found; ++size) {
       for (const Formula& formula : formulas.find(size)) {
@@ -258,7 +258,7 @@ class Proposals final : public Proposer {
     columns.reserve(chosen.size());
     for (const size_t index : chosen) columns.push_back(&numbers_[index]);
     if (chosen.size() > 1) {
-      lesson_.effort.spend(10);
+      spec_.effort.spend(10);
       const std::vector<double> weights = weights_of_sum(columns, shown);
       if (!weights.empty()) return write_sum(chosen, weights);
     }
@@ -310,13 +310,13 @@ class Proposals final : public Proposer {
     std::vector<std::optional<Value>> values;
     Interpreter interpreter;
     Mask wanted = 0;
-    for (const Goal& goal : lesson_.goals) {
+    for (const Goal& goal : spec_.goals) {
       if (!written_[values.size()].empty()) wanted |= only(values.size());
       interpreter.load(goal.inputs);
       if (!interpreter.evaluate(formula.piece, values.emplace_back(Value{}).value()))
         values.back().reset();
     }
-    lesson_.effort.spend(4 * values.size());
+    spec_.effort.spend(4 * values.size());
     if (written_.shown(values) != wanted) return false;
     for (const NumberFormat& format : written_.formats(values)) {
       const Steps& steps = formula.piece.steps;
@@ -352,12 +352,12 @@ class Proposals final : public Proposer {
 
   /// Most pairs lead nowhere, which floating point is enough to see.
   void attempt(const Numbers& left, string_view name, const Numbers& right, const auto& combine) {
-    const size_t examples = lesson_.goals.size();
+    const size_t examples = spec_.goals.size();
     size_t shown = 0;
     for (size_t at = 0; at < examples; ++at) {
       shown += written_.resembles(at, combine(left.values[at], right.values[at])) ? 1 : 0;
     }
-    lesson_.effort.spend(examples);
+    spec_.effort.spend(examples);
     if (2 * shown <= examples) return;
     enumerator_.derive(left.node, Steps{on_number(name, enumerator_.operand(right.node))});
   }

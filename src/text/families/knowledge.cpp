@@ -106,11 +106,11 @@ std::vector<string_view> new_words(const Goal& goal) {
 class Proposals final : public Proposer {
  public:
   explicit Proposals(Enumerator& enumerator) : Proposer(enumerator) {
-    for (const Goal& goal : lesson_.goals) new_words_.push_back(new_words(goal));
-    adds_words_ = most_examples(lesson_, [&](size_t at) { return !new_words_[at].empty(); });
+    for (const Goal& goal : spec_.goals) new_words_.push_back(new_words(goal));
+    adds_words_ = most_examples(spec_, [&](size_t at) { return !new_words_[at].empty(); });
     if (adds_words_) return;
     for (size_t at = 0; at < new_words_.size(); ++at) {
-      new_words_[at] = tokens_of(lesson_.goals[at].output);
+      new_words_[at] = tokens_of(spec_.goals[at].output);
       std::erase_if(new_words_[at],
                     [](string_view token) { return !has_kind(token, kind::letter); });
     }
@@ -120,7 +120,7 @@ class Proposals final : public Proposer {
     if (!arrival.is_open || arrival.bits > simple_piece + 1) return;
     if (!adds_words_) {
       // Another column may mention what a code stands for, and yet not be where it is taken from.
-      if (arrival.last == nullptr && lesson_.columns() > 1 && holds_codes(arrival.node)) {
+      if (arrival.last == nullptr && spec_.columns() > 1 && holds_codes(arrival.node)) {
         enumerator_.schedule(arrival.node, consult_, 14);
       }
       return;
@@ -137,28 +137,28 @@ class Proposals final : public Proposer {
 
   /// Whether its texts are codes of letters, and the outputs have words but not those codes.
   bool holds_codes(NodeId node) const {
-    return most_examples(lesson_, [&](size_t at) {
+    return most_examples(spec_, [&](size_t at) {
       const string_view text = store_[graph_.values(node)[at]].text;
       return is_code(text) && !has_kind(text, kind::digit) && !new_words_[at].empty() &&
-             !output_has(lesson_.goals[at], text);
+             !output_has(spec_.goals[at], text);
     });
   }
 
   bool has_codes(NodeId node) const {
     const auto is_short = [](string_view text) { return count_characters(text) <= 3; };
-    return most_examples(lesson_, [&](size_t at) {
+    return most_examples(spec_, [&](size_t at) {
       const string_view text = trimmed(store_[graph_.values(node)[at]].text);
       return is_short(text) || is_code(text) || std::ranges::any_of(new_words_[at], is_code) ||
-             is_short(lesson_.goals[at].output);
+             is_short(spec_.goals[at].output);
     });
   }
 
   /// Whether all that the outputs add is signs, which only a currency's code can explain.
   bool adds_only_signs() const {
-    return std::ranges::all_of(lesson_.goals, [&](const Goal& goal) {
+    return std::ranges::all_of(spec_.goals, [&](const Goal& goal) {
       const auto is_word = [](string_view word) { return has_kind(word, kind::alphanumeric); };
       return has_kind(goal.output, kind::digit) &&
-             std::ranges::none_of(new_words_[&goal - lesson_.goals.data()], is_word);
+             std::ranges::none_of(new_words_[&goal - spec_.goals.data()], is_word);
     });
   }
 
@@ -167,17 +167,17 @@ class Proposals final : public Proposer {
     Texts texts;
     for (const Id id : graph_.values(node)) texts.push_back(trimmed(store_[id].text));
     const auto may_name = [&](size_t at) { return may_name_something(texts[at]); };
-    return most_examples(lesson_, may_name) ? texts : Texts();
+    return most_examples(spec_, may_name) ? texts : Texts();
   }
 
   /// Tries each attribute, and keeps those that the outputs have and the texts do not.
   void try_attributes(NodeId node, const Texts& texts, Query query) {
-    lesson_.effort.tick(4 * texts.size());
+    spec_.effort.tick(4 * texts.size());
     for (size_t attribute = 0; attribute < attributes(query.topic).size(); ++attribute) {
       query.attribute = attribute;
-      const bool supported = most_examples(lesson_, [&](size_t at) {
+      const bool supported = most_examples(spec_, [&](size_t at) {
         const string_view found = look_up(query, texts[at], english());
-        return output_has(lesson_.goals[at], found) && folded(found) != folded(texts[at]);
+        return output_has(spec_.goals[at], found) && folded(found) != folded(texts[at]);
       });
       if (supported) enumerator_.derive(node, Steps{ask(query)});
     }
@@ -194,7 +194,7 @@ class Proposals final : public Proposer {
   /// Whether one side has codes and the other has the names of places.
   bool suggests_subdivisions(const Texts& texts) {
     constexpr size_t most_words = 4;
-    return most_examples(lesson_, [&](size_t at) {
+    return most_examples(spec_, [&](size_t at) {
       const auto words =
           std::span(new_words_[at]).first(std::min(new_words_[at].size(), most_words));
       if (is_code(texts[at])) {
@@ -234,21 +234,20 @@ class Proposals final : public Proposer {
     std::vector<string> codes;
     for (const string_view text : texts)
       codes.emplace_back(look_up({topic, its_code}, text, english()));
-    if (!most_examples(lesson_, [&](size_t at) { return !codes[at].empty(); })) codes.clear();
+    if (!most_examples(spec_, [&](size_t at) { return !codes[at].empty(); })) codes.clear();
     return codes;
   }
 
   /// One side is understood in English, which tells what names to look for on the other.
   void try_other_languages(NodeId node, const Texts& texts, Topic topic) {
     Texts outputs;
-    for (const Goal& goal : lesson_.goals) outputs.push_back(goal.output);
+    for (const Goal& goal : spec_.goals) outputs.push_back(goal.output);
     const std::vector<string> given = codes_of(topic, texts);
     const std::vector<string> wanted = codes_of(topic, outputs);
     if (given.empty() == wanted.empty()) return;
     for (const string_view code : language_codes().subspan(1)) {
-      const bool named = most_examples(lesson_, [&](size_t at) {
-        if (wanted.empty())
-          return output_has(lesson_.goals[at], local_name(topic, given[at], code));
+      const bool named = most_examples(spec_, [&](size_t at) {
+        if (wanted.empty()) return output_has(spec_.goals[at], local_name(topic, given[at], code));
         return folded(texts[at]) == folded(local_name(topic, wanted[at], code));
       });
       if (!named) continue;
@@ -257,7 +256,7 @@ class Proposals final : public Proposer {
       enumerator_.derive(node, Steps{to_code, ask({topic, its_name})});
       for (size_t attribute = 0; attribute < attributes(topic).size(); ++attribute) {
         const Steps steps{ask({topic, static_cast<std::uint8_t>(attribute)}).with(in)};
-        if (is_supported(lesson_, steps, enumerator_.values_of(node)))
+        if (is_supported(spec_, steps, enumerator_.values_of(node)))
           enumerator_.derive(node, steps);
       }
     }

@@ -238,12 +238,12 @@ class Proposals final : public Proposer {
   void meet(const Arrival& arrival) override {
     if (arrival.sort != Sort::list) return;
     const NodeId node = arrival.node;
-    if (lesson_.counts) enumerator_.derive(node, Steps{on_text("count")});
+    if (spec_.counts) enumerator_.derive(node, Steps{on_text("count")});
     if (arrival.last != nullptr && arrival.last->role == Role::test) {
       for (const int n : {1, -1}) {
         enumerator_.derive(node, {on_text("item", Position{n})}, /*on_the_way=*/true);
       }
-    } else if (lesson_.computes && arrival.bits <= simple_piece) {
+    } else if (spec_.computes && arrival.bits <= simple_piece) {
       for (const char* name : {"sum", "product", "least", "greatest"}) {
         enumerator_.derive(node, Steps{on_text("number"), on_number(name)});
       }
@@ -264,7 +264,7 @@ class Proposals final : public Proposer {
     for (size_t example = 0; example < values.size(); ++example) {
       const std::span<const Id> items = store_.items(values[example]);
       if (items.size() < 2 || !store_[values[example]].near) continue;
-      const Goal& goal = lesson_.goals[example];
+      const Goal& goal = spec_.goals[example];
       const string_view first = store_[items[0]].text;
       const string_view second = store_[items[1]].text;
       const auto forwards = separator(goal, first, second);

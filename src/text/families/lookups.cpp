@@ -89,11 +89,11 @@ constexpr auto table = std::to_array<Operator>({
     {"simplify", R::rewrite, 1, takes<>, rewrite_plainly<simplify>, lower_simplify},
 });
 
-/// The lookup of the lesson's examples alone, unless two of them with one key disagree.
-std::optional<Table> lesson_table(const Lesson& lesson, const Piece& key) {
+/// The lookup of the specification's examples alone, unless two of them with one key disagree.
+std::optional<Table> spec_table(const Specification& spec, const Piece& key) {
   Table entries;
   Interpreter interpreter;
-  for (const Goal& goal : lesson.goals) {
+  for (const Goal& goal : spec.goals) {
     interpreter.load(goal.inputs);
     Value value;
     if (!interpreter.evaluate(key, value) ||
@@ -101,7 +101,7 @@ std::optional<Table> lesson_table(const Lesson& lesson, const Piece& key) {
       return {};
     }
   }
-  lesson.effort.spend(lesson.goals.size());
+  spec.effort.spend(spec.goals.size());
   return entries;
 }
 
@@ -130,9 +130,9 @@ std::optional<Table> whole_table(const TextTask& task, const Piece& key, Effort&
   return entries;
 }
 
-size_t rows_with_result(const Lesson& lesson, const Piece& piece) {
+size_t rows_with_result(const Specification& spec, const Piece& piece) {
   Interpreter interpreter;
-  return std::ranges::count_if(lesson.rows, [&](const Row& row) {
+  return std::ranges::count_if(spec.rows, [&](const Row& row) {
     interpreter.load(row);
     Value value;
     return interpreter.evaluate(piece, value);
@@ -140,7 +140,7 @@ size_t rows_with_result(const Lesson& lesson, const Piece& piece) {
 }
 
 /// Whether the column has cells that differ only in what `simplify` drops.
-bool has_variants(const Lesson& lesson, const Piece& key, const StepPtr& simplifier) {
+bool has_variants(const Specification& spec, const Piece& key, const StepPtr& simplifier) {
   std::set<std::string> spellings;
   std::set<std::string> simplified;
   Interpreter interpreter;
@@ -150,18 +150,18 @@ bool has_variants(const Lesson& lesson, const Piece& key, const StepPtr& simplif
     if (!interpreter.evaluate(key, value) || !spellings.emplace(value.text).second) return;
     if (interpreter.apply({&simplifier, 1}, value)) simplified.emplace(value.text);
   };
-  for (const Goal& goal : lesson.goals) note(goal.inputs);
-  for (const Statistics::Row* row : lesson.statistics.sample()) {
+  for (const Goal& goal : spec.goals) note(goal.inputs);
+  for (const Statistics::Row* row : spec.statistics.sample()) {
     note(Row(row->cells.begin(), row->cells.end()));
-    lesson.effort.tick();
+    spec.effort.tick();
   }
   return simplified.size() < spellings.size();
 }
 
 /// Whether the key is cut out of a word or a number in some example.
-bool tears(const Lesson& lesson, const Piece& key) {
+bool tears(const Specification& spec, const Piece& key) {
   Interpreter interpreter;
-  return std::ranges::any_of(lesson.goals, [&](const Goal& goal) {
+  return std::ranges::any_of(spec.goals, [&](const Goal& goal) {
     interpreter.load(goal.inputs);
     const Trace trace = interpreter.locate(key);
     const Span span = trace.span();
@@ -173,8 +173,9 @@ class Proposals final : public Proposer {
  public:
   using Proposer::Proposer;
 
-  /// The table is filled from all the task's examples, and its bits count the lesson's keys alone.
-  /// Any examples fit some table, so there is one only if keys repeat, among them or in the rows.
+  /// The table is filled from all the task's examples, and its bits count the specification's keys
+  /// alone. Any examples fit some table, so there is one only if keys repeat, among them or in the
+  /// rows.
   std::vector<Candidate> propose_rules(const TextTask& task, Bits limit) override {
     constexpr size_t most_tables = 4;
     std::vector<Candidate> found;
@@ -199,22 +200,22 @@ class Proposals final : public Proposer {
     std::multimap<Bits, Key> ranked;
     for (const NodeId node : enumerator_.simple_nodes()) {
       Key key{graph_.shortest_piece(node), graph_.is_source(node), false};
-      const std::optional<Table> entries = lesson_table(lesson_, key.piece);
+      const std::optional<Table> entries = spec_table(spec_, key.piece);
       if (!entries) continue;
       const auto differs = [&](const auto& entry) {
         return entry.second != entries->begin()->second;
       };
       if (std::ranges::none_of(*entries, differs)) continue;
-      key.torn = tears(lesson_, key.piece);
+      key.torn = tears(spec_, key.piece);
       Bits total = graph_[node].bits + (key.torn ? torn_key : 0);
       if (!key.whole_cell && total + bits(*on_text("lookup", *entries)) > limit) continue;
 
       // Spellings are one key unless the examples tell them apart.
       Piece simplified = key.piece;
       simplified.steps.push_back(simplifier_);
-      const std::optional<Table> merged = lesson_table(lesson_, simplified);
+      const std::optional<Table> merged = spec_table(spec_, simplified);
       if (total + bits(*on_text("lookup", merged ? *merged : *entries)) > limit) continue;
-      const bool merges = merged && has_variants(lesson_, key.piece, simplifier_);
+      const bool merges = merged && has_variants(spec_, key.piece, simplifier_);
       if (merges) key.piece = std::move(simplified);
       total += bits(*on_text("lookup", merges ? *merged : *entries));
       if (total <= limit) ranked.emplace(total, std::move(key));
@@ -223,21 +224,21 @@ class Proposals final : public Proposer {
   }
 
   std::optional<Candidate> rule_by(const TextTask& task, Key key, Bits bits) const {
-    std::optional<Table> entries = whole_table(task, key.piece, lesson_.effort);
+    std::optional<Table> entries = whole_table(task, key.piece, spec_.effort);
     if (!entries) return {};
     const size_t keys = entries->size();
     const size_t examples = task.examples.size();
     const bool repeats = 3 * keys <= 2 * examples && examples > 3;
     key.piece.steps.push_back(on_text("lookup", std::move(*entries)));
     // The row of an answer is among the rows to fill, and bears nothing out.
-    const size_t answers = std::ranges::count(lesson_.goals, true, &Goal::trusted);
-    const size_t known = std::max(rows_with_result(lesson_, key.piece), answers) - answers;
+    const size_t answers = std::ranges::count(spec_.goals, true, &Goal::trusted);
+    const size_t known = std::max(rows_with_result(spec_, key.piece), answers) - answers;
     // Beside other such columns, only a key that repeats shows that the output goes by this one.
-    const bool alone = lesson_.columns() == 1 || is_only_category(key.piece.columns[0]);
+    const bool alone = spec_.columns() == 1 || is_only_category(key.piece.columns[0]);
     const bool is_key = key.whole_cell && (alone || keys < examples);
-    if (!repeats && !(is_key && known > 0 && 4 * known >= lesson_.rows.size())) return {};
+    if (!repeats && !(is_key && known > 0 && 4 * known >= spec_.rows.size())) return {};
     const bool borne_out =
-        (key.whole_cell && lesson_.columns() == 1) || examples >= (key.torn ? 6 : 3) * keys;
+        (key.whole_cell && spec_.columns() == 1) || examples >= (key.torn ? 6 : 3) * keys;
     return Candidate{
         .program = {{{}, {std::move(key.piece)}}}, .bits = bits, .borne_out = borne_out};
   }
@@ -246,9 +247,8 @@ class Proposals final : public Proposer {
   bool is_only_category(size_t column) const {
     const auto varies = [](const Profile& profile) { return profile.categories > 1; };
     const auto is_word = [](const Goal& goal) { return has_kind(goal.output, kind::letter); };
-    return varies(lesson_.profiles[column]) &&
-           std::ranges::count_if(lesson_.profiles, varies) == 1 &&
-           std::ranges::all_of(lesson_.goals, is_word);
+    return varies(spec_.profiles[column]) && std::ranges::count_if(spec_.profiles, varies) == 1 &&
+           std::ranges::all_of(spec_.goals, is_word);
   }
 
   StepPtr simplifier_ = on_text("simplify");

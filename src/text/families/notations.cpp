@@ -119,9 +119,9 @@ std::vector<string> exponents_like(string_view text) {
 class Proposals final : public Proposer {
  public:
   explicit Proposals(Enumerator& enumerator) : Proposer(enumerator) {
-    if (!lesson_.computes) return;
+    if (!spec_.computes) return;
     std::vector<Lead> leads;
-    for (const Goal& goal : lesson_.goals) {
+    for (const Goal& goal : spec_.goals) {
       if (const Lead lead(goal.output); !lead.digits.empty()) leads.push_back(lead);
     }
     add_fractions(leads);
@@ -131,7 +131,7 @@ class Proposals final : public Proposer {
   }
 
   void meet(const Arrival& arrival) override {
-    if (!lesson_.computes) return;
+    if (!spec_.computes) return;
     if (arrival.read_delay && arrival.bits <= 2 * simple_piece) {
       enumerator_.schedule(arrival.node, read_, *arrival.read_delay + 1);
     }
@@ -234,7 +234,7 @@ class Proposals final : public Proposer {
       const bool changes = std::ranges::any_of(numbers, [&](const std::optional<Value>& value) {
         return value && text_after(steps, value) != plain(value->number);
       });
-      if (changes && is_supported(lesson_, steps, numbers)) enumerator_.derive(node, steps);
+      if (changes && is_supported(spec_, steps, numbers)) enumerator_.derive(node, steps);
     }
   }
 

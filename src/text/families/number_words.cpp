@@ -38,7 +38,7 @@ class Proposals final : public Proposer {
   using Proposer::Proposer;
 
   void meet(const Arrival& arrival) override {
-    if (!lesson_.computes || !arrival.is_open || arrival.bits > simple_piece) return;
+    if (!spec_.computes || !arrival.is_open || arrival.bits > simple_piece) return;
     const bool whole_cell = arrival.bits <= a_cell;
     enumerator_.schedule(arrival.node, in_english_, whole_cell ? 3 : 6);
     if (whole_cell) enumerator_.schedule(arrival.node, abroad_, 20);
@@ -50,8 +50,8 @@ class Proposals final : public Proposer {
     const auto [entry, fresh] = spelled_.try_emplace(&language);
     const size_t most_words = &language == &english() ? 3 : 1;
     if (!fresh) return entry->second;
-    return entry->second = most_examples(lesson_, [&](size_t example) {
-             string_view rest = lesson_.goals[example].output;
+    return entry->second = most_examples(spec_, [&](size_t example) {
+             string_view rest = spec_.goals[example].output;
              for (size_t words = 0; words < most_words && !rest.empty(); ++words) {
                rest.remove_prefix(skip_to(rest, 0, kind::alphanumeric));
                if (begins_with_number_word(rest, language)) return true;
@@ -67,13 +67,13 @@ class Proposals final : public Proposer {
     for (const char* name : {"to_words", "to_words_with_and", "to_ordinal_words"}) {
       const StepPtr words = on_number(name, InLanguage{&language});
       for (const Steps& steps : {Steps{number_, words}, Steps{number_, words, unhyphenate}}) {
-        if (is_supported(lesson_, steps, texts)) enumerator_.derive(node, steps);
+        if (is_supported(spec_, steps, texts)) enumerator_.derive(node, steps);
       }
     }
   }
 
   void read(NodeId node, Values texts, const Language& language) {
-    const bool spelled = most_examples(lesson_, [&](size_t at) {
+    const bool spelled = most_examples(spec_, [&](size_t at) {
       return texts[at] && begins_with_number_word(trimmed(texts[at]->text), language);
     });
     if (spelled) enumerator_.derive(node, Steps{on_text("from_words", InLanguage{&language})});
@@ -82,12 +82,12 @@ class Proposals final : public Proposer {
   void attempt(NodeId node, std::span<const string_view> languages) {
     const std::vector<std::optional<Value>> texts = enumerator_.values_of(node);
     const std::vector<std::optional<Value>> numbers = after({number_}, texts);
-    const bool writes = most_examples(lesson_, [&](size_t at) {
-      return numbers[at] && has_kind(lesson_.goals[at].output, kind::letter);
+    const bool writes = most_examples(spec_, [&](size_t at) {
+      return numbers[at] && has_kind(spec_.goals[at].output, kind::letter);
     });
-    const bool reads = graph_[node].bits <= a_cell && most_examples(lesson_, [&](size_t at) {
+    const bool reads = graph_[node].bits <= a_cell && most_examples(spec_, [&](size_t at) {
                          return texts[at] && !has_kind(texts[at]->text, kind::digit) &&
-                                has_kind(lesson_.goals[at].output, kind::digit);
+                                has_kind(spec_.goals[at].output, kind::digit);
                        });
     for (const string_view code : languages) {
       if (writes) write(node, texts, *find_language(code));
@@ -98,9 +98,9 @@ class Proposals final : public Proposer {
   /// Thirty vocabularies are worth a look only if the outputs are bare words or bare numbers, and
   /// no labels that repeat.
   void try_other_languages(NodeId node) {
-    const bool likely = std::ranges::all_of(lesson_.goals, [&](const Goal& goal) {
+    const bool likely = std::ranges::all_of(spec_.goals, [&](const Goal& goal) {
       return has_kind(goal.output, kind::digit) != has_kind(goal.output, kind::letter) &&
-             std::ranges::count(lesson_.goals, goal.output, &Goal::output) == 1;
+             std::ranges::count(spec_.goals, goal.output, &Goal::output) == 1;
     });
     if (likely) attempt(node, language_codes().subspan(1));
   }

@@ -224,7 +224,7 @@ std::vector<Steps> lines_through(Values numbers, const WrittenNumbers& written) 
 
 class Proposals final : public Proposer {
  public:
-  explicit Proposals(Enumerator& enumerator) : Proposer(enumerator), written_(lesson_) {
+  explicit Proposals(Enumerator& enumerator) : Proposer(enumerator), written_(spec_) {
     for (const char* name : {"number", "quantity", "bytes"}) {
       for (const bool comma : {false, true})
         readers_.emplace_back(on_text(name, DecimalComma{comma}));
@@ -241,7 +241,7 @@ class Proposals final : public Proposer {
  private:
   void read(NodeId node) {
     for (const Move& move : readers_) enumerator_.derive(node, move);
-    if (lesson_.counts && graph_[node].bits <= simple_piece) {
+    if (spec_.counts && graph_[node].bits <= simple_piece) {
       enumerator_.derive(node, Steps{on_text("length")});
     }
   }
@@ -259,7 +259,7 @@ class Proposals final : public Proposer {
         for (const Written& high : written_[example]) {
           if (high.span.begin <= low.span.end) continue;
           const string_view between =
-              Span{low.span.end, high.span.begin}.of(lesson_.goals[example].output);
+              Span{low.span.end, high.span.begin}.of(spec_.goals[example].output);
           // The ends may have a fixed tail, as in "20:00-39:00".
           if (between.find_first_of("123456789") != npos) continue;
           add_distinct(arithmetic,
@@ -273,7 +273,7 @@ class Proposals final : public Proposer {
     std::vector<Steps> found;
     for (const Steps& steps : arithmetic) {
       const std::vector<std::optional<Value>> results = text::after(steps, numbers);
-      lesson_.effort.tick(4 * numbers.size());
+      spec_.effort.tick(4 * numbers.size());
       const bool line = steps.size() == 2 && steps[1]->op->name == "plus";
       const int needed = line ? 3 : seeds > 1 && bits(steps) > likely_by_itself ? 2 : 1;
       if (std::popcount(written_.shown(results)) < needed) continue;

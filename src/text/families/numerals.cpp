@@ -50,8 +50,8 @@ constexpr auto table = std::to_array<Operator>({
 
 class Proposals final : public Proposer {
  public:
-  explicit Proposals(Enumerator& enumerator) : Proposer(enumerator), written_(lesson_) {
-    if (!lesson_.computes) return;
+  explicit Proposals(Enumerator& enumerator) : Proposer(enumerator), written_(spec_) {
+    if (!spec_.computes) return;
     for (const int base : {16, 2, 8, 36}) {
       readers_.push_back(on_text("from_base", Base{base}));
       writers_.push_back(on_number("to_base", Base{base}));
@@ -65,7 +65,7 @@ class Proposals final : public Proposer {
   }
 
   void meet(const Arrival& arrival) override {
-    if (!lesson_.computes || arrival.bits > 3 * simple_piece) return;
+    if (!spec_.computes || arrival.bits > 3 * simple_piece) return;
     if (arrival.is_open && arrival.bits <= simple_piece + 1) {
       enumerator_.schedule(arrival.node, read_, 4);
     }
@@ -90,14 +90,14 @@ class Proposals final : public Proposer {
     std::vector<Steps> found;
     for (const StepPtr& step : writers_) {
       bool differs = false;
-      const bool appears = most_examples(lesson_, [&](size_t example) {
+      const bool appears = most_examples(spec_, [&](size_t example) {
         const std::optional<string> text = text_after({step}, numbers[example]);
         differs |= text && *text != plain(numbers[example]->number);
-        return text && lesson_.goals[example].folded_output.find(folded(*text)) != npos;
+        return text && spec_.goals[example].folded_output.find(folded(*text)) != npos;
       });
       if (!appears || !differs) continue;
       for (Steps& steps : with_paddings(step)) {
-        if (is_supported(lesson_, steps, numbers)) found.push_back(std::move(steps));
+        if (is_supported(spec_, steps, numbers)) found.push_back(std::move(steps));
       }
     }
     return found;
@@ -114,7 +114,7 @@ class Proposals final : public Proposer {
     for (const StepPtr& step : readers_) {
       const std::vector<std::optional<Value>> numbers = after({step}, texts);
       bool differs = false;
-      const bool reads = most_examples(lesson_, [&](size_t at) {
+      const bool reads = most_examples(spec_, [&](size_t at) {
         differs |= numbers[at] && (!decimals[at] || decimals[at]->number != numbers[at]->number);
         return numbers[at].has_value();
       });
@@ -130,7 +130,7 @@ class Proposals final : public Proposer {
 
   /// Any word is a numeral in base 36, and reading and writing it so is no change.
   bool only_copies(const Steps& steps, Values texts) const {
-    return most_examples(lesson_, [&](size_t example) {
+    return most_examples(spec_, [&](size_t example) {
       const std::optional<string> text = text_after(steps, texts[example]);
       return text && folded(*text).ends_with(folded(texts[example]->text));
     });
@@ -176,23 +176,23 @@ class Proposals final : public Proposer {
     if (recodings_.empty()) recodings_ = recodings();
     const std::span<const Id> stored = graph_.values(node);
     const std::vector<Id> lists(stored.begin(), stored.end());
-    lesson_.effort.tick(recodings_.size());
+    spec_.effort.tick(recodings_.size());
     for (const Steps& steps : recodings_) {
       std::vector<std::vector<string>> texts(lists.size());
       bool differs = false;
-      const bool appears = most_examples(lesson_, [&](size_t at) {
+      const bool appears = most_examples(spec_, [&](size_t at) {
         texts[at] = recoded(lists[at], steps);
         const auto own = [&](Id item) { return store_[item].text; };
         differs |= !std::ranges::equal(texts[at], store_.items(lists[at]), {}, {}, own);
         return texts[at].size() > 1 &&
-               lesson_.goals[at].folded_output.find(folded(texts[at][0])) != npos;
+               spec_.goals[at].folded_output.find(folded(texts[at][0])) != npos;
       });
       if (!appears || !differs) continue;
       for (const char* separator : {"", " ", ",", ", ", ":", ".", "-", ";"}) {
         const auto joins = [&](size_t at) {
-          return output_has(lesson_.goals[at], absl::StrJoin(texts[at], separator));
+          return output_has(spec_.goals[at], absl::StrJoin(texts[at], separator));
         };
-        if (!most_examples(lesson_, joins)) continue;
+        if (!most_examples(spec_, joins)) continue;
         Steps joined = steps;
         joined.push_back(on_text("join", Text{separator}));
         enumerator_.derive(node, std::move(joined));

@@ -206,9 +206,9 @@ constexpr auto table = [] {
 }();
 
 /// Small counts, and those that the outputs' lengths suggest.
-std::set<int> telling_counts(const Lesson& lesson) {
+std::set<int> telling_counts(const Specification& spec) {
   std::set<int> counts{1, 2, 3, 4, 5, 6, 7, 8};
-  const Goal& goal = lesson.goals.front();
+  const Goal& goal = spec.goals.front();
   const auto size = static_cast<int>(count_characters(goal.output));
   const auto note = [&](int count) {
     if (count > 0 && counts.size() < 16) counts.insert(count);
@@ -233,7 +233,7 @@ class Proposals final : public Proposer {
  public:
   explicit Proposals(Enumerator& enumerator) : Proposer(enumerator) {
     for (const Landmark& landmark : catalogue_.landmarks()) stock(landmark);
-    for (const int count : telling_counts(lesson_)) {
+    for (const int count : telling_counts(spec_)) {
       for (const char* name : {"left", "right", "drop_left", "drop_right"}) {
         catalogue_.add(Section::picks, on_text(name, Count{count}));
       }
@@ -252,7 +252,7 @@ class Proposals final : public Proposer {
  private:
   /// Outputs of one width that keep their padding are a field of a fixed layout, wherever it lies.
   void propose_fixed_field(NodeId cell) {
-    const std::vector<Goal>& goals = lesson_.goals;
+    const std::vector<Goal>& goals = spec_.goals;
     const auto is_padded = [](const Goal& goal) { return trimmed(goal.output) != goal.output; };
     const string_view lead = std::ranges::max_element(goals, {}, [](const Goal& goal) {
                                return trimmed(goal.output).size();

@@ -167,7 +167,7 @@ class Proposals final : public Proposer {
  public:
   explicit Proposals(Enumerator& enumerator) : Proposer(enumerator) {
     const auto anywhere = [&](const auto& test) {
-      return lesson_.any_cell(test) || std::ranges::any_of(lesson_.goals, test, &Goal::output);
+      return spec_.any_cell(test) || std::ranges::any_of(spec_.goals, test, &Goal::output);
     };
     const auto is_wide = [](string_view text) { return !is_ascii(text); };
     const bool accents = anywhere(is_wide);
@@ -185,7 +185,7 @@ class Proposals final : public Proposer {
 
     // Later steps may depend on these.
     catalogue_.add(Section::rewrites, on_text("title"));
-    if (!lesson_.any_cell(is_wide)) return;
+    if (!spec_.any_cell(is_wide)) return;
     for (const char* name : {"ascii_digits", "plain_forms"}) {
       catalogue_.add(Section::rewrites, on_text(name));
     }

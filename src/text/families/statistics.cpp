@@ -90,11 +90,11 @@ constexpr auto table = std::to_array<Operator>({
 
 class Proposals final : public Proposer {
  public:
-  explicit Proposals(Enumerator& enumerator) : Proposer(enumerator), written_(lesson_) {}
+  explicit Proposals(Enumerator& enumerator) : Proposer(enumerator), written_(spec_) {}
 
   void meet(const Arrival& arrival) override {
     if (arrival.sort == Sort::list && arrival.bits <= simple_piece + 2 && written_.any()) {
-      enumerator_.schedule(arrival.node, summarize_, lesson_.computes ? 3 : 10);
+      enumerator_.schedule(arrival.node, summarize_, spec_.computes ? 3 : 10);
     }
   }
 
@@ -113,7 +113,7 @@ class Proposals final : public Proposer {
                              (interpreter.notes & note::lone_number) == 0;
         results.push_back(several ? std::optional(value) : std::nullopt);
       }
-      lesson_.effort.tick(results.size());
+      spec_.effort.tick(results.size());
       if (written_.mostly_shown(results)) enumerator_.derive(node, steps);
     }
   }

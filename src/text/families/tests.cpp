@@ -132,7 +132,7 @@ class Proposals final : public Proposer {
                       categories > 0 ? bits(literal) - choice_bits(categories) : 0);
     }
     if (categories > 0 && values.size() + 2 <= subject.texts.size()) test_sets(values, subject);
-    if (lesson_.labels) test_common_words(values, subject);
+    if (spec_.labels) test_common_words(values, subject);
   }
 
  private:

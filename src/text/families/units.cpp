@@ -108,15 +108,15 @@ bool is_plain(Rational factor) {
 
 class Proposals final : public Proposer {
  public:
-  explicit Proposals(Enumerator& enumerator) : Proposer(enumerator), written_(lesson_) {
-    shown_.resize(lesson_.goals.size());
+  explicit Proposals(Enumerator& enumerator) : Proposer(enumerator), written_(spec_) {
+    shown_.resize(spec_.goals.size());
     for (size_t example = 0; example < shown_.size(); ++example) {
       for (const Written& written : written_[example]) shown_[example].emplace_back(written.value);
     }
   }
 
   void meet(const Arrival& arrival) override {
-    if (!lesson_.computes || !written_.any() || arrival.bits > 2 * simple_piece) return;
+    if (!spec_.computes || !written_.any() || arrival.bits > 2 * simple_piece) return;
     if (arrival.read_delay) enumerator_.schedule(arrival.node, read_, *arrival.read_delay + 1);
     if (arrival.sort != Sort::number || arrival.last->is(P::converts)) return;
     enumerator_.schedule(arrival.node, mix_, arrival.delay + 1);
@@ -146,7 +146,7 @@ class Proposals final : public Proposer {
     for (const Unit& unit : all_units()) {
       scales_.push_back({&unit, unit.factor.approximate(), unit.offset.approximate()});
     }
-    for (const Goal& goal : lesson_.goals) {
+    for (const Goal& goal : spec_.goals) {
       std::ranges::copy(units_named(goal.output), back_inserter(in_outputs_));
       for (const string_view cell : goal.inputs) {
         std::ranges::copy(units_named(cell), back_inserter(in_cells_));
@@ -157,7 +157,7 @@ class Proposals final : public Proposer {
   /// How many digits of the outputs the conversion accounts for, if it does so in most of them.
   int digits_explained(Values amounts, const Scale& from, const Scale& to) const {
     int digits = 0;
-    const bool most = most_examples(lesson_, [&](size_t example) {
+    const bool most = most_examples(spec_, [&](size_t example) {
       if (!amounts[example]) return false;
       const double result = from.to(to, amounts[example]->number.approximate());
       const auto shown = std::ranges::find_if(shown_[example], [&](const Shown& number) {
@@ -175,7 +175,7 @@ class Proposals final : public Proposer {
                                       const auto& is_credible) const {
     std::vector<Conversion> found;
     for (const Scale& from : sources) {
-      lesson_.effort.tick(4);
+      spec_.effort.tick(4);
       for (const Scale& to : scales_) {
         const int digits =
             from.unit->converts_to(*to.unit) ? digits_explained(amounts, from, to) : 0;
@@ -207,7 +207,7 @@ class Proposals final : public Proposer {
       return skip_to(text, 0, kind::digit) < skip_to(text, 0, kind::letter) &&
              !amounts_with_labels(text).empty();
     };
-    if (!most_examples(lesson_, is_measure)) return;
+    if (!most_examples(spec_, is_measure)) return;
     load_units();
     size_t seed = 0;
     while (!is_measure(seed)) ++seed;
@@ -215,7 +215,7 @@ class Proposals final : public Proposer {
       for (const bool comma : {false, true}) {
         const StepPtr reader = on_text("measure", ToUnit{unit}, DecimalComma{comma});
         const std::vector<std::optional<Value>> amounts = after({reader}, texts);
-        if (!most_examples(lesson_, [&](size_t at) { return amounts[at].has_value(); })) continue;
+        if (!most_examples(spec_, [&](size_t at) { return amounts[at].has_value(); })) continue;
         const auto any = [](const Conversion&, int) { return true; };
         const auto own = std::ranges::find(scales_, unit, &Scale::unit);
         for (const Conversion& conversion : conversions(amounts, {own, 1}, any)) {
@@ -269,7 +269,7 @@ class Proposals final : public Proposer {
   }
 
   const std::vector<MixedFormat>& mixed_formats() {
-    if (!mixed_formats_) mixed_formats_ = written_mixed_formats(lesson_);
+    if (!mixed_formats_) mixed_formats_ = written_mixed_formats(spec_);
     return *mixed_formats_;
   }
 
@@ -280,7 +280,7 @@ class Proposals final : public Proposer {
         if (unit.dimension != format.parts[0].unit->dimension) continue;
         for (const bool skip : {false, true}) {
           Steps steps{on_number("format_units", FromUnit{&unit}, format, SkipZeros{skip})};
-          if (is_supported(lesson_, steps, amounts)) enumerator_.derive(node, std::move(steps));
+          if (is_supported(spec_, steps, amounts)) enumerator_.derive(node, std::move(steps));
         }
       }
     }

@@ -57,7 +57,7 @@ bool has_abbreviation(string_view text) {
 class Proposals final : public Proposer {
  public:
   explicit Proposals(Enumerator& enumerator) : Proposer(enumerator) {
-    for (const Goal& goal : lesson_.goals) {
+    for (const Goal& goal : spec_.goals) {
       Notes notes = 0;
       const auto moment =
           goal.output.find(':') == npos ? std::nullopt : read_moment(goal.output, {}, notes);
@@ -67,7 +67,7 @@ class Proposals final : public Proposer {
   }
 
   void meet(const Arrival& arrival) override {
-    if (minutes_.size() < lesson_.goals.size()) return;
+    if (minutes_.size() < spec_.goals.size()) return;
     if (arrival.is_open && arrival.bits <= a_cell) enumerator_.schedule(arrival.node, read_, 6);
     // The moment was read as it stands, or counted from 1970.
     if (arrival.sort == Sort::moment && arrival.last->from != Type::moment &&
@@ -96,11 +96,11 @@ class Proposals final : public Proposer {
 
   /// Whether the change gives each output's time, and its abbreviation where it has one.
   bool fits(Values moments, const string& from, const string& to) const {
-    lesson_.effort.tick(1);
+    spec_.effort.tick(1);
     for (size_t at = 0; at < moments.size(); ++at) {
       const auto clock = moments[at] ? in_zone(moments[at]->number, from, to) : std::nullopt;
       if (!clock || minute_of_day(*clock) != minutes_[at]) return false;
-      const Goal& goal = lesson_.goals[at];
+      const Goal& goal = spec_.goals[at];
       if (to != utc && has_abbreviation(goal.output) &&
           !output_has(goal, zone_abbreviation(*clock, to))) {
         return false;
@@ -133,7 +133,7 @@ class Proposals final : public Proposer {
 
   void derive(NodeId node, const StepPtr& step) {
     enumerator_.derive(node, Steps{step});
-    if (has_abbreviation(lesson_.goals[0].output)) {
+    if (has_abbreviation(spec_.goals[0].output)) {
       enumerator_.derive(node, Steps{step, on_moment("zone_abbreviation", step->get<ToZone>())});
     }
   }
@@ -160,7 +160,7 @@ class Proposals final : public Proposer {
     const std::vector<std::optional<Value>> moments = enumerator_.values_of(node);
     const size_t distinct = shifts(moments).size();
     // One shift is as well a fixed term, unless the outputs name a zone.
-    const bool named = has_abbreviation(lesson_.goals[0].output);
+    const bool named = has_abbreviation(spec_.goals[0].output);
     if (distinct == 0 || distinct > 3 || (distinct == 1 && !named)) return;
     for (const auto& [from, to] : changes(moments, well_known_zones())) {
       derive(node, on_moment("change_zone", FromZone{from}, ToZone{to}));

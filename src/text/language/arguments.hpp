@@ -27,7 +27,7 @@ class Parser;
 struct Branch;
 struct Piece;
 
-using Program = std::vector<Branch>;
+using DecisionList = std::vector<Branch>;
 using ColumnNames = std::span<const std::string>;
 
 /// What a step takes or gives.
@@ -109,7 +109,7 @@ struct Operand {
 
 /// A rule whose one column is `item`.
 struct Body {
-  std::shared_ptr<const Program> program;
+  std::shared_ptr<const DecisionList> program;
 
   bool operator==(const Body& other) const;
 };

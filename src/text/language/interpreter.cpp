@@ -15,7 +15,7 @@ Role role_of(const StepPtr& step) { return step->op->role; }
 
 }  // namespace
 
-std::optional<std::string_view> Interpreter::run(const Program& program) {
+std::optional<std::string_view> Interpreter::run(const DecisionList& program) {
   for (branch_ = 0; branch_ < program.size(); ++branch_) {
     const auto& [condition, pieces] = program[branch_];
     if (condition && !holds(*condition)) continue;
@@ -25,7 +25,7 @@ std::optional<std::string_view> Interpreter::run(const Program& program) {
   return {};
 }
 
-bool Interpreter::run_on(const Program& body, Value& value) {
+bool Interpreter::run_on(const DecisionList& body, Value& value) {
   const std::string_view item = value.text;
   const Cells row = std::exchange(cells_, {&item, 1});
   const std::size_t branch = branch_;

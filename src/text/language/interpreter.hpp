@@ -48,7 +48,7 @@ class Interpreter {
     notes = 0;
   }
 
-  std::optional<std::string_view> run(const Program& program);
+  std::optional<std::string_view> run(const DecisionList& program);
   std::optional<Trace> trace(const Piece& piece);
 
   /// A trace that goes no further than the picks, and so has no value.
@@ -89,7 +89,7 @@ class Interpreter {
   bool made(const std::string& text, Value& value);
 
   /// Runs a program of one column on the value.
-  bool run_on(const Program& body, Value& value);
+  bool run_on(const DecisionList& body, Value& value);
 
   void add_item(std::string_view text);
   void drop_items(std::size_t count) { items_.resize(items_.size() - count); }

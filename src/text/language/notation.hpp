@@ -11,12 +11,12 @@
 
 namespace ostend::text {
 
-std::string print(const Program& program, ColumnNames columns);
+std::string print(const DecisionList& program, ColumnNames columns);
 std::string print(const Piece& piece, ColumnNames columns);
 
 /// Adds the names that it has not seen to `columns`. Throws an Error with the line and column.
-Program parse(std::string_view notation, std::vector<std::string>& columns,
-              const std::string& file);
+DecisionList parse(std::string_view notation, std::vector<std::string>& columns,
+                   const std::string& file);
 
 // The words that printing and parsing share.
 

@@ -26,15 +26,15 @@ string_view type_name(Type type) {
 
 }  // namespace
 
-Program Parser::rule() {
+DecisionList Parser::rule() {
   if (text_.size() > limits::notation) fail(past_size_limit("the rule", limits::notation));
-  Program whole = program();
+  DecisionList whole = program();
   if (!peek().empty()) expected("the end of the rule");
   return whole;
 }
 
-Program Parser::program() {
-  Program branches;
+DecisionList Parser::program() {
+  DecisionList branches;
   do {
     Branch& branch = branches.emplace_back();
     if (accept("if")) branch.condition = condition();
@@ -324,11 +324,11 @@ std::shared_ptr<const Piece> Parser::operand(Type type) {
   return operand;
 }
 
-std::shared_ptr<const Program> Parser::body() {
+std::shared_ptr<const DecisionList> Parser::body() {
   if (++depth_ > limits::nesting) fail(past_limit("nesting", limits::nesting, "level"));
   std::vector<string> names{string(item_name)};
   std::swap(names, columns_);
-  auto body = std::make_shared<const Program>(program());
+  auto body = std::make_shared<const DecisionList>(program());
   std::swap(names, columns_);
   if (names.size() > 1) {
     fail(fmt::format("each(...) can read only {}, not {}", item_name, quote(names[1])));
@@ -337,7 +337,7 @@ std::shared_ptr<const Program> Parser::body() {
   return body;
 }
 
-Program parse(string_view notation, std::vector<string>& columns, const string& file) {
+DecisionList parse(string_view notation, std::vector<string>& columns, const string& file) {
   return Parser(notation, columns, file).rule();
 }
 

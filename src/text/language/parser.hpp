@@ -17,7 +17,7 @@ class Parser {
   Parser(std::string_view text, std::vector<std::string>& columns, const std::string& file)
       : text_(text), columns_(columns), file_(file) {}
 
-  Program rule();
+  DecisionList rule();
 
   /// The next name or other character.
   std::string_view peek();
@@ -28,7 +28,7 @@ class Parser {
   int count(bool ordinal);
   Decimal number();
   std::shared_ptr<const Piece> operand(Type type);
-  std::shared_ptr<const Program> body();
+  std::shared_ptr<const DecisionList> body();
 
   /// Counts one more part towards the limit on the size of a rule.
   void count_step();
@@ -44,7 +44,7 @@ class Parser {
   }
 
  private:
-  Program program();
+  DecisionList program();
   Condition condition();
 
   /// A piece with the type that it gives, or in a formula, a number.

@@ -127,7 +127,7 @@ std::size_t name_end(std::string_view text, std::size_t at) {
 
 string print(const Piece& piece, ColumnNames columns) { return spell(piece, columns).text; }
 
-string print(const Program& program, ColumnNames columns) {
+string print(const DecisionList& program, ColumnNames columns) {
   string text;
   for (const auto& [condition, pieces] : program) {
     for (size_t at = 0; condition && at < condition->clauses.size(); ++at) {

@@ -18,11 +18,11 @@ void change_within(Piece& piece, const std::function<void(Piece&)>& change) {
 
 }  // namespace
 
-void each_piece(const Program& program, const std::function<void(const Piece&)>& visit) {
+void each_piece(const DecisionList& program, const std::function<void(const Piece&)>& visit) {
   with_pieces(program, visit);
 }
 
-Program with_pieces(Program program, const std::function<void(Piece&)>& change) {
+DecisionList with_pieces(DecisionList program, const std::function<void(Piece&)>& change) {
   for (Branch& branch : program) {
     if (branch.condition) {
       for (Clause& clause : branch.condition->clauses) change_within(clause.test, change);
@@ -32,22 +32,23 @@ Program with_pieces(Program program, const std::function<void(Piece&)>& change) 
   return program;
 }
 
-Program with_steps(const Program& program,
-                   const std::function<StepPtr(const Piece&, const StepPtr&)>& change) {
+DecisionList with_steps(const DecisionList& program,
+                        const std::function<StepPtr(const Piece&, const StepPtr&)>& change) {
   return with_pieces(program, [&](Piece& piece) {
     for (StepPtr& step : piece.steps) {
       if (const auto* body = step->find<Body>()) {
         const auto within = [&](const Piece&, const StepPtr& inner) {
           return change(piece, inner);
         };
-        step = step.with(Body{std::make_shared<const Program>(with_steps(*body->program, within))});
+        step = step.with(
+            Body{std::make_shared<const DecisionList>(with_steps(*body->program, within))});
       }
       step = change(piece, step);
     }
   });
 }
 
-void each_step(const Program& program,
+void each_step(const DecisionList& program,
                const std::function<void(const Piece&, const Step&)>& visit) {
   with_steps(program, [&](const Piece& piece, const StepPtr& step) {
     visit(piece, *step);
@@ -62,7 +63,7 @@ bool names_words(const Step& step) {
          });
 }
 
-std::vector<std::size_t> columns_of(const Program& program) {
+std::vector<std::size_t> columns_of(const DecisionList& program) {
   std::vector<std::size_t> columns;
   each_piece(program, [&](const Piece& piece) {
     for (const std::size_t column : piece.columns) {
@@ -72,7 +73,7 @@ std::vector<std::size_t> columns_of(const Program& program) {
   return columns;
 }
 
-std::vector<Join> joins_of(const Program& program) {
+std::vector<Join> joins_of(const DecisionList& program) {
   std::vector<Join> joins;
   each_step(program, [&](const Piece&, const Step& step) {
     if (const auto* join = step.find<Join>()) joins.push_back(*join);

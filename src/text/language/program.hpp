@@ -112,27 +112,28 @@ struct Branch {
 };
 
 /// Calls `visit` on every piece, conditions and operands included.
-void each_piece(const Program& program, const std::function<void(const Piece&)>& visit);
+void each_piece(const DecisionList& program, const std::function<void(const Piece&)>& visit);
 
 /// A copy with every piece and operand passed through `change`.
-Program with_pieces(Program program, const std::function<void(Piece&)>& change);
+DecisionList with_pieces(DecisionList program, const std::function<void(Piece&)>& change);
 
 /// A copy in which each step, those in bodies too, is what `change(piece, step)` gives. The piece
 /// is the one that reads the table's columns.
-Program with_steps(const Program& program,
-                   const std::function<StepPtr(const Piece&, const StepPtr&)>& change);
+DecisionList with_steps(const DecisionList& program,
+                        const std::function<StepPtr(const Piece&, const StepPtr&)>& change);
 
 /// Calls `visit(piece, step)` on the same steps.
-void each_step(const Program& program, const std::function<void(const Piece&, const Step&)>& visit);
+void each_step(const DecisionList& program,
+               const std::function<void(const Piece&, const Step&)>& visit);
 
 /// Whether the step looks for certain letters or digits, and not only for kinds of them.
 bool names_words(const Step& step);
 
 /// The columns that the program names, in the order of its notation.
-std::vector<std::size_t> columns_of(const Program& program);
+std::vector<std::size_t> columns_of(const DecisionList& program);
 
 /// Those of all its steps.
-std::vector<Join> joins_of(const Program& program);
+std::vector<Join> joins_of(const DecisionList& program);
 
 /// Whether it takes a value from a reference table.
 bool fetches(const Piece& piece);

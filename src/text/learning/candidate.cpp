@@ -7,7 +7,7 @@
 
 namespace ostend::text {
 
-bool is_unlisted(const Program& program, Notes notes) {
+bool is_unlisted(const DecisionList& program, Notes notes) {
   return (notes & note::keys) != 0 && !joins_of(program).empty();
 }
 

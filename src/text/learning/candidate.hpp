@@ -4,13 +4,14 @@
 #include <string_view>
 
 #include "text/language/cost.hpp"
-#include "text/learning/lesson.hpp"
+#include "text/learning/specification.hpp"
 
 namespace ostend::text {
 
-/// An account of a lesson's examples: a program, and the examples that it takes for mistakes.
+/// An account of a specification's examples: a program, and the examples that it takes for
+/// mistakes.
 struct Candidate {
-  Program program;
+  DecisionList program;
   Bits bits = 0;   ///< Of the program and the mistakes.
   Bits score = 0;  ///< With the surprise on the rows.
   Mask mistakes = 0;
@@ -27,7 +28,7 @@ struct Candidate {
 };
 
 /// Whether those notes, of a row without a result, mean that a reference table has none for it.
-bool is_unlisted(const Program& program, Notes notes);
+bool is_unlisted(const DecisionList& program, Notes notes);
 
 /// From the first token in which the output differs from the other text to the last.
 Span differing_tokens(std::string_view output, std::string_view other);

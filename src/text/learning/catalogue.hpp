@@ -1,4 +1,4 @@
-// The steps worth trying on every text of one lesson. The families stock it.
+// The steps worth trying on every text of one specification. The families stock it.
 #pragma once
 
 #include <array>
@@ -7,7 +7,7 @@
 
 #include "text/language/cost.hpp"
 #include "text/language/operators.hpp"
-#include "text/learning/lesson.hpp"
+#include "text/learning/specification.hpp"
 
 namespace ostend::text {
 
@@ -20,7 +20,7 @@ struct Move {
   Bits bits;
 };
 
-/// A pattern that the lesson's cells have.
+/// A pattern that the specification's cells have.
 struct Landmark {
   Pattern pattern;
   int matches = 0;  ///< The most in any one cell.
@@ -42,7 +42,7 @@ class Catalogue {
     const Landmark* landmark;  ///< Entries for one landmark stand together, and share a scan.
   };
 
-  explicit Catalogue(const Lesson& lesson);
+  explicit Catalogue(const Specification& spec);
 
   /// The cheapest come first.
   const std::vector<Landmark>& landmarks() const { return landmarks_; }
@@ -56,7 +56,7 @@ class Catalogue {
   std::vector<Move> finishes;
 
  private:
-  const Lesson& lesson_;
+  const Specification& spec_;
   std::vector<Landmark> landmarks_;
   std::array<std::vector<Entry>, 4> sections_;
 };

@@ -32,10 +32,10 @@ std::pair<int, int> margins(const std::vector<int>& short_years, int century) {
 
 }  // namespace
 
-WrittenYears written_years(const Lesson& lesson) {
+WrittenYears written_years(const Specification& spec) {
   WrittenYears years;
-  for (std::size_t example = 0; example < lesson.goals.size(); ++example) {
-    for (const std::string_view token : tokens_of(lesson.goals[example].output)) {
+  for (std::size_t example = 0; example < spec.goals.size(); ++example) {
+    for (const std::string_view token : tokens_of(spec.goals[example].output)) {
       int year = 0;
       // A date without separators may begin with its year.
       if (token.size() == 4 || token.size() == 8)
@@ -51,19 +51,19 @@ bool has_two_centuries(const WrittenYears& years) {
       years, [&](const auto& year) { return year.second / 100 != years[0].second / 100; });
 }
 
-int century_for(const Lesson& lesson, const WrittenYears& years, const Piece& piece) {
+int century_for(const Specification& spec, const WrittenYears& years, const Piece& piece) {
   Interpreter interpreter;
   std::vector<int> short_years;
   int earliest = 0;
   int latest = std::numeric_limits<int>::max();
   for (const auto& [example, year] : years) {
-    if (short_year(piece, lesson.goals[example].inputs, interpreter) != year % 100) continue;
+    if (short_year(piece, spec.goals[example].inputs, interpreter) != year % 100) continue;
     short_years.push_back(year % 100);
     earliest = std::max(earliest, year - 99);
     latest = std::min(latest, year);
   }
   if (short_years.empty() || earliest > latest) return usual_century;
-  for (const Row& row : lesson.rows) {
+  for (const Row& row : spec.rows) {
     if (const auto year = short_year(piece, row, interpreter)) short_years.push_back(*year);
   }
 

@@ -77,12 +77,12 @@ std::set<Change> changes_between(string_view input, string_view output) {
 
 }  // namespace
 
-std::vector<Change> likely_changes(const Lesson& lesson) {
+std::vector<Change> likely_changes(const Specification& spec) {
   std::map<Change, int> votes;
-  for (const Goal& goal : lesson.goals) {
+  for (const Goal& goal : spec.goals) {
     for (const string_view cell : goal.inputs) {
       for (const Change& change : changes_between(cell, goal.output)) ++votes[change];
-      lesson.effort.tick(cell.size() / 4);
+      spec.effort.tick(cell.size() / 4);
     }
   }
   std::vector<std::pair<Bits, Change>> ranked;

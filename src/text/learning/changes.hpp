@@ -4,7 +4,7 @@
 #include <utility>
 #include <vector>
 
-#include "text/learning/lesson.hpp"
+#include "text/learning/specification.hpp"
 
 namespace ostend::text {
 
@@ -12,6 +12,6 @@ namespace ostend::text {
 using Change = std::pair<std::string, std::string>;
 
 /// The likeliest few changes that take cells to their examples' outputs.
-std::vector<Change> likely_changes(const Lesson& lesson);
+std::vector<Change> likely_changes(const Specification& spec);
 
 }  // namespace ostend::text

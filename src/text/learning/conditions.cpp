@@ -37,8 +37,8 @@ Test kind_of(const Piece& piece) {
 
 class Collector {
  public:
-  Collector(const Lesson& lesson, Enumerator& enumerator)
-      : lesson_(lesson), enumerator_(enumerator), effort_(lesson.effort) {}
+  Collector(const Specification& spec, Enumerator& enumerator)
+      : spec_(spec), enumerator_(enumerator), effort_(spec.effort) {}
 
   void examine(NodeId node) {
     subject_ = enumerator_.graph().shortest_piece(node);
@@ -53,10 +53,10 @@ class Collector {
     const size_t column = subject_.columns[0];
     const bool own_cell = subject_.steps.empty();
     Row rows;
-    for (const Row& row : own_cell ? std::span(lesson_.rows) : std::span<const Row>()) {
+    for (const Row& row : own_cell ? std::span(spec_.rows) : std::span<const Row>()) {
       rows.push_back(row[column]);
     }
-    const Subject subject{texts_, whole, rows, own_cell ? &lesson_.profiles[column] : nullptr,
+    const Subject subject{texts_, whole, rows, own_cell ? &spec_.profiles[column] : nullptr,
                           [&](const Steps& steps, Bits discount) { attempt(steps, discount); }};
     for (const auto& proposer : enumerator_.proposers()) proposer->propose_tests(subject);
   }
@@ -64,10 +64,10 @@ class Collector {
   /// Joins two conditions where together they pick out just the examples with one output.
   void join_pairs() {
     std::map<string_view, Mask> by_output;
-    for (size_t example = 0; example < lesson_.goals.size(); ++example) {
-      by_output[lesson_.goals[example].output] |= only(example);
+    for (size_t example = 0; example < spec_.goals.size(); ++example) {
+      by_output[spec_.goals[example].output] |= only(example);
     }
-    if (2 * by_output.size() > lesson_.goals.size()) return;
+    if (2 * by_output.size() > spec_.goals.size()) return;
     std::vector<Split> joined;
     for (const auto& [output, wanted] : by_output) {
       for (const bool any : {false, true}) join_pairs(wanted, any, joined);
@@ -113,24 +113,24 @@ class Collector {
     Mask holds = 0;
     for (size_t example = 0; example < texts_.size(); ++example) {
       Value value{texts_[example].value_or("")};
-      interpreter_.load(lesson_.goals[example].inputs);
+      interpreter_.load(spec_.goals[example].inputs);
       if (texts_[example] && interpreter_.apply(steps, value)) holds |= only(example);
       effort_.tick(value.text.size() / 32);
     }
     effort_.spend(texts_.size());
-    if (holds == 0 || holds == lesson_.all_goals()) return;
+    if (holds == 0 || holds == spec_.all_goals()) return;
     const Pattern* pattern = steps.empty() ? nullptr : steps[0]->pattern();
     Clause clause{subject_};
     clause.test.steps.insert(clause.test.steps.end(), steps.begin(), steps.end());
     Bill bill;
     charge(steps, bill);
-    charge_fit(clause, lesson_, bill);
+    charge_fit(clause, spec_, bill);
     // A discount stands for what the test is known to be worth, and so for its rarity too.
     const Bits total = subject_bits_ + bill.total() - discount +
-                       (pattern == nullptr || discount != 0 ? 0 : rarity(*pattern, lesson_) / 2);
+                       (pattern == nullptr || discount != 0 ? 0 : rarity(*pattern, spec_) / 2);
     keep(clause, total, holds);
     clause.negated = true;
-    keep(clause, total + negation, lesson_.all_goals() & ~holds);
+    keep(clause, total + negation, spec_.all_goals() & ~holds);
   }
 
   void keep(const Clause& clause, Bits bits, Mask holds) {
@@ -143,7 +143,7 @@ class Collector {
                   {{{clause}}, bits, holds});
   }
 
-  const Lesson& lesson_;
+  const Specification& spec_;
   Enumerator& enumerator_;
   Effort& effort_;
   Interpreter interpreter_;
@@ -155,15 +155,15 @@ class Collector {
 
 }  // namespace
 
-void charge_fit(const Clause& clause, const Lesson& lesson, Bill& bill) {
+void charge_fit(const Clause& clause, const Specification& spec, Bill& bill) {
   const Piece& test = clause.test;
   if (!test.steps.empty() && test.steps[0]->op->role == Role::pick &&
       test.steps[0]->find<Count>()) {
     bill.add({"test on", "some characters"}, 3);
   }
   // With one column, a test can only tell its layouts apart.
-  if (lesson.columns() == 1) return;
-  const Profile& own = lesson.profiles[test.columns[0]];
+  if (spec.columns() == 1) return;
+  const Profile& own = spec.profiles[test.columns[0]];
   const Test kind = kind_of(test);
   constexpr auto holdings = std::to_array<string_view>({"text", "categories", "numbers", "levels"});
   constexpr auto guesses = std::to_array<std::array<Bits, test_names.size()>>({
@@ -180,13 +180,13 @@ void charge_fit(const Clause& clause, const Lesson& lesson, Bill& bill) {
   const auto* other = kind == Test::comparison ? test.steps.back()->find<Operand>() : nullptr;
   if (other == nullptr || !own.numeric || fetches(test) || fetches(*other->piece)) return;
   // Columns that are compared hold numbers of like size.
-  const double theirs = lesson.profiles[other->piece->columns[0]].magnitude;
+  const double theirs = spec.profiles[other->piece->columns[0]].magnitude;
   const double unlike = std::abs(std::log2((own.magnitude + 1) / (theirs + 1)));
   bill.add({"test on", "unlike numbers"}, 2.5, static_cast<float>(std::min(unlike, 4.0)));
 }
 
-std::vector<Split> find_splits(const Lesson& lesson, Enumerator& enumerator) {
-  Collector collector(lesson, enumerator);
+std::vector<Split> find_splits(const Specification& spec, Enumerator& enumerator) {
+  Collector collector(spec, enumerator);
   for (const NodeId node : enumerator.simple_nodes()) collector.examine(node);
   collector.join_pairs();
   return collector.splits();

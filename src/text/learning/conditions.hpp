@@ -6,7 +6,7 @@
 
 namespace ostend::text {
 
-/// A condition that parts a lesson's examples.
+/// A condition that parts a specification's examples.
 struct Split {
   Condition condition;
   Bits bits;
@@ -14,10 +14,10 @@ struct Split {
 };
 
 /// What a clause costs beyond its steps, for how ill its kind of test suits its column.
-void charge_fit(const Clause& clause, const Lesson& lesson, Bill& bill);
+void charge_fit(const Clause& clause, const Specification& spec, Bill& bill);
 
 /// Tests on the cells and on their simplest parts: the shortest few for each way to part the
 /// examples, the shortest first.
-std::vector<Split> find_splits(const Lesson& lesson, Enumerator& enumerator);
+std::vector<Split> find_splits(const Specification& spec, Enumerator& enumerator);
 
 }  // namespace ostend::text

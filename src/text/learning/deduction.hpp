@@ -9,7 +9,7 @@
 
 namespace ostend::text {
 
-/// One for each of a lesson's examples.
+/// One for each of a specification's examples.
 using Values = std::span<const std::optional<Value>>;
 
 /// Steps are deduced from this many examples, and then tried on all.

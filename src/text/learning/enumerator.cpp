@@ -21,17 +21,17 @@ constexpr size_t most_simple_parts = 24;
 
 Proposer::Proposer(Enumerator& enumerator)
     : enumerator_(enumerator),
-      lesson_(enumerator.lesson_),
+      spec_(enumerator.spec_),
       graph_(enumerator.graph_),
       store_(enumerator.store_),
       catalogue_(enumerator.catalogue_) {}
 
-Enumerator::Enumerator(const Lesson& lesson)
-    : lesson_(lesson),
-      effort_(lesson.effort),
-      catalogue_(lesson),
-      store_(lesson, catalogue_),
-      graph_(lesson.goals.size()) {
+Enumerator::Enumerator(const Specification& spec)
+    : spec_(spec),
+      effort_(spec.effort),
+      catalogue_(spec),
+      store_(spec, catalogue_),
+      graph_(spec.goals.size()) {
   using enum Section;
   for (const Section section : {picks, rewrites, spreads, tests}) {
     define([this, section](NodeId node) {
@@ -54,7 +54,7 @@ NodeId Enumerator::add_source(Piece piece, Bits bits, const Ids& values) {
 void Enumerator::add_fetched(const Fetched& fetched, Bits column_bits) {
   Ids values;
   Interpreter interpreter;
-  for (const Goal& goal : lesson_.goals) {
+  for (const Goal& goal : spec_.goals) {
     interpreter.load(goal.inputs);
     Value value;
     const bool found = interpreter.evaluate(fetched.piece, value);
@@ -65,13 +65,13 @@ void Enumerator::add_fetched(const Fetched& fetched, Bits column_bits) {
 }
 
 void Enumerator::add_sources() {
-  const Bits column_bits = std::min(choice_bits(lesson_.columns()) / 2, a_cell);
+  const Bits column_bits = std::min(choice_bits(spec_.columns()) / 2, a_cell);
   const auto add = [&](std::vector<size_t> sources, Bits bits) {
     Ids values;
-    for (size_t example = 0; example < lesson_.goals.size(); ++example) {
+    for (size_t example = 0; example < spec_.goals.size(); ++example) {
       Ids cells;
       for (const size_t column : sources) {
-        cells.push_back(store_.text(example, lesson_.goals[example].inputs[column]));
+        cells.push_back(store_.text(example, spec_.goals[example].inputs[column]));
       }
       values.push_back(cells.size() == 1 ? cells[0] : store_.list(example, cells));
     }
@@ -82,9 +82,9 @@ void Enumerator::add_sources() {
   std::vector<size_t> copied;
   std::vector<size_t> numeric;
   std::vector<size_t> all;
-  for (size_t column = 0; column < lesson_.columns(); ++column) {
+  for (size_t column = 0; column < spec_.columns(); ++column) {
     const auto values = graph_.values(add({column}, column_bits));
-    if (lesson_.is_derived(column)) continue;
+    if (spec_.is_derived(column)) continue;
     all.push_back(column);
     const auto every = [&](auto test) {
       return std::ranges::all_of(values, [&](Id id) { return test(store_[id]); });
@@ -94,12 +94,12 @@ void Enumerator::add_sources() {
       numeric.push_back(column);
     }
   }
-  for (const Fetched& fetched : lesson_.fetched) add_fetched(fetched, column_bits);
+  for (const Fetched& fetched : spec_.fetched) add_fetched(fetched, column_bits);
   const auto filled = [&](const Goal& goal) {
     return std::ranges::count_if(copied,
                                  [&](size_t column) { return !goal.inputs[column].empty(); });
   };
-  const Goal& fullest = *std::ranges::max_element(lesson_.goals, {}, filled);
+  const Goal& fullest = *std::ranges::max_element(spec_.goals, {}, filled);
   if (filled(fullest) == std::ssize(copied)) {
     std::ranges::stable_sort(copied, {}, [&](size_t column) {
       return fullest.folded_output.find(folded(fullest.inputs[column]));
@@ -177,7 +177,7 @@ void Enumerator::extend_list(NodeId node, Section section) {
   Ids values(from.size());
   for (size_t index = 0; index < moves.size(); ++index) {
     if (moves[index].steps[0]->op->role == Role::spread) continue;
-    bool promising = section == Section::tests && lesson_.counts;
+    bool promising = section == Section::tests && spec_.counts;
     for (size_t example = 0; example < from.size(); ++example) {
       Ids& list = lists[example];
       list.clear();
@@ -243,7 +243,7 @@ bool Enumerator::worth_keeping(const Ids& values, Sort sort, bool must_fit) cons
     if (entry.text.empty()) return false;
     if (sort == Sort::text) return entry.near || (!must_fit && entry.promise != Promise::none);
     return sort != Sort::list ||
-           (store_.items(id).size() > 1 && (entry.held != 0 || entry.near || lesson_.computes));
+           (store_.items(id).size() > 1 && (entry.held != 0 || entry.near || spec_.computes));
   });
 }
 
@@ -271,12 +271,12 @@ void Enumerator::admit(NodeId node, const Operator* last) {
     admit_text(arrival);
   } else if (arrival.sort == Sort::list) {
     // The more items a list has, the less likely it is to look promising before it is worked on.
-    if (lesson_.is_long() && arrival.bits <= simple_piece) arrival.delay = 0;
+    if (spec_.is_long() && arrival.bits <= simple_piece) arrival.delay = 0;
     schedule(node, Section::picks, arrival.delay + 2);
     schedule(node, Section::rewrites, arrival.delay + 5);
-    schedule(node, Section::tests, lesson_.counts ? 2 : arrival.delay + 3);
+    schedule(node, Section::tests, spec_.counts ? 2 : arrival.delay + 3);
   } else {
-    arrival.delay += lesson_.computes ? -3 : 2;
+    arrival.delay += spec_.computes ? -3 : 2;
   }
   for (const std::unique_ptr<Proposer>& proposer : proposers_) proposer->meet(arrival);
 }
@@ -306,10 +306,10 @@ void Enumerator::admit_text(Arrival& arrival) {
   schedule(node, Section::rewrites, arrival.delay + 2);
   if (arrival.last != nullptr && arrival.last->is(property::commutes_with_picks)) return;
   schedule(node, Section::picks, arrival.delay);
-  schedule(node, Section::spreads, lesson_.counts ? 3 : arrival.delay + 4);
+  schedule(node, Section::spreads, spec_.counts ? 3 : arrival.delay + 4);
   const bool whole_cell = arrival.bits <= a_cell;
-  if (numeric || whole_cell || lesson_.counts) {
-    arrival.read_delay = whole_cell ? 0 : lesson_.computes ? 2 : arrival.delay + 6;
+  if (numeric || whole_cell || spec_.counts) {
+    arrival.read_delay = whole_cell ? 0 : spec_.computes ? 2 : arrival.delay + 6;
   }
 }
 
@@ -319,7 +319,7 @@ Bits Enumerator::remoteness(NodeId node) const {
   Bits total = 0;
   int telling = 0;
   for (size_t example = 0; example < values.size(); ++example) {
-    if (lesson_.goals[example].output.empty()) continue;
+    if (spec_.goals[example].output.empty()) continue;
     ++telling;
     const Store::Entry& entry = store_[values[example]];
     if (values[example] == failed) {

@@ -21,12 +21,12 @@ inline constexpr Bits simple_piece = 7;
 /// The most that a cell, or a list of cells, costs by itself.
 inline constexpr Bits a_cell = 3;
 
-/// Builds pieces bottom-up from the inputs, on all of a lesson's examples at once. Short pieces
-/// are extended first, and sooner if their values look to be on the way to the outputs. It knows
-/// no operator: each family's `Proposer` says which steps to try.
+/// Builds pieces bottom-up from the inputs, on all of a specification's examples at once. Short
+/// pieces are extended first, and sooner if their values look to be on the way to the outputs. It
+/// knows no operator: each family's `Proposer` says which steps to try.
 class Enumerator {
  public:
-  explicit Enumerator(const Lesson& lesson);
+  explicit Enumerator(const Specification& spec);
 
   /// Goes on until it has done that much work in all. False once there is nothing more to do, or
   /// no memory to do it in.
@@ -98,7 +98,7 @@ class Enumerator {
   void schedule(NodeId node, Section section, Bits delay) { schedule(node, Job(section), delay); }
   Bits remoteness(NodeId node) const;
 
-  const Lesson& lesson_;
+  const Specification& spec_;
   Effort& effort_;
   Catalogue catalogue_;
   Store store_;

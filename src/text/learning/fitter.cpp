@@ -77,22 +77,22 @@ Concatenation merged(const Concatenation& pieces) {
 
 }  // namespace
 
-Fitter::Fitter(const Lesson& lesson, Enumerator& enumerator, Ranker& ranker)
-    : lesson_(lesson),
+Fitter::Fitter(const Specification& spec, Enumerator& enumerator, Ranker& ranker)
+    : spec_(spec),
       enumerator_(enumerator),
       ranker_(ranker),
-      effort_(lesson.effort),
-      chosen_(search::find_search(lesson.effort.budget().options().word("search"))),
-      patience_(lesson.effort.budget().options().integer("text.patience")) {}
+      effort_(spec.effort),
+      chosen_(search::find_search(spec.effort.budget().options().word("search"))),
+      patience_(spec.effort.budget().options().integer("text.patience")) {}
 
 /// The longest output leads, as it tells the most about what is left to write.
 std::vector<const Goal*> Fitter::goals_of(Mask examples, std::vector<size_t>& order) const {
   each_in(examples, [&](size_t example) { order.push_back(example); });
   std::ranges::stable_sort(order, std::greater(),
-                           [&](size_t example) { return lesson_.goals[example].output.size(); });
+                           [&](size_t example) { return spec_.goals[example].output.size(); });
   std::vector<const Goal*> goals;
   goals.reserve(order.size());
-  for (const size_t example : order) goals.push_back(&lesson_.goals[example]);
+  for (const size_t example : order) goals.push_back(&spec_.goals[example]);
   return goals;
 }
 
@@ -162,9 +162,9 @@ std::vector<Fitter::Path> Fitter::search(ConcatenationTree& tree, unsigned count
 /// What is left when the search finds nothing: the output as a constant if there is just one, or no
 /// fit.
 std::optional<Fit> Fitter::spelled_out(Mask examples) {
-  const std::string output(lesson_.goals[std::countr_zero(examples)].output);
+  const std::string output(spec_.goals[std::countr_zero(examples)].output);
   bool same = true;
-  each_in(examples, [&](size_t example) { same &= lesson_.goals[example].output == output; });
+  each_in(examples, [&](size_t example) { same &= spec_.goals[example].output == output; });
   if (!same) {
     unfittable_.push_back(examples);
     return {};

@@ -18,10 +18,10 @@ struct Fit {
   std::vector<NodeId> nodes;
 };
 
-/// Finds the concatenations of invented pieces that fit some of a lesson's examples.
+/// Finds the concatenations of invented pieces that fit some of a specification's examples.
 class Fitter {
  public:
-  Fitter(const Lesson& lesson, Enumerator& enumerator, Ranker& ranker);
+  Fitter(const Specification& spec, Enumerator& enumerator, Ranker& ranker);
 
   /// The shortest, without regard to the rows. Null if none fits.
   const Fit* shortest(Mask examples);
@@ -45,7 +45,7 @@ class Fitter {
   void add_fits(const ConcatenationTree& tree, const Path& path, Scope scope,
                 std::vector<Fit>& fits);
 
-  const Lesson& lesson_;
+  const Specification& spec_;
   Enumerator& enumerator_;
   Ranker& ranker_;
   Effort& effort_;

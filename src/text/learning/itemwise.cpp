@@ -35,25 +35,25 @@ std::vector<string_view> items_of(string_view text, const Pattern& separator) {
 }
 
 /// Lists that always have the same length are left to concatenation.
-bool aligns(const Lesson& lesson, const Alignment& alignment) {
+bool aligns(const Specification& spec, const Alignment& alignment) {
   std::set<size_t> lengths;
-  for (const Goal& goal : lesson.goals) {
+  for (const Goal& goal : spec.goals) {
     const size_t length = alignment.to.count(goal.output);
-    lesson.effort.tick(1 + goal.output.size() / 32);
+    spec.effort.tick(1 + goal.output.size() / 32);
     if (length != alignment.from.count(goal.inputs[alignment.column])) return false;
     lengths.insert(length);
   }
   return lengths.size() > 1 || (*lengths.begin() > 1 && alignment.from != Pattern::literal(" "));
 }
 
-std::optional<Alignment> find_alignment(const Lesson& lesson) {
-  for (size_t column = 0; column < lesson.columns(); ++column) {
+std::optional<Alignment> find_alignment(const Specification& spec) {
+  for (size_t column = 0; column < spec.columns(); ++column) {
     for (const string_view from : separators) {
       const auto lacks = [&](const Goal& goal) { return goal.inputs[column].find(from) == npos; };
-      if (std::ranges::all_of(lesson.goals, lacks)) continue;
+      if (std::ranges::all_of(spec.goals, lacks)) continue;
       for (const string_view to : separators) {
         Alignment alignment{column, Pattern::literal(from), Pattern::literal(to)};
-        if (aligns(lesson, alignment)) return alignment;
+        if (aligns(spec, alignment)) return alignment;
       }
     }
   }
@@ -61,10 +61,10 @@ std::optional<Alignment> find_alignment(const Lesson& lesson) {
 }
 
 /// Takes the first items of all examples before the second of any, for the most variety.
-TextTask task_of_items(const Lesson& lesson, const Alignment& alignment) {
+TextTask task_of_items(const Specification& spec, const Alignment& alignment) {
   TextTask task{{std::string(item_name)}};
   for (size_t index = 0; index < most_items; ++index) {
-    for (const Goal& goal : lesson.goals) {
+    for (const Goal& goal : spec.goals) {
       const std::vector<string_view> inputs =
           items_of(goal.inputs[alignment.column], alignment.from);
       if (index >= inputs.size() || task.examples.size() == most_items) continue;
@@ -77,13 +77,13 @@ TextTask task_of_items(const Lesson& lesson, const Alignment& alignment) {
 
 }  // namespace
 
-std::vector<Candidate> learn_itemwise(const Lesson& lesson) {
-  const std::optional<Alignment> alignment = find_alignment(lesson);
+std::vector<Candidate> learn_itemwise(const Specification& spec) {
+  const std::optional<Alignment> alignment = find_alignment(spec);
   if (!alignment) return {};
-  const TextTask task = task_of_items(lesson, *alignment);
+  const TextTask task = task_of_items(spec, *alignment);
   Statistics statistics(1);
   std::uint64_t number = 0;
-  for (const Row& row : lesson.rows) {
+  for (const Row& row : spec.rows) {
     for (const string_view item : items_of(row[alignment->column], alignment->from)) {
       statistics.add(++number, {&item, 1});
     }
@@ -91,12 +91,12 @@ std::vector<Candidate> learn_itemwise(const Lesson& lesson) {
   std::vector<size_t> all(task.examples.size());
   std::iota(all.begin(), all.end(), 0);
   std::vector<Candidate> found;
-  learn_round(task, all, statistics, lesson.effort, Depth::items, found);
+  learn_round(task, all, statistics, spec.effort, Depth::items, found);
 
   std::erase_if(found,
                 [](const Candidate& inner) { return (inner.mistakes | inner.memorised) != 0; });
   for (Candidate& candidate : found) {
-    const Body body{std::make_shared<const Program>(std::move(candidate.program))};
+    const Body body{std::make_shared<const DecisionList>(std::move(candidate.program))};
     const Steps steps{on_text("split", alignment->from), on_text("each", body),
                       on_text("join", Text{alignment->to.atoms[0].literal})};
     candidate = {.program = {{{}, {{{alignment->column}, steps}}}},

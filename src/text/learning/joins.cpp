@@ -24,7 +24,7 @@ constexpr size_t most_spellings = 4;
 constexpr size_t most_values = 48;
 
 /// Ways to take a key from the column's cells.
-std::vector<Steps> simple_parts(const Lesson& lesson, size_t column) {
+std::vector<Steps> simple_parts(const Specification& spec, size_t column) {
   std::vector<Steps> parts;
   const auto take = [&](const Pattern& pattern) {
     for (const int n : {1, 2, 3, -1}) parts.push_back({on_text("take", Occurrence{n, pattern})});
@@ -36,7 +36,7 @@ std::vector<Steps> simple_parts(const Lesson& lesson, size_t column) {
   }
   take({{atom("letters"), atom("digits")}});
   std::set<string_view> signs;
-  for (const Goal& goal : lesson.goals) {
+  for (const Goal& goal : spec.goals) {
     for (const string_view token : tokens_of(goal.inputs[column].substr(0, longest_key))) {
       if (kind_at(token, 0) == kind::symbol && signs.size() < most_signs) signs.insert(token);
     }
@@ -75,10 +75,10 @@ struct Match {
 
 class Joiner {
  public:
-  Joiner(const TextTask& task, const Lesson& lesson) : task_(task), lesson_(lesson) {}
+  Joiner(const TextTask& task, const Specification& spec) : task_(task), spec_(spec) {}
 
   std::vector<Fetched> find() {
-    for (size_t column = 0; column < lesson_.columns(); ++column) try_key({{column}}, 0);
+    for (size_t column = 0; column < spec_.columns(); ++column) try_key({{column}}, 0);
     if (task_.references.size() > 1 && !explained()) try_chains();
     // Parts hit a table by chance far more often, and would have more of its columns indexed.
     if (!explained() || task_.references.size() > 1) try_parts();
@@ -91,7 +91,7 @@ class Joiner {
     size_t values = 0;
     for (const Match& match : matches_) {
       // Values that are only computed with are borne out by nothing, so their key has to be plain.
-      if (match.bits() > 0 && 2 * match.support() <= lesson_.goals.size() &&
+      if (match.bits() > 0 && 2 * match.support() <= spec_.goals.size() &&
           (matches_[0].support() > match.support() || matches_[0].bits() == 0)) {
         continue;
       }
@@ -105,7 +105,7 @@ class Joiner {
  private:
   bool explained() const {
     return std::ranges::any_of(
-        matches_, [&](const Match& match) { return match.support() == lesson_.goals.size(); });
+        matches_, [&](const Match& match) { return match.support() == spec_.goals.size(); });
   }
 
   /// What one table gives may be the key of another.
@@ -119,8 +119,8 @@ class Joiner {
   }
 
   void try_parts() {
-    for (size_t column = 0; column < lesson_.columns(); ++column) {
-      for (Steps& steps : simple_parts(lesson_, column)) {
+    for (size_t column = 0; column < spec_.columns(); ++column) {
+      for (Steps& steps : simple_parts(spec_, column)) {
         const Bits own = bits(steps);
         try_key({{column}, std::move(steps)}, own);
       }
@@ -129,13 +129,13 @@ class Joiner {
 
   void try_key(const Piece& key, Bits bits, const IndexedTable* other_than = nullptr) {
     std::vector<std::string> texts;
-    for (const Goal& goal : lesson_.goals) {
+    for (const Goal& goal : spec_.goals) {
       interpreter_.load(goal.inputs);
       Value value;
       const bool usable = interpreter_.evaluate(key, value) && value.text.size() <= longest_key;
       texts.emplace_back(usable ? value.text : "");
     }
-    lesson_.effort.tick(texts.size());
+    spec_.effort.tick(texts.size());
     for (const auto& reference : task_.references) {
       const std::shared_ptr<const IndexedTable> table = reference->table();
       for (size_t column = 0; table.get() != other_than && column < table->columns().size();
@@ -170,7 +170,7 @@ class Joiner {
   void count_shown(Match& match) const {
     match.shown.resize(match.table->columns().size());
     for (size_t example = 0; example < match.rows.size(); ++example) {
-      const Goal& goal = lesson_.goals[example];
+      const Goal& goal = spec_.goals[example];
       for (size_t column = 0; match.rows[example] && column < match.shown.size(); ++column) {
         const string_view value = match.table->cell(*match.rows[example], column);
         if (column == match.column || value.size() > longest_key) continue;
@@ -178,7 +178,7 @@ class Joiner {
             goal.output.size() > 2 && folded(value).find(goal.folded_output) != npos;
         match.shown[column] += holds_output || output_has(goal, value) ? 1 : 0;
       }
-      lesson_.effort.tick(match.shown.size());
+      spec_.effort.tick(match.shown.size());
     }
   }
 
@@ -211,24 +211,24 @@ class Joiner {
   }
 
   const TextTask& task_;
-  const Lesson& lesson_;
+  const Specification& spec_;
   Interpreter interpreter_;
   std::vector<Match> matches_;
 };
 
 }  // namespace
 
-void join_references(const TextTask& task, Lesson& lesson) {
+void join_references(const TextTask& task, Specification& spec) {
   if (task.references.empty()) return;
-  lesson.fetched = Joiner(task, lesson).find();
+  spec.fetched = Joiner(task, spec).find();
   std::set<Row> known;
-  for (const Fetched& one : lesson.fetched) {
+  for (const Fetched& one : spec.fetched) {
     if (!known.insert(one.values).second) continue;
-    for (size_t example = 0; example < lesson.goals.size(); ++example) {
-      lesson.goals[example].add_input(one.values[example]);
+    for (size_t example = 0; example < spec.goals.size(); ++example) {
+      spec.goals[example].add_input(one.values[example]);
     }
   }
-  for (Goal& goal : lesson.goals) goal.find_copies();
+  for (Goal& goal : spec.goals) goal.find_copies();
 }
 
 }  // namespace ostend::text

@@ -60,11 +60,11 @@ class Votes {
   }
 
   /// Adds the `count` best of those with a whole vote or more.
-  void elect(size_t count, const Lesson& lesson, std::vector<Pattern>& elected) const {
+  void elect(size_t count, const Specification& spec, std::vector<Pattern>& elected) const {
     std::vector<std::pair<float, const Pattern*>> ranked;
     for (const auto& [key, entry] : entries_) {
       if (entry.votes < 1) continue;
-      ranked.emplace_back(bits(entry.pattern) + rarity(entry.pattern, lesson) - 3 * entry.votes,
+      ranked.emplace_back(bits(entry.pattern) + rarity(entry.pattern, spec) - 3 * entry.votes,
                           &entry.pattern);
     }
     std::ranges::stable_sort(ranked, {}, [](const auto& entry) { return entry.first; });
@@ -183,35 +183,35 @@ class LandmarkFinder {
 
 }  // namespace
 
-Bits rarity(const Pattern& pattern, const Lesson& lesson) {
+Bits rarity(const Pattern& pattern, const Specification& spec) {
   if (pattern.atoms.size() != 1 || !has_kind(pattern.atoms[0].literal, kind::alphanumeric)) {
     return 0;
   }
   const std::string& word = pattern.atoms[0].literal;
   if (word == "0") return 0;
-  lesson.effort.tick(lesson.columns() * (lesson.goals.size() + lesson.rows.size()) / 8);
+  spec.effort.tick(spec.columns() * (spec.goals.size() + spec.rows.size()) / 8);
   const auto has = [&](const Row& row) {
     return std::ranges::any_of(row, [&](string_view cell) { return cell.find(word) != npos; });
   };
-  const auto examples = std::ranges::count_if(lesson.goals, has, &Goal::inputs);
-  const auto all = examples + std::ranges::count_if(lesson.rows, has);
+  const auto examples = std::ranges::count_if(spec.goals, has, &Goal::inputs);
+  const auto all = examples + std::ranges::count_if(spec.rows, has);
   if (all == 1) return literal_bits(word);
   const auto share =
-      static_cast<Bits>(all) / static_cast<Bits>(lesson.goals.size() + lesson.rows.size());
-  return (examples == 1 && lesson.goals.size() > 1 ? 2 : 0) - 3 * share;
+      static_cast<Bits>(all) / static_cast<Bits>(spec.goals.size() + spec.rows.size());
+  return (examples == 1 && spec.goals.size() > 1 ? 2 : 0) - 3 * share;
 }
 
-std::vector<Pattern> find_landmarks(const Lesson& lesson) {
+std::vector<Pattern> find_landmarks(const Specification& spec) {
   LandmarkFinder finder;
-  for (size_t index = 0; index < lesson.goals.size(); ++index) {
-    finder.survey(lesson.goals[index], index, lesson.effort);
+  for (size_t index = 0; index < spec.goals.size(); ++index) {
+    finder.survey(spec.goals[index], index, spec.effort);
   }
 
   std::vector<Pattern> patterns;
   for (const TokenClass& type : token_classes()) patterns.push_back({{{&type}}});
-  finder.literals.elect(most_literals, lesson, patterns);
-  finder.words.elect(most_words, lesson, patterns);
-  finder.sequences.elect(most_sequences, lesson, patterns);
+  finder.literals.elect(most_literals, spec, patterns);
+  finder.words.elect(most_words, spec, patterns);
+  finder.sequences.elect(most_sequences, spec, patterns);
   std::ranges::stable_sort(patterns, {}, [](const Pattern& pattern) { return bits(pattern); });
   return patterns;
 }

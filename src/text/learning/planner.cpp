@@ -56,15 +56,15 @@ bool spells_out(const Concatenation& pieces, std::string_view output) {
 
 }  // namespace
 
-Planner::Planner(const Lesson& lesson, Enumerator& enumerator,
+Planner::Planner(const Specification& spec, Enumerator& enumerator,
                  std::optional<std::vector<Split>>& splits)
-    : lesson_(lesson),
+    : spec_(spec),
       enumerator_(enumerator),
-      effort_(lesson.effort),
+      effort_(spec.effort),
       splits_(splits),
-      ranker_(lesson, enumerator.graph(),
-              static_cast<Bits>(lesson.effort.budget().options().number("text.margin"))),
-      fitter_(lesson, enumerator, ranker_) {}
+      ranker_(spec, enumerator.graph(),
+              static_cast<Bits>(spec.effort.budget().options().number("text.margin"))),
+      fitter_(spec, enumerator, ranker_) {}
 
 Bits Planner::bound() const {
   Bits best = unlimited;
@@ -83,16 +83,16 @@ std::vector<Candidate> Planner::candidates() const {
 void Planner::consider(Candidate candidate) {
   charge_mistakes(candidate);
   if (candidate.bits > bound()) return;
-  candidate.score = candidate.bits +
-                    ranker_.surprise(candidate.program, lesson_.all_goals() & ~candidate.mistakes);
+  candidate.score =
+      candidate.bits + ranker_.surprise(candidate.program, spec_.all_goals() & ~candidate.mistakes);
   candidates_.push_back(std::move(candidate));
 }
 
 Bill::Lines Planner::terms_of(const Candidate& candidate) {
   Bill::Lines lines;
   Bill bill(&lines);
-  const Program& program = candidate.program;
-  const Mask met = lesson_.all_goals() & ~candidate.mistakes;
+  const DecisionList& program = candidate.program;
+  const Mask met = spec_.all_goals() & ~candidate.mistakes;
   ranker_.charge_surprise(program, met, bill);
   memorising.charge(bill, program.size() > 1 ? std::popcount(candidate.memorised) : 0);
   pointless.charge(bill, columns_of(program).empty() && candidate.mistakes == 0);
@@ -101,15 +101,15 @@ Bill::Lines Planner::terms_of(const Candidate& candidate) {
     if (branch.condition) {
       for (const Clause& clause : branch.condition->clauses) {
         charge(clause.test.steps, bill);
-        charge_fit(clause, lesson_, bill);
+        charge_fit(clause, spec_, bill);
       }
     }
     falling_through.charge(bill, !branch.condition && &branch != &program.back());
     std::vector<const Goal*> goals;
     each_in(met, [&](size_t example) {
-      interpreter_.load(lesson_.goals[example].inputs);
+      interpreter_.load(spec_.goals[example].inputs);
       interpreter_.run(program);
-      if (&program[interpreter_.branch()] == &branch) goals.push_back(&lesson_.goals[example]);
+      if (&program[interpreter_.branch()] == &branch) goals.push_back(&spec_.goals[example]);
     });
     if (!goals.empty()) charge_pieces(branch.pieces, goals, bill);
   }
@@ -134,9 +134,9 @@ void Planner::charge_pieces(const Concatenation& pieces, std::span<const Goal* c
 
 /// Whether an example with another output differs only in cells that the program does not read. No
 /// branch for the cells that it reads can then mend it.
-bool Planner::is_ambiguous(const Program& program, const Goal& goal) const {
+bool Planner::is_ambiguous(const DecisionList& program, const Goal& goal) const {
   const std::vector<size_t> read = columns_of(program);
-  return std::ranges::any_of(lesson_.goals, [&](const Goal& other) {
+  return std::ranges::any_of(spec_.goals, [&](const Goal& other) {
     const auto same = [&](size_t column) { return other.inputs[column] == goal.inputs[column]; };
     return other.output != goal.output && other.inputs != goal.inputs &&
            std::ranges::all_of(read, same);
@@ -144,8 +144,8 @@ bool Planner::is_ambiguous(const Program& program, const Goal& goal) const {
 }
 
 void Planner::charge_mistakes(Candidate& candidate) {
-  for (size_t example = 0; example < lesson_.goals.size(); ++example) {
-    const Goal& goal = lesson_.goals[example];
+  for (size_t example = 0; example < spec_.goals.size(); ++example) {
+    const Goal& goal = spec_.goals[example];
     interpreter_.load(goal.inputs);
     const std::optional<std::string_view> result = interpreter_.run(candidate.program);
     if (result == goal.output) continue;
@@ -154,22 +154,22 @@ void Planner::charge_mistakes(Candidate& candidate) {
     const Bits bits =
         !result && is_unlisted(candidate.program, interpreter_.notes)
             ? unlisted_key + literal_bits(goal.output)
-            : mistake_bits(goal.output, goal.trusted ? std::nullopt : result, lesson_.goals.size());
+            : mistake_bits(goal.output, goal.trusted ? std::nullopt : result, spec_.goals.size());
     const Bits total = bits + (goal.trusted && is_ambiguous(candidate.program, goal) ? bits : 0);
     candidate.bits += total;
     candidate.mistake_bits += total;
   }
-  effort_.spend(lesson_.goals.size() * candidate.program.size());
+  effort_.spend(spec_.goals.size() * candidate.program.size());
 }
 
-Mask Planner::fitted_by(const Program& program) {
+Mask Planner::fitted_by(const DecisionList& program) {
   Candidate candidate{program};
   charge_mistakes(candidate);
-  return lesson_.all_goals() & ~candidate.mistakes;
+  return spec_.all_goals() & ~candidate.mistakes;
 }
 
 void Planner::try_concatenations() {
-  for (const Fit& fit : fitter_.ranked({lesson_.all_goals(), lesson_.all_rows()})) {
+  for (const Fit& fit : fitter_.ranked({spec_.all_goals(), spec_.all_rows()})) {
     // Nobody asks for a rule to write the same in every row.
     const bool constant = std::ranges::all_of(fit.pieces, &Piece::is_constant);
     const Bits extra = constant ? Bits(pointless) : 0;
@@ -178,36 +178,36 @@ void Planner::try_concatenations() {
 }
 
 void Planner::try_the_rest() {
-  const auto as_first = [&](const Goal& goal) { return goal.output == lesson_.goals[0].output; };
-  if (std::ranges::all_of(lesson_.goals, as_first)) return;
+  const auto as_first = [&](const Goal& goal) { return goal.output == spec_.goals[0].output; };
+  if (std::ranges::all_of(spec_.goals, as_first)) return;
   try_mistakes();
   const Mask slips = slips_of(candidates());
-  try_branches(lesson_.all_goals());
-  if (lesson_.goals.size() < 5) return;
+  try_branches(spec_.all_goals());
+  if (spec_.goals.size() < 5) return;
 
   // Beside real branches, a mistake shows as a slip from the commonest one, or as an example with
   // a branch of its own.
   const std::vector<Candidate> best = candidates();
   if (slips != 0 && !best.empty() && best[0].mistakes != slips) {
-    try_branches(lesson_.all_goals() & ~slips);
+    try_branches(spec_.all_goals() & ~slips);
   }
   if (best.empty() || best[0].program.size() < 3) return;
   std::vector<Mask> taken(best[0].program.size() + 1);
-  for (size_t example = 0; example < lesson_.goals.size(); ++example) {
-    interpreter_.load(lesson_.goals[example].inputs);
+  for (size_t example = 0; example < spec_.goals.size(); ++example) {
+    interpreter_.load(spec_.goals[example].inputs);
     interpreter_.run(best[0].program);
     taken[interpreter_.branch()] |= only(example);
   }
   std::erase_if(taken, [](Mask examples) { return !std::has_single_bit(examples); });
   taken.resize(std::min<size_t>(taken.size(), 2));
-  for (const Mask examples : taken) try_branches(lesson_.all_goals() & ~examples);
+  for (const Mask examples : taken) try_branches(spec_.all_goals() & ~examples);
 }
 
 /// The examples that the best candidate misses by no more than a slip of the fingers.
 Mask Planner::slips_of(const std::vector<Candidate>& candidates) {
   Mask slips = 0;
   each_in(candidates.empty() ? 0 : candidates[0].mistakes, [&](size_t example) {
-    const Goal& goal = lesson_.goals[example];
+    const Goal& goal = spec_.goals[example];
     interpreter_.load(goal.inputs);
     const std::optional<std::string_view> result = interpreter_.run(candidates[0].program);
     if (!goal.trusted && result && slip(goal.output, *result)) slips |= only(example);
@@ -217,8 +217,8 @@ Mask Planner::slips_of(const std::vector<Candidate>& candidates) {
 
 /// Fits a few examples, and takes those that then do not fit for mistakes.
 void Planner::try_mistakes() {
-  const size_t count = lesson_.goals.size();
-  const Mask all = lesson_.all_goals();
+  const size_t count = spec_.goals.size();
+  const Mask all = spec_.all_goals();
   if (mistake_bits("", "", count) > bound()) return;
   std::set<Mask> fitted;
   for (size_t first = 0; first < std::min<size_t>(count, 8); ++first) {
@@ -245,19 +245,19 @@ void Planner::try_mistakes() {
 
 void Planner::try_branches(Mask examples) {
   if (bound() < 2 * a_branch + least_condition + ranker_.margin()) return;
-  if (!splits_) splits_ = find_splits(lesson_, enumerator_);
+  if (!splits_) splits_ = find_splits(spec_, enumerator_);
   work_limit_ = effort_.work() + std::max(least_work, enumerator_.work() / 2);
-  const Bits omitted = std::popcount(lesson_.all_goals() & ~examples) * mistake_bits("", "", 1);
+  const Bits omitted = std::popcount(spec_.all_goals() & ~examples) * mistake_bits("", "", 1);
   for (const Plan& plan : plans(examples, bound() - omitted, most_branches)) {
     if (plan.groups.size() > 1 && plan.bits + omitted <= bound()) realise(plan);
   }
 }
 
 bool Planner::fails_on(const Concatenation& pieces, Mask examples) {
-  const Program program{{{}, pieces}};
+  const DecisionList program{{{}, pieces}};
   bool fails = true;
   each_in(examples, [&](size_t example) {
-    interpreter_.load(lesson_.goals[example].inputs);
+    interpreter_.load(spec_.goals[example].inputs);
     fails = fails && !interpreter_.run(program);
   });
   return fails;
@@ -328,7 +328,7 @@ std::vector<Planner::Arm> Planner::arms_of(const Plan& plan,
                                            const std::vector<const Split*>& chosen) {
   Mask examples = 0;
   for (const Mask group : plan.groups) examples |= group;
-  Mask rows = lesson_.all_rows();
+  Mask rows = spec_.all_rows();
   std::vector<Arm> arms;
   std::vector<Mask> reached;
   for (const Mask group : plan.groups) {
@@ -346,7 +346,7 @@ std::vector<Planner::Arm> Planner::arms_of(const Plan& plan,
 
     Mask taken = 0;
     each_in(rows, [&](size_t row) {
-      interpreter_.load(lesson_.rows[row]);
+      interpreter_.load(spec_.rows[row]);
       const Split* split = arm.splits[0];
       const bool takes = split != nullptr ? interpreter_.holds(split->condition)
                                           : group == examples || interpreter_.run({{{}, shortest}});
@@ -385,7 +385,7 @@ Candidate Planner::assemble(const std::vector<Arm>& arms, size_t arm, size_t spl
     }
     const Mask examples = arms[i].examples;
     if (std::has_single_bit(examples) &&
-        spells_out(used.pieces, lesson_.goals[std::countr_zero(examples)].output)) {
+        spells_out(used.pieces, spec_.goals[std::countr_zero(examples)].output)) {
       candidate.memorised |= examples;
       if (arms.size() > 1) candidate.bits += memorising;
     }

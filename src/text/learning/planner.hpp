@@ -10,12 +10,14 @@
 
 namespace ostend::text {
 
-/// Accounts for a lesson's examples with the pieces invented so far: by one concatenation, by
-/// several under conditions, or by taking some examples for mistakes. The score decides.
+/// Accounts for a specification's examples with the pieces invented so far: by one concatenation,
+/// by several under conditions, or by taking some examples for mistakes. The score decides.
 class Planner {
  public:
-  /// `splits` is filled when it is first needed, and can serve the next planner of the lesson.
-  Planner(const Lesson& lesson, Enumerator& enumerator, std::optional<std::vector<Split>>& splits);
+  /// `splits` is filled when it is first needed, and can serve the next planner of the
+  /// specification.
+  Planner(const Specification& spec, Enumerator& enumerator,
+          std::optional<std::vector<Split>>& splits);
 
   /// Adds the accounts without branches or mistakes.
   void try_concatenations();
@@ -58,13 +60,13 @@ class Planner {
   void realise(const Plan& plan);
   void try_branches(Mask examples);
   void try_mistakes();
-  Mask fitted_by(const Program& program);
+  Mask fitted_by(const DecisionList& program);
   Mask slips_of(const std::vector<Candidate>& candidates);
-  bool is_ambiguous(const Program& program, const Goal& goal) const;
+  bool is_ambiguous(const DecisionList& program, const Goal& goal) const;
   void charge_mistakes(Candidate& candidate);
   void charge_pieces(const Concatenation& pieces, std::span<const Goal* const> goals, Bill& bill);
 
-  const Lesson& lesson_;
+  const Specification& spec_;
   Enumerator& enumerator_;
   Effort& effort_;
   std::optional<std::vector<Split>>& splits_;

@@ -43,8 +43,8 @@ struct Subject {
   std::function<void(const Steps& steps, Bits discount)> attempt;
 };
 
-/// A family's part in learning from one lesson. Its constructor stocks the enumerator's catalogue,
-/// and defines the jobs that it will schedule.
+/// A family's part in learning from one specification. Its constructor stocks the enumerator's
+/// catalogue, and defines the jobs that it will schedule.
 class Proposer {
  public:
   explicit Proposer(Enumerator& enumerator);
@@ -60,7 +60,7 @@ class Proposer {
 
  protected:
   Enumerator& enumerator_;
-  const Lesson& lesson_;
+  const Specification& spec_;
   const Graph& graph_;
   const Store& store_;
   Catalogue& catalogue_;

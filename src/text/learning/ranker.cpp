@@ -34,13 +34,13 @@ void charge_tearing(const Piece& piece, const Trace& trace, Bill& bill) {
 }
 
 /// The first column that the program reads, if any.
-size_t first_column(const Program& program) {
+size_t first_column(const DecisionList& program) {
   const std::vector<size_t> columns = columns_of(program);
   return columns.empty() ? 0 : columns[0];
 }
 
 /// Whether the program's first test is of a number, a date, or certain words.
-bool tests_meaning(const Program& program) {
+bool tests_meaning(const DecisionList& program) {
   if (!program[0].condition) return false;
   const Steps& steps = program[0].condition->clauses[0].test.steps;
   return !steps.empty() && !has_role(steps, Role::pick) &&
@@ -50,8 +50,8 @@ bool tests_meaning(const Program& program) {
 
 }  // namespace
 
-Ranker::Ranker(const Lesson& lesson, Graph& graph, Bits margin)
-    : lesson_(lesson), graph_(graph), effort_(lesson.effort), margin_(margin) {}
+Ranker::Ranker(const Specification& spec, Graph& graph, Bits margin)
+    : spec_(spec), graph_(graph), effort_(spec.effort), margin_(margin) {}
 
 const std::vector<Ranker::Ranked>* Ranker::known(NodeId node, Scope scope) const {
   const auto found = ranked_.find({node, scope});
@@ -89,7 +89,7 @@ std::string_view Ranker::content(size_t column) {
   const auto [known, fresh] = contents_.try_emplace(column);
   if (fresh) {
     const auto size = [&](const Goal& goal) { return goal.inputs[column].size(); };
-    known->second = content_of(std::ranges::max_element(lesson_.goals, {}, size)->inputs[column]);
+    known->second = content_of(std::ranges::max_element(spec_.goals, {}, size)->inputs[column]);
   }
   return known->second;
 }
@@ -101,7 +101,7 @@ void Ranker::charge_misfit(const Piece& piece, Scope scope, Surprise& surprise, 
   bool contradicted = false;
   std::set<std::string> results;
   each_in(scope.examples, [&](size_t example) {
-    interpreter_.load(lesson_.goals[example].inputs);
+    interpreter_.load(spec_.goals[example].inputs);
     if (const std::optional<Trace> trace = interpreter_.trace(piece)) {
       surprise.add_example(*trace);
       results.emplace(trace->value);
@@ -120,14 +120,14 @@ void Ranker::charge_misfit(const Piece& piece, Scope scope, Surprise& surprise, 
   const auto makes_text = [](const StepPtr& step) {
     return step->op->role == Role::compute || step->op->is(property::edits_matches);
   };
-  if (results.size() == 1 && lesson_.labels) {
+  if (results.size() == 1 && spec_.labels) {
     if (std::ranges::any_of(piece.steps, makes_text)) {
       bill.add({"piece", "makes a label"}, 10);
-    } else if (!piece.steps.empty() && lesson_.profiles[column].categories > 0) {
+    } else if (!piece.steps.empty() && spec_.profiles[column].categories > 0) {
       bill.add({"piece", "makes a label of a category"}, 6);
     }
   }
-  const Statistics& rows = lesson_.statistics;
+  const Statistics& rows = spec_.statistics;
   for (const StepPtr& step : piece.steps) {
     const std::optional<Convention> convention = convention_of(*step);
     contradicted |= convention && rows.witness(column, *convention) == no_row &&
@@ -135,7 +135,7 @@ void Ranker::charge_misfit(const Piece& piece, Scope scope, Surprise& surprise, 
   }
   if (contradicted) bill.add({"piece", "goes against its column's convention"}, 8);
   for (const size_t read : columns_of({{{}, {piece}}})) {
-    if (lesson_.is_derived(read)) bill.add({"piece", "reads earlier rows"}, 3);
+    if (spec_.is_derived(read)) bill.add({"piece", "reads earlier rows"}, 3);
   }
   if (piece.columns.size() > 1 && has_role(piece.steps, Role::pick)) {
     bill.add({"piece", "picks alike from several columns"}, 6);
@@ -149,11 +149,11 @@ size_t Ranker::weigh(const Piece& piece, Scope scope, Bits limit, Bill& bill) {
   size_t work = std::popcount(scope.examples);
   each_in(scope.rows, [&](size_t row) {
     if (bill.total() + surprise.bits() > limit) return;
-    interpreter_.load(lesson_.rows[row]);
+    interpreter_.load(spec_.rows[row]);
     const std::optional<Trace> trace = interpreter_.trace(piece);
     surprise.add_row(trace);
     results = 31 * results + (trace ? std::hash<std::string_view>()(trace->value) : 0);
-    effort_.tick(lesson_.rows[row][piece.columns[0]].size() / 32);
+    effort_.tick(spec_.rows[row][piece.columns[0]].size() / 32);
     ++work;
   });
   effort_.spend(work);
@@ -161,13 +161,13 @@ size_t Ranker::weigh(const Piece& piece, Scope scope, Bits limit, Bill& bill) {
   return results;
 }
 
-Bits Ranker::surprise(const Program& program, Mask examples) {
+Bits Ranker::surprise(const DecisionList& program, Mask examples) {
   Bill bill;
   charge_surprise(program, examples, bill);
   return bill.total();
 }
 
-void Ranker::charge_surprise(const Program& program, Mask examples, Bill& bill) {
+void Ranker::charge_surprise(const DecisionList& program, Mask examples, Bill& bill) {
   std::vector<Mask> taught(program.size());
   std::vector<Mask> used(program.size());
   const auto route = [&](Cells cells, size_t index, std::vector<Mask>& masks) {
@@ -176,12 +176,12 @@ void Ranker::charge_surprise(const Program& program, Mask examples, Bill& bill) 
     masks[std::min(interpreter_.branch(), program.size() - 1)] |= only(index);
     effort_.spend(program.size());
   };
-  each_in(examples, [&](size_t example) { route(lesson_.goals[example].inputs, example, taught); });
-  each_in(lesson_.all_rows(), [&](size_t row) { route(lesson_.rows[row], row, used); });
+  each_in(examples, [&](size_t example) { route(spec_.goals[example].inputs, example, taught); });
+  each_in(spec_.all_rows(), [&](size_t row) { route(spec_.rows[row], row, used); });
 
   // Among many columns, some test of one or another parts any few examples. Those that a rule
   // reads for nothing else have the rest of their choice to pay, and one after the first more.
-  Program untested = program;
+  DecisionList untested = program;
   for (Branch& branch : untested) branch.condition.reset();
   std::vector<size_t> read = columns_of(untested);
   bool first = true;
@@ -195,7 +195,7 @@ void Ranker::charge_surprise(const Program& program, Mask examples, Bill& bill) 
       }
       if (read.size() == known) continue;
       bill.add({"test on", "a column of its own"}, 0.5,
-               choice_bits(lesson_.columns()) * static_cast<float>(read.size() - known));
+               choice_bits(spec_.columns()) * static_cast<float>(read.size() - known));
       if (!std::exchange(first, false)) bill.add({"test on", "yet another column"}, 2);
     }
   }
@@ -207,7 +207,7 @@ void Ranker::charge_surprise(const Program& program, Mask examples, Bill& bill) 
       if (!piece.is_constant()) weigh(piece, scope, unlimited, bill);
     }
     for (const size_t column : columns_of({{branch.condition}})) {
-      if (lesson_.is_derived(column)) bill.add({"piece", "reads earlier rows"}, 3);
+      if (spec_.is_derived(column)) bill.add({"piece", "reads earlier rows"}, 3);
     }
     // A constant never surprises, so it answers for the cell that it stands for.
     if (branch.pieces.size() == 1 && branch.pieces[0].is_constant()) {

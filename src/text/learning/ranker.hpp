@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "text/learning/graph.hpp"
-#include "text/learning/lesson.hpp"
+#include "text/learning/specification.hpp"
 #include "text/learning/surprise.hpp"
 
 namespace ostend::text {
@@ -28,7 +28,7 @@ class Ranker {
     Bits score;
   };
 
-  Ranker(const Lesson& lesson, Graph& graph, Bits margin);
+  Ranker(const Specification& spec, Graph& graph, Bits margin);
 
   Bits margin() const { return margin_; }
 
@@ -39,8 +39,8 @@ class Ranker {
   const std::vector<Ranked>* known(NodeId node, Scope scope) const;
 
   /// The second part of a program's score, by the examples in the mask.
-  void charge_surprise(const Program& program, Mask examples, Bill& bill);
-  Bits surprise(const Program& program, Mask examples);
+  void charge_surprise(const DecisionList& program, Mask examples, Bill& bill);
+  Bits surprise(const DecisionList& program, Mask examples);
 
  private:
   /// Adds what the piece costs on this table, and gives a hash of its results on the rows. Stops
@@ -49,7 +49,7 @@ class Ranker {
   void charge_misfit(const Piece& piece, Scope scope, Surprise& surprise, Bill& bill);
   std::string_view content(std::size_t column);
 
-  const Lesson& lesson_;
+  const Specification& spec_;
   Graph& graph_;
   Effort& effort_;
   Bits margin_;

@@ -17,23 +17,23 @@ constexpr double growth = 4;
 /// A concatenation as short as this is not bettered by a rule for each item of a list.
 constexpr Bits convincing = 24;
 
-Lesson lesson_of(const TextTask& task, std::span<const std::size_t> chosen,
-                 const Statistics& statistics, Effort& effort) {
-  Lesson lesson{.names = task.columns, .statistics = statistics, .effort = effort};
+Specification spec_of(const TextTask& task, std::span<const std::size_t> chosen,
+                      const Statistics& statistics, Effort& effort) {
+  Specification spec{.names = task.columns, .statistics = statistics, .effort = effort};
   for (const std::size_t index : chosen) {
-    const Goal& goal = lesson.goals.emplace_back(task.examples[index]);
+    const Goal& goal = spec.goals.emplace_back(task.examples[index]);
     effort.tick(goal.inputs.size() + goal.output.size());
   }
   for (const Statistics::Row* row : statistics.sample()) {
-    if (lesson.rows.size() == ranking_rows) break;
+    if (spec.rows.size() == ranking_rows) break;
     // A row without inputs says nothing about any rule.
     if (!std::ranges::all_of(row->cells, is_blank)) {
-      lesson.rows.emplace_back(row->cells.begin(), row->cells.end());
+      spec.rows.emplace_back(row->cells.begin(), row->cells.end());
     }
   }
-  join_references(task, lesson);
-  lesson.take_stock();
-  return lesson;
+  join_references(task, spec);
+  spec.take_stock();
+  return spec;
 }
 
 /// The work, for each example, that it is worth spending in the hope of a better account. A long
@@ -64,12 +64,12 @@ double work_warranted(const Candidate& best, std::size_t examples) {
 void learn_round(const TextTask& task, std::span<const std::size_t> chosen,
                  const Statistics& statistics, Effort& effort, Depth depth,
                  std::vector<Candidate>& best) {
-  const Lesson lesson = lesson_of(task, chosen, statistics, effort);
+  const Specification spec = spec_of(task, chosen, statistics, effort);
   // Every step takes more work on long cells, and a simple rule should still be found there.
   const double most_work = effort.budget().options().number("text.effort") *
-                           (lesson.is_long() ? 3 : 1) / (depth == Depth::items ? 3 : 1);
-  const double examples = 1.0 + static_cast<double>(lesson.goals.size());
-  Enumerator enumerator(lesson);
+                           (spec.is_long() ? 3 : 1) / (depth == Depth::items ? 3 : 1);
+  const double examples = 1.0 + static_cast<double>(spec.goals.size());
+  Enumerator enumerator(spec);
   std::optional<std::vector<Split>> splits;
   std::optional<std::vector<Candidate>> itemwise;
   Bits lowest = search::infinite;
@@ -78,7 +78,7 @@ void learn_round(const TextTask& task, std::span<const std::size_t> chosen,
     const bool more =
         enumerator.grow(static_cast<std::uint64_t>(std::min(work * examples, most_work))) &&
         work * examples < most_work;
-    Planner planner(lesson, enumerator, splits);
+    Planner planner(spec, enumerator, splits);
     // More pieces bring more rivals, but can also lead a search that is not exact astray.
     const auto keep_best = [&] {
       std::vector<Candidate> found = planner.candidates();
@@ -92,7 +92,7 @@ void learn_round(const TextTask& task, std::span<const std::size_t> chosen,
     keep_best();
     const bool wanting = planner.candidates().empty() || best[0].score > convincing;
     if (!itemwise && depth == Depth::cells && wanting && work > first_work) {
-      itemwise = learn_itemwise(lesson);
+      itemwise = learn_itemwise(spec);
     }
     for (const Candidate& candidate : itemwise.value_or(std::vector<Candidate>())) {
       planner.consider(candidate);
@@ -115,8 +115,8 @@ void learn_round(const TextTask& task, std::span<const std::size_t> chosen,
 
 std::optional<Candidate> learn_lookup(const TextTask& task, std::span<const std::size_t> chosen,
                                       const Statistics& statistics, Effort& effort) {
-  const Lesson lesson = lesson_of(task, chosen, statistics, effort);
-  Enumerator enumerator(lesson);
+  const Specification spec = spec_of(task, chosen, statistics, effort);
+  Enumerator enumerator(spec);
   enumerator.grow(static_cast<std::uint64_t>(first_work));
   for (const auto& proposer : enumerator.proposers()) {
     for (Candidate& whole : proposer->propose_rules(task, search::infinite)) {

@@ -37,8 +37,8 @@ size_t find_segment(string_view text, string_view segment) {
 
 }  // namespace
 
-Store::Store(const Lesson& lesson, const Catalogue& catalogue)
-    : lesson_(lesson), catalogue_(catalogue), effort_(lesson.effort), ids_(lesson.goals.size()) {}
+Store::Store(const Specification& spec, const Catalogue& catalogue)
+    : spec_(spec), catalogue_(catalogue), effort_(spec.effort), ids_(spec.goals.size()) {}
 
 Id Store::text(size_t example, string_view text) { return enter(example, Sort::text, text, false); }
 
@@ -69,7 +69,7 @@ Id Store::enter(size_t example, Sort sort, string_view bytes, bool lasting) {
 }
 
 void Store::judge_text(Entry& entry) const {
-  const Goal& goal = lesson_.goals[entry.example];
+  const Goal& goal = spec_.goals[entry.example];
   const std::string plain = folded(entry.text);
   entry.near = goal.folded_output.find(plain) != npos;
   entry.fits = entry.near && goal.output.find(entry.text) != npos;
@@ -101,10 +101,10 @@ Store::Entry Store::judge_list(size_t example, std::span<const Id> items) const 
     list.held |= entries_[id].held;
     close += entries_[id].promise == Promise::close ? 1 : 0;
   }
-  const size_t segments = lesson_.goals[example].segments.size();
+  const size_t segments = spec_.goals[example].segments.size();
   if (segments > 0 && list.held == first_few(segments)) {
     list.promise = close == items.size() || close >= segments ? Promise::close : Promise::holds;
-  } else if (list.near && size > items.size() && 2 * size > lesson_.goals[example].output.size()) {
+  } else if (list.near && size > items.size() && 2 * size > spec_.goals[example].output.size()) {
     list.promise = Promise::holds;
   }
   return list;
@@ -181,7 +181,7 @@ Id Store::apply(Id id, const Steps& steps) {
   if (id == failed) return failed;
   const size_t example = entries_[id].example;
   effort_.spend(1 + entries_[id].text.size() / 32);
-  interpreter_.load(lesson_.goals[example].inputs);
+  interpreter_.load(spec_.goals[example].inputs);
   Value result = value(id);
   if (entries_[id].sort == Sort::list) {
     for (const Id item : items(id)) interpreter_.add_item(entries_[item].text);

@@ -12,7 +12,7 @@
 
 #include "text/language/interpreter.hpp"
 #include "text/learning/catalogue.hpp"
-#include "text/learning/lesson.hpp"
+#include "text/learning/specification.hpp"
 
 namespace ostend::text {
 
@@ -50,7 +50,7 @@ class Store {
     std::array<const Id*, 4> results{};
   };
 
-  Store(const Lesson& lesson, const Catalogue& catalogue);
+  Store(const Specification& spec, const Catalogue& catalogue);
 
   const Entry& operator[](Id id) const { return entries_[id]; }
 
@@ -76,7 +76,7 @@ class Store {
   void judge_text(Entry& entry) const;
   Id spread(Id id, const Step& step);
 
-  const Lesson& lesson_;
+  const Specification& spec_;
   const Catalogue& catalogue_;
   Effort& effort_;
   Interpreter interpreter_;

@@ -24,11 +24,11 @@ bool output_has(const Goal& goal, std::string_view text) {
   return false;
 }
 
-bool is_supported(const Lesson& lesson, const Steps& steps, Values values) {
-  lesson.effort.tick(values.size());
-  return most_examples(lesson, [&](std::size_t example) {
+bool is_supported(const Specification& spec, const Steps& steps, Values values) {
+  spec.effort.tick(values.size());
+  return most_examples(spec, [&](std::size_t example) {
     const std::optional<std::string> text = text_after(steps, values[example]);
-    return text && output_has(lesson.goals[example], *text);
+    return text && output_has(spec.goals[example], *text);
   });
 }
 

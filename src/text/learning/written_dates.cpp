@@ -19,11 +19,11 @@ constexpr size_t most_layouts = 300;
 /// Finds the layouts in which one example's output may show its moment.
 class Speller {
  public:
-  Speller(const Lesson& lesson, Values moments, size_t seed, const Language& language)
-      : lesson_(lesson),
+  Speller(const Specification& spec, Values moments, size_t seed, const Language& language)
+      : spec_(spec),
         moments_(moments),
         language_(language),
-        output_(lesson.goals[seed].output.substr(0, longest_dated_output)) {
+        output_(spec.goals[seed].output.substr(0, longest_dated_output)) {
     const std::optional<Calendar> calendar =
         Calendar::of({moments[seed]->number, moments[seed]->known});
     const bool elapsed = calendar && calendar->year == 1970;
@@ -88,7 +88,7 @@ class Speller {
 
   /// Tries each field at `at`, after the literal text from `from`.
   void extend(const Partial& partial, size_t from, size_t at, Beams& beams) const {
-    lesson_.effort.tick(8);
+    spec_.effort.tick(8);
     for (const Spelling& spelling : spellings_) {
       const unsigned aspect = 1U << static_cast<int>(spelling.field->aspect);
       const size_t end = partial.aspects & aspect ? npos : match(spelling, at);
@@ -120,13 +120,13 @@ class Speller {
   }
 
   Mask agreeing(const Layout& layout) const {
-    lesson_.effort.tick(2 * moments_.size());
+    spec_.effort.tick(2 * moments_.size());
     Mask examples = 0;
     for (size_t example = 0; example < moments_.size(); ++example) {
       const std::optional<Value>& value = moments_[example];
       string text;
       if (value && layout.write({value->number, value->known}, language_, text) &&
-          lesson_.goals[example].folded_output.find(folded(text)) != npos) {
+          spec_.goals[example].folded_output.find(folded(text)) != npos) {
         examples |= only(example);
       }
     }
@@ -143,7 +143,7 @@ class Speller {
     beam.resize(beam_width);
   }
 
-  const Lesson& lesson_;
+  const Specification& spec_;
   Values moments_;
   const Language& language_;
   string_view output_;
@@ -152,14 +152,14 @@ class Speller {
 
 }  // namespace
 
-std::vector<Layout> written_layouts(const Lesson& lesson, Values moments,
+std::vector<Layout> written_layouts(const Specification& spec, Values moments,
                                     const Language& language) {
   std::map<string, Layout> found;
   Mask covered = 0;
   for (size_t seed = 0, seeds = 0; seed < moments.size() && seeds < most_seeds; ++seed) {
     if (!moments[seed] || (covered & only(seed)) != 0) continue;
     ++seeds;
-    covered |= Speller(lesson, moments, seed, language).spell(found);
+    covered |= Speller(spec, moments, seed, language).spell(found);
   }
   std::vector<Layout> layouts;
   layouts.reserve(found.size());
@@ -167,7 +167,7 @@ std::vector<Layout> written_layouts(const Lesson& lesson, Values moments,
   return layouts;
 }
 
-std::vector<const Language*> languages_of(const Lesson& lesson) {
+std::vector<const Language*> languages_of(const Specification& spec) {
   std::set<string> words;
   const auto note_words = [&](string_view text) {
     if (text.size() > longest_dated_output) return;
@@ -175,11 +175,11 @@ std::vector<const Language*> languages_of(const Lesson& lesson) {
       if (token.size() >= 2 && (kind_at(token, 0) & kind::letter)) words.insert(folded(token));
     }
   };
-  for (const Goal& goal : lesson.goals) {
+  for (const Goal& goal : spec.goals) {
     note_words(goal.output);
     std::ranges::for_each(goal.inputs, note_words);
   }
-  for (const Row& row : lesson.rows) std::ranges::for_each(row, note_words);
+  for (const Row& row : spec.rows) std::ranges::for_each(row, note_words);
   std::erase_if(words, [](const string& word) { return english().month(word) != 0; });
   if (words.empty()) return {};
 

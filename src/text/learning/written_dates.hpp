@@ -1,10 +1,10 @@
-// The dates and times in a lesson's outputs, and the layouts in which they are written.
+// The dates and times in a specification's outputs, and the layouts in which they are written.
 #pragma once
 
 #include <vector>
 
 #include "text/learning/deduction.hpp"
-#include "text/learning/lesson.hpp"
+#include "text/learning/specification.hpp"
 
 namespace ostend::text {
 
@@ -12,9 +12,11 @@ namespace ostend::text {
 inline constexpr std::size_t longest_dated_output = 120;
 
 /// The layouts in which some of the outputs show their moments.
-std::vector<Layout> written_layouts(const Lesson& lesson, Values moments, const Language& language);
+std::vector<Layout> written_layouts(const Specification& spec, Values moments,
+                                    const Language& language);
 
-/// The languages, other than English, whose names of months or days are in the lesson's text.
-std::vector<const Language*> languages_of(const Lesson& lesson);
+/// The languages, other than English, whose names of months or days are in the specification's
+/// text.
+std::vector<const Language*> languages_of(const Specification& spec);
 
 }  // namespace ostend::text

@@ -90,8 +90,8 @@ std::vector<Written> numbers_in(string_view output) {
 
 }  // namespace
 
-WrittenNumbers::WrittenNumbers(const Lesson& lesson) {
-  for (const Goal& goal : lesson.goals) written_.push_back(numbers_in(goal.output));
+WrittenNumbers::WrittenNumbers(const Specification& spec) {
+  for (const Goal& goal : spec.goals) written_.push_back(numbers_in(goal.output));
 }
 
 bool WrittenNumbers::any() const {

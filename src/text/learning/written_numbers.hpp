@@ -1,10 +1,10 @@
-// The numbers in a lesson's outputs, and the formats in which they are written.
+// The numbers in a specification's outputs, and the formats in which they are written.
 #pragma once
 
 #include <vector>
 
 #include "text/learning/deduction.hpp"
-#include "text/learning/lesson.hpp"
+#include "text/learning/specification.hpp"
 
 namespace ostend::text {
 
@@ -19,7 +19,7 @@ struct Written {
 
 class WrittenNumbers {
  public:
-  explicit WrittenNumbers(const Lesson& lesson);
+  explicit WrittenNumbers(const Specification& spec);
 
   /// Each way to read each number of the example's output.
   const std::vector<Written>& operator[](std::size_t example) const { return written_[example]; }

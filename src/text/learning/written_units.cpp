@@ -62,13 +62,13 @@ class SeenPart {
   int most_decimals_ = 0;
 };
 
-std::optional<MixedFormat> format_like(const Lesson& lesson, const Unit& like) {
+std::optional<MixedFormat> format_like(const Specification& spec, const Unit& like) {
   const auto larger = [](const Unit* a, const Unit* b) {
     return a->factor.approximate() > b->factor.approximate();
   };
   std::map<const Unit*, SeenPart, decltype(larger)> seen;
   MixedFormat format;
-  for (const Goal& goal : lesson.goals) {
+  for (const Goal& goal : spec.goals) {
     string_view output = goal.output;
     if (const char side = like.quantity == "angle" ? take_hemisphere(output) : '\0') {
       format.hemispheres = side == 'N' || side == 'S' ? "NS" : "EW";
@@ -113,13 +113,13 @@ std::vector<const Unit*> units_named(string_view text) {
       leading_unit(rest, [](string_view start) { return !units_spelled(start).empty(); }));
 }
 
-std::vector<MixedFormat> written_mixed_formats(const Lesson& lesson) {
+std::vector<MixedFormat> written_mixed_formats(const Specification& spec) {
   std::vector<MixedFormat> found;
   const auto mixed = std::ranges::find_if(
-      lesson.goals, [](const Goal& goal) { return amounts_with_labels(goal.output).size() > 1; });
-  if (mixed == lesson.goals.end()) return found;
+      spec.goals, [](const Goal& goal) { return amounts_with_labels(goal.output).size() > 1; });
+  if (mixed == spec.goals.end()) return found;
   for (const Unit* like : units_named(mixed->output)) {
-    const std::optional<MixedFormat> format = format_like(lesson, *like);
+    const std::optional<MixedFormat> format = format_like(spec, *like);
     if (!format || std::ranges::count(found, *format) > 0) continue;
     found.push_back(*format);
     // Parts of ten and more leave open whether smaller ones are padded.

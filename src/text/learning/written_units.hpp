@@ -1,10 +1,11 @@
-// The units that a lesson's text names, and the mixed units in which its outputs are written.
+// The units that a specification's text names, and the mixed units in which its outputs are
+// written.
 #pragma once
 
 #include <string_view>
 #include <vector>
 
-#include "text/learning/lesson.hpp"
+#include "text/learning/specification.hpp"
 #include "text/values/mixed_units.hpp"
 
 namespace ostend::text {
@@ -17,6 +18,6 @@ std::vector<LabelledAmount> amounts_with_labels(std::string_view text);
 std::vector<const Unit*> units_named(std::string_view text);
 
 /// The formats of several units that the outputs suggest.
-std::vector<MixedFormat> written_mixed_formats(const Lesson& lesson);
+std::vector<MixedFormat> written_mixed_formats(const Specification& spec);
 
 }  // namespace ostend::text

@@ -184,6 +184,23 @@ class DateScanner {
   const DateReading& reading_;
 };
 
+/// The commonest layout of all, without a search: "2024-03-14", perhaps with " 09:30:00".
+std::optional<Moment> read_iso(string_view text) {
+  constexpr string_view layout = "0000-00-00 00:00:00";
+  if ((text.size() != 10 && text.size() != layout.size()) || text[4] != '-') return {};
+  for (size_t at = 0; at < text.size(); ++at) {
+    const bool fits = layout[at] == '0' ? is_digit(text[at])
+                                        : text[at] == layout[at] || (at == 10 && text[at] == 'T');
+    if (!fits) return {};
+  }
+  const auto pair = [&](size_t at) {
+    return at < text.size() ? 10 * (text[at] - '0') + (text[at + 1] - '0') : 0;
+  };
+  const Known parts = text.size() > 10 ? known::all : known::date;
+  return Civil{100 * pair(0) + pair(2), pair(5), pair(8), pair(11), pair(14), pair(17), 0, parts}
+      .moment();
+}
+
 }  // namespace
 
 std::optional<int> zone_at(string_view text, size_t at) {
@@ -257,6 +274,7 @@ std::optional<Clock> scan_clock(string_view text, size_t at) {
 }
 
 std::optional<Moment> read_moment(string_view text, const DateReading& reading, Notes& notes) {
+  if (const auto moment = reading.to_utc ? std::nullopt : read_iso(text)) return moment;
   DateScanner scanner(text, reading);
   Civil civil;
   Notes noted = 0;

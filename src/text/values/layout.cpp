@@ -161,10 +161,15 @@ void Field::write(const Calendar& calendar, const Language& language, std::strin
     out += name(calendar, language);
     return;
   }
+  const int value = number(calendar);
+  if (digits == 2 && value >= 0 && value < 100) {
+    out += static_cast<char>('0' + value / 10);
+    out += static_cast<char>('0' + value % 10);
+    return;
+  }
   std::array<char, 12> buffer;
   char* const end = buffer.data() + buffer.size();
   char* at = end;
-  const int value = number(calendar);
   for (unsigned rest = std::abs(value); rest != 0 || end - at < digits; rest /= 10) {
     *--at = static_cast<char>('0' + rest % 10);
   }

@@ -1,4 +1,4 @@
-#include "text/learning/lesson.hpp"
+#include "text/learning/specification.hpp"
 
 #include <algorithm>
 #include <set>
@@ -76,7 +76,7 @@ void Goal::find_copies() {
   }
 }
 
-void Lesson::take_stock() {
+void Specification::take_stock() {
   computes = std::ranges::any_of(goals, &Goal::computes);
   for (const Goal& goal : goals) {
     for (const string_view cell : goal.inputs) longest_cell = std::max(longest_cell, cell.size());
@@ -97,7 +97,7 @@ void Lesson::take_stock() {
            });
 }
 
-bool Lesson::is_derived(size_t column) const {
+bool Specification::is_derived(size_t column) const {
   return DerivedColumn::named(names[column]).has_value();
 }
 

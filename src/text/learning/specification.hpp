@@ -17,7 +17,7 @@
 
 namespace ostend::text {
 
-/// A set of a lesson's examples, or of its rows.
+/// A set of a specification's examples, or of its rows.
 using Mask = std::uint32_t;
 
 inline constexpr std::size_t most_in_mask = 32;
@@ -66,7 +66,7 @@ struct Fetched {
   Row values;          ///< By example; empty where the table lacks the key.
 };
 
-struct Lesson {
+struct Specification {
   ColumnNames names;
   std::vector<Fetched> fetched;
   std::vector<Goal> goals;
