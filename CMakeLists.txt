@@ -51,10 +51,12 @@ set_property(SOURCE src/api/version.cpp PROPERTY COMPILE_DEFINITIONS
 include(cmake/compare.cmake)
 include(cmake/entities.cmake)
 
-# Without optimisation, reading these is half of the compiler's work.
+# Reading these is a quarter of the compiler's work, and half of it without optimisation. But then
+# ccache and clang-tidy cannot use the build.
 if(OSTEND_PRECOMPILE)
   target_precompile_headers(ostend_library PRIVATE <absl/container/flat_hash_map.h>
-    <absl/container/flat_hash_set.h> <fmt/format.h> <algorithm> <map> <span> <variant>)
+    <absl/container/flat_hash_set.h> <fmt/format.h> <algorithm> <chrono> <functional> <map>
+    <memory> <optional> <set> <span> <variant>)
 endif()
 
 # For the project's own programs, which may also use the headers under src/.

@@ -123,8 +123,10 @@ class DuckDb final : public Sql {
   std::optional<Code> nth_run(const Expr& expr) {
     const Regex* run = expr[0]->op == Op::find_all ? expr[0][1].as<Regex>() : nullptr;
     const int before = number_of(expr[1]) - 1;
-    if (run == nullptr || !is_run(*run) || before < 0) return {};
-    const Regex other = one_of(all_chars() - run->parts[0].chars);
+    if (run == nullptr || !is_run(*run) || before < 0 ||
+        run->parts[0].chars.containsAll(expr[0][0]->alphabet))
+      return {};
+    const Regex other = one_of(expr[0][0]->alphabet - run->parts[0].chars);
     const Regex regex =
         text_begin + repeat(other) + repeat(*run + some(other), before, before) + group(*run);
     return fill("regexp_extract($0, $1, 1)", {expr[0][0], text(print(regex, Engine::re2))});

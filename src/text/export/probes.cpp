@@ -182,7 +182,7 @@ string varied(const string& cell, Random& random) {
       for (string& each : tokens) each = is_digit(each[0]) ? redrawn(each, random) : each;
       break;
     case 12:
-      if (is_digit(token[0])) token = redrawn("999", random);
+      if (is_digit(token[0])) token = random.pick(Texts{"", "1.", "2,"}) + redrawn("999", random);
       break;
     case 13:
       if (absl::ascii_isupper(token[0])) token.replace(0, 1, "É");

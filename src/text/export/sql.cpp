@@ -1,6 +1,7 @@
 #include "text/export/sql.hpp"
 
 #include <absl/strings/ascii.h>
+#include <absl/strings/str_join.h>
 #include <absl/strings/str_replace.h>
 #include <fmt/core.h>
 
@@ -231,11 +232,30 @@ string Sql::cases(Exprs tests, const string& then, const string& otherwise) {
   return layout({{joined(tests), result}}, otherwise);
 }
 
-string Sql::joined(const Exprs& tests) {
+string Sql::joined(Exprs tests) {
   if (tests.size() == 1) return emit(tests[0]).text;
-  string line = chain(tests, " AND ", Binding::all).text;
+  const auto is_bound = [](const Expr& test, std::size_t side) {
+    return test->op == Op::less && test[side]->sort == Sort::count &&
+           test[side]->op == Op::constant;
+  };
+  std::vector<string> parts;
+  for (const Expr& low : Exprs(tests)) {
+    // Two bounds on a length are one test, which works the length out once.
+    const auto high = std::ranges::find_if(tests, [&](const Expr& test) {
+      return is_bound(low, 0) && is_bound(test, 1) && test[0] == low[1];
+    });
+    if (high == tests.end()) continue;
+    parts.push_back(fill("$0 BETWEEN $1 AND $2",
+                         {low[1], add(low[0], count(1)), subtract((*high)[1], count(1))})
+                        .text);
+    tests.erase(high);
+    std::erase(tests, low);
+  }
+  for (std::size_t at = tests.size(); at-- > 0;)
+    parts.insert(parts.begin(), fill("@0", {tests[at]}, Binding::all).text);
+  string line = absl::StrJoin(parts, " AND ");
   if (line.size() < widest) return line;
-  return indented(chain(tests, new_line + "AND ", Binding::all).text);
+  return indented(absl::StrJoin(parts, new_line + "AND "));
 }
 
 Code Sql::choice(Expr expr) {

@@ -29,7 +29,7 @@ class Sql : public Emitter {
   Code connective(const Expr& expr);
   Code membership(const Expr& test, const char* word);
   std::string cases(Exprs tests, const std::string& then, const std::string& otherwise);
-  std::string joined(const Exprs& tests);
+  std::string joined(Exprs tests);
 
   Expr result_;
   Engine engine_;
