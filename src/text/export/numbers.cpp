@@ -188,7 +188,7 @@ class Spelling {
 
 void lower_reading(char mark, Lowered& value, Lowering& lowering) {
   // What is known to be a few digits needs no test.
-  for (const int most : {4, 9}) {
+  for (const int most : {2, 4, 6, 9}) {
     if (!is_always(search(value.value, whole(digits(1, most))))) continue;
     value.value = read_number(value.value, {most, 0, 0, false});
     return;
