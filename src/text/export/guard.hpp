@@ -1,9 +1,8 @@
 // The guard of exported code: a few plain tests that tell the rows of which the rule is sure from
 // those that it doubts.
 //
-// The model of doubt itself is too large to export. So the guard is learned from its verdicts. Each
-// candidate test is drawn as tightly as the sure rows allow, and those are kept that stop the most
-// doubtful rows for their length.
+// The model of doubt itself is too large to export. So the guard is learned from its verdicts. Of
+// the candidate tests, those are kept that stop the most doubtful rows for their length.
 #pragma once
 
 #include <span>
