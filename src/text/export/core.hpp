@@ -103,6 +103,9 @@ enum class Op : std::uint8_t {
 
 inline constexpr int fingerprint_digits = 6;
 
+/// From the start of the year 1, where bins are counted from.
+inline constexpr std::int64_t seconds_before_1970 = 62'135'596'800;
+
 using Table = std::map<std::string, std::string, std::less<>>;
 using Constant = std::variant<std::monostate, bool, Decimal, std::string, Regex, Table, Layout>;
 

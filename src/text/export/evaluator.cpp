@@ -120,10 +120,9 @@ Datum calculate(const Expr& expr, const Data& args) {
       const Decimal last_place{1, int_of(args[2])};
       return or_nothing(whole ? text::rounded(*whole, Rounding::toward_zero, last_place) : whole);
     }
-    case Op::start_of_bin: {
-      constexpr std::int64_t year_one = -62'135'596'800;
-      return or_nothing(text::rounded(a, Rounding::down, b(), {year_one + int_of(args[2])}));
-    }
+    case Op::start_of_bin:
+      return or_nothing(
+          text::rounded(a, Rounding::down, b(), {int_of(args[2]) - seconds_before_1970}));
     case Op::add_months: {
       const std::optional<Moment> later = months_later({a, known::all}, b());
       return later ? Datum(later->seconds) : Datum();

@@ -20,7 +20,6 @@ using std::string_view;
 constexpr size_t most_layouts = 16;
 constexpr size_t longest_text = 1000;
 
-Regex digits(int least, int most) { return repeat(digit(), least, most); }
 Regex from_to(char first, char last) { return one_of(Chars(first, last)); }
 const Field* field_named(string_view letters) { return Layout::parse(letters)->items[0].field; }
 

@@ -14,8 +14,6 @@ using std::size_t;
 using std::string;
 using std::string_view;
 
-Regex digits(int least, int most) { return repeat(digit(), least, most); }
-
 /// The ways in which a column spells its numbers.
 class Spelling {
  public:

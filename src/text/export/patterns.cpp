@@ -50,8 +50,8 @@ class Tokens {
     if (name == "phrase") return linked(kind::letter, "-'’ ");
     if (name == "number") return with_sign(linked(kind::digit, ".,"));
     if (name == "decimal") {
-      const Regex digits = some(any_of(kind::digit));
-      return with_sign({digits + maybe(among(".") + digits), set(kind::digit) | chars_of(".")});
+      const Regex run = some(any_of(kind::digit));
+      return with_sign({run + maybe(among(".") + run), set(kind::digit) | chars_of(".")});
     }
     if (name == "numerals") return linked(kind::digit, " -./:()", 2);
     if (name == "capitalized") {
@@ -158,8 +158,6 @@ void assume_lacks(Lowered& value, const Regex& regex) {
 Expr without_ends(const Expr& text) {
   return core::apply(Op::drop_right, {core::apply(Op::drop_left, {text, count(1)}), count(1)});
 }
-
-string utf8(char32_t code) { return to_utf8({&code, 1}); }
 
 /// What `write` makes of each of those characters that it changes.
 std::map<string, string> changes(const Chars& chars, const auto& write) {

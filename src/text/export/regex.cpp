@@ -16,8 +16,6 @@ using std::string;
 
 constexpr UChar32 last_code = 0x10ffff;
 
-string utf8(UChar32 code) { return to_utf8(std::u32string(1, static_cast<char32_t>(code))); }
-
 std::vector<Regex> links_of(Regex regex) {
   if (regex.kind == Kind::sequence) return std::move(regex.parts);
   return {std::move(regex)};
@@ -135,6 +133,8 @@ Chars operator|(Chars a, const Chars& b) { return a.addAll(b); }
 Chars operator&(Chars a, const Chars& b) { return a.retainAll(b); }
 Chars operator-(Chars a, const Chars& b) { return a.removeAll(b); }
 
+string utf8(char32_t code) { return to_utf8({&code, 1}); }
+
 string spell(const Chars& chars) {
   string text;
   for (int at = 0; at < chars.size(); ++at) text += utf8(chars.charAt(at));
@@ -144,6 +144,7 @@ string spell(const Chars& chars) {
 Regex one_of(const Chars& chars) { return {Kind::one_of, {}, chars}; }
 Regex one_of(std::string_view chars) { return one_of(chars_of(chars)); }
 Regex digit() { return one_of(Chars('0', '9')); }
+Regex digits(int least, int most) { return repeat(digit(), least, most); }
 Regex anything() { return repeat(one_of(all_chars())); }
 
 Regex literal(std::string_view text) {

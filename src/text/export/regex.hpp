@@ -27,6 +27,8 @@ Chars operator|(Chars a, const Chars& b);
 Chars operator&(Chars a, const Chars& b);
 Chars operator-(Chars a, const Chars& b);
 
+std::string utf8(char32_t code);
+
 /// Each member once, in order.
 std::string spell(const Chars& chars);
 
@@ -50,6 +52,7 @@ Regex one_of(const Chars& chars);
 Regex one_of(std::string_view chars);
 Regex literal(std::string_view text);
 Regex digit();
+Regex digits(int least, int most);
 Regex anything();
 
 Regex operator+(Regex a, const Regex& b);

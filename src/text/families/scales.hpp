@@ -88,8 +88,8 @@ void lower_round(const Step& step, Lowered& value, Lowering&) {
     value.value = moment_at(core::rounded(seconds(value.value), Way, multiple, origin));
     return;
   }
-  constexpr std::int64_t before_1970 = 62'135'596'800;
-  const auto first_bin = static_cast<int>((before_1970 + whole_seconds(origin)) % size);
+  const auto first_bin =
+      static_cast<int>((core::seconds_before_1970 + whole_seconds(origin)) % size);
   value.value = core::apply(Op::start_of_bin, {shifted(value.value, {halves_up ? size / 2 : 0}),
                                                core::count(size), core::count(first_bin)});
 }
